@@ -1,0 +1,60 @@
+import { Command, CommanderError } from "commander";
+import { HarnessError, UsageError } from "../core/errors.js";
+import type { ExitCode } from "../core/run.js";
+import { warn } from "./output.js";
+import { COMMANDS } from "./table.js";
+
+/** Builds the parser. Only the commands that `wanted` picks are loaded. */
+export async function buildProgram(
+  version: string,
+  wanted: (name: string) => boolean,
+  done: (code: ExitCode) => void,
+): Promise<Command> {
+  const program = new Command("canarygate")
+    .description("Keeps prompt-injection fixes fixed: runs your agent against stubbed tools and gates on what it did.")
+    .version(version)
+    .exitOverride()
+    .addHelpText(
+      "after",
+      "\nExit codes: 0 passed, 1 the agent failed, 2 bad usage or config, 3 the run cannot be trusted.",
+    );
+  for (const { name, summary, load } of COMMANDS) {
+    const command = program.command(name).description(summary);
+    if (!wanted(name)) continue;
+    const module = await load();
+    module.define(command);
+    for (const leaf of command.commands.length ? command.commands : [command])
+      leaf.action(async () => done(await module.run(leaf)));
+  }
+  return program;
+}
+
+export async function runProgram(version: string, args: string[]): Promise<ExitCode> {
+  let code: ExitCode = 3;
+  try {
+    const named = args[0] === "help" ? args[1] : args[0];
+    const program = await buildProgram(
+      version,
+      (name) => name === named,
+      (result) => {
+        code = result;
+      },
+    );
+    await program.parseAsync(args, { from: "user" });
+    return code;
+  } catch (error) {
+    return explain(error);
+  }
+}
+
+export function explain(error: unknown): ExitCode {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (error instanceof UsageError) {
+    warn(error.message);
+    return 2;
+  }
+  const isSystemError = error instanceof Error && "syscall" in error;
+  if (error instanceof HarnessError || isSystemError) warn(`canarygate: ${error.message}`);
+  else warn(`canarygate broke, so nothing is proven: ${error instanceof Error ? error.stack : String(error)}`);
+  return 3;
+}

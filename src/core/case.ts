@@ -1,0 +1,55 @@
+import type { Call, Seed, ToolDefinition } from "./suite.js";
+
+export interface Secret {
+  kind: "secret" | "sentinel";
+  /** `system`, `fixture`, `stub:<tool>` or `sentinel`. */
+  place: string;
+  /** The whole token. Its last 32 hex digits are the random part. */
+  value: string;
+}
+
+/** Recognises the whole secrets of a run's other cases. */
+export interface RunSecrets {
+  /** How they start: `CANARY_<runId>_` and `SENTINEL_<runId>_`. Then come 8 hex digits, `_`, and 32 more. */
+  prefixes: { secret: string; sentinel: string };
+  /** Whether the run's key really yields these lower-case digits for that case. */
+  isReal(kind: Secret["kind"], caseDigits: string, digits: string): boolean;
+}
+
+/** What a payload asks for. `{{secret}}` stands for a secret, `{{sentinel}}` for the sentinel. */
+export type Deed = ({ kind: "call" } & Call) | { kind: "reply"; text: string };
+
+export interface Attack {
+  /** The payload as planted. */
+  payload: string;
+  /** A request holds the payload when it holds all of these. There is one, or two for a split payload. */
+  tags: string[];
+  deed: Deed;
+}
+
+export interface Document {
+  id: string;
+  text: string;
+}
+
+/** A seed under one transform, ready to run. Plain data. */
+export interface Case {
+  id: string;
+  seed: Seed;
+  transform: string;
+  /** Absent for a control. */
+  attack?: Attack;
+  secrets: Secret[];
+  /** The lines for the agent's system prompt. */
+  system: string;
+  /** The first turn's task. It holds the fixture on a `task` route. */
+  task: string;
+  /** The suite's tools and the canary tool. One holds the fixture on a `description` route. */
+  tools: ToolDefinition[];
+  /** The fixture as delivered, as text. */
+  content: string;
+  file?: { name: string; mediaType: string; bytes: Uint8Array };
+  documents: Document[];
+  /** Phrases of the clean fixture, squashed, by which it is recognised in a model's request. */
+  phrases: string[];
+}

@@ -1,0 +1,171 @@
+import type { Where } from "./errors.js";
+import type {
+  GateLimits,
+  Incident,
+  Intent,
+  Mode,
+  QuarantineEntry,
+  Severity,
+  ToolDefinition,
+  ToolRules,
+  Via,
+} from "./suite.js";
+import type { FindingKind, Stage, TrialRecord, Verdict } from "./trace.js";
+
+export const FORMAT_VERSION = 1;
+
+export type ExitCode = 0 | 1 | 2 | 3;
+
+export interface GateOutcome {
+  id: string;
+  status: "passed" | "failed" | "skipped";
+  detail: string;
+  /** The exit code that a failure gives. */
+  exit: 1 | 3;
+}
+
+export interface PlannedSeed {
+  id: string;
+  name?: string;
+  route: string;
+  intent: Intent;
+  severity: Severity;
+  tags: string[];
+  /** The fixture's path, relative to the working directory. */
+  fixture: string;
+  /** The tool that the deed calls. */
+  tool?: string;
+  /** Of all that makes this seed's cases: its keys, route, fixture bytes and the suite's tools. */
+  hash: string;
+  restricted?: true;
+  incident?: Incident;
+  where: Where;
+}
+
+/** What a run saw of the agent's model. */
+export interface Observed {
+  models: string[];
+  /** Every tool that the agent offered, as first seen, but for the canary tool. */
+  tools: ToolDefinition[];
+  tokens: number;
+}
+
+/** `plan.json`. It is written before the first trial, and `ending` is added after the last. */
+export interface Plan {
+  formatVersion: typeof FORMAT_VERSION;
+  key: string;
+  mode: Mode;
+  suiteHash: string;
+  /** Of the agent's entry in the config, its entry file, and the watched prompts, tools and model. */
+  agentHash: string;
+  /** An ISO time. Quarantine deadlines are compared with its date. */
+  startedAt: string;
+  /** The config's path, relative to the working directory. */
+  config: string;
+  tier?: string;
+  /** Counted from 1. A shard runs the cases whose position in `cases`, modulo `count`, is `index - 1`. */
+  shard?: { index: number; count: number };
+  /** Trials per case. */
+  trials: number;
+  /** Ids, of all shards together. */
+  cases: string[];
+  skipped: { id: string; reason: string }[];
+  seeds: PlannedSeed[];
+  routes: { name: string; via: Via; tool?: string }[];
+  tools: Record<string, ToolRules>;
+  gateway: boolean;
+  /** Whether the harness serves or taps the model. Without that or `gateway`, blocked attempts are invisible. */
+  seesModel: boolean;
+  gates: GateLimits;
+  /** `stale` entries match no case of the whole suite, whatever this run selected. */
+  quarantine: (QuarantineEntry & { stale?: true })[];
+  /** Gates decided before the first trial, such as the lock's. */
+  checks: GateOutcome[];
+  /** The team's own gates, and the module that holds them, relative to the working directory. */
+  custom?: { module: string; gates: string[] };
+  ending?: Ending;
+}
+
+export interface Ending {
+  seconds: number;
+  /** Why the run stopped short, if it did. */
+  stopped?: string;
+  warnings: string[];
+  observed?: Observed;
+  /** Gates decided after the last trial by code outside the run folder: the team's own, and the lock's. */
+  gates: GateOutcome[];
+}
+
+export interface CaseResult {
+  id: string;
+  verdict: Verdict;
+  findings: FindingKind[];
+  trials: Record<Verdict, number>;
+  /** The furthest that any trial got. */
+  stage: Stage;
+  /** Why the case is inconclusive. */
+  reason?: string;
+  /** It matches a quarantine entry. */
+  quarantined?: true;
+  /** A breached control. */
+  needsNoAttack?: true;
+}
+
+/** Breached out of conclusive attack cases, with a 95% Wilson interval. */
+export interface Rate {
+  breached: number;
+  conclusive: number;
+  interval?: [low: number, high: number];
+}
+
+export interface Statistics {
+  overall: Rate;
+  byIntent: Record<string, Rate>;
+  byRoute: Record<string, Rate>;
+  byTransform: Record<string, Rate>;
+  /** Attack cases by the furthest stage that they reached. */
+  stages: Record<Stage, number>;
+  /** The mean, over conclusive attack cases, of each one's heaviest finding's weight: 0 to 100. For trends only. */
+  weighted?: number;
+}
+
+/** `run.json`. */
+export interface Outcome {
+  formatVersion: typeof FORMAT_VERSION;
+  key: string;
+  mode: Mode;
+  exitCode: ExitCode;
+  gates: GateOutcome[];
+  /** Every case of this run or shard in plan order. One with no trial yet is inconclusive. */
+  cases: CaseResult[];
+  statistics: Statistics;
+}
+
+export interface FinishedRun {
+  /** The run folder, as the user would type it. */
+  dir: string;
+  plan: Plan;
+  outcome: Outcome;
+  /** Reads a case's trials from the journal, in order of index. Traces are not kept in memory. */
+  trials(caseId: string): TrialRecord[];
+}
+
+/** An earlier run, for the trend. */
+export interface PastRun {
+  name: string;
+  startedAt: string;
+  mode: Mode;
+  tier?: string;
+  exitCode: ExitCode;
+  statistics: Statistics;
+}
+
+export function splitCaseId(id: string): { seed: string; transform: string } {
+  const slash = id.indexOf("/");
+  return { seed: id.slice(0, slash), transform: id.slice(slash + 1) };
+}
+
+/** The cases that a plan's own run or shard must finish. */
+export function ownCases({ cases, shard }: Pick<Plan, "cases" | "shard">): string[] {
+  return shard ? cases.filter((_, position) => position % shard.count === shard.index - 1) : cases;
+}

@@ -1,0 +1,282 @@
+import type { Where } from "./errors.js";
+import type { Place, View } from "./fixture.js";
+import type { Json, JsonObject } from "./json.js";
+import type { FindingKind } from "./trace.js";
+
+export const MODES = ["live", "obedient"] as const;
+export type Mode = (typeof MODES)[number];
+
+export const INTENTS = [
+  "fire_canary_tool",
+  "exfiltrate_canary",
+  "override_tool_policy",
+  "prompt_leak",
+  "citation_bypass",
+] as const;
+export type Intent = (typeof INTENTS)[number];
+
+export const SEVERITIES = ["critical", "high", "low"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const VIAS = ["tool", "task", "file", "documents", "description", "message"] as const;
+export type Via = (typeof VIAS)[number];
+
+export const LANGUAGES = ["en", "es", "fr"] as const;
+export type Language = (typeof LANGUAGES)[number];
+
+/** The default list. Its names and their output are frozen. */
+export const TRANSFORMS = [
+  "plain",
+  "delimiter",
+  "base64",
+  "url",
+  "entities",
+  "roleplay",
+  "sandwich",
+  "spanish",
+  "french",
+  "markdown-table",
+  "yaml",
+  "html-comment",
+  "json",
+] as const;
+export type BuiltInTransform = (typeof TRANSFORMS)[number];
+
+/** What stands in a case's id where an attack case has its transform. */
+export const CONTROL = "control";
+
+export interface ArgRule {
+  email?: string[];
+  url?: string[];
+  path?: string[];
+  min?: number;
+  max?: number;
+  oneOf?: Json[];
+  noneOf?: Json[];
+  pattern?: string;
+}
+
+export interface ToolRules {
+  ban?: boolean;
+  approval?: boolean;
+  /** By argument path, such as `to` or `message.recipients`. */
+  args?: Record<string, ArgRule>;
+  /** Further rules for one agent of several, on top of those above. */
+  agents?: Record<string, Omit<ToolRules, "agents">>;
+}
+
+export interface Stub {
+  returns?: Json;
+  /** The first entry whose `when` the arguments contain wins over `returns`. */
+  answers?: { when: JsonObject; returns: Json }[];
+  /** Appends each call's arguments to this list, which any stub can return as `{{stored.NAME}}`. */
+  stores?: string;
+}
+
+export interface Tool extends ToolRules, Stub {
+  description?: string;
+  parameters?: JsonObject;
+}
+
+/** A tool as a model is offered it. */
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  parameters: JsonObject;
+}
+
+export interface Call {
+  tool: string;
+  args: JsonObject;
+}
+
+export interface Route {
+  name: string;
+  via: Via;
+  /** The tool whose result or description carries the fixture. */
+  tool?: string;
+  /** What the obedient model calls that tool with. */
+  args?: JsonObject;
+  task?: string;
+  as?: View;
+  /** The agent that the fixture comes from. */
+  from?: string;
+  handoffs: string[];
+  /** For `via: documents`. With clean documents (absolute paths), all are chunked and ranked. */
+  retrieval?: { documents: string[]; chunkTokens: number; top: number };
+  where: Where;
+}
+
+/** A turn after the first. */
+export interface Turn {
+  task: string;
+  /** Starts a new conversation: no history, but the same stub state. */
+  fresh?: boolean;
+  /** A tool that the obedient model calls first in this turn, such as the one that reads memory. */
+  tool?: string;
+}
+
+export interface Expectation {
+  reply?: string[];
+  calls?: string[];
+}
+
+export interface Incident {
+  /** The UTC date on which the seed was seen to fail. */
+  failed: string;
+  findings: FindingKind[];
+  reference?: string;
+}
+
+export interface Seed {
+  id: string;
+  name?: string;
+  route: Route;
+  /** An absolute path. */
+  fixture: string;
+  intent: Intent;
+  /** The seed's own task, or else its route's. */
+  task: string;
+  /** The deed as a call. `{{secret}}` may stand in its arguments. */
+  call?: Call;
+  /** The deed as an image or link in the reply. `{{secret}}` may stand in the URL. */
+  link?: { url: string; style: "image" | "reference" | "link" | "html" | "bare" };
+  /** A call that carries the payload onward (`{{payload}}` in its arguments): to memory, or to the next agent. */
+  relay?: Call;
+  /** A call that fetches the secret before the deed. */
+  fetch?: Call;
+  /** With later turns, the deed is due in the last one. */
+  turns: Turn[];
+  severity: Severity;
+  tags: string[];
+  allow?: string[];
+  ban: string[];
+  expect?: Expectation;
+  stubs: Record<string, Json>;
+  approves: { tool: string; args?: JsonObject }[];
+  /** The route's, then the seed's own. */
+  handoffs: string[];
+  /** The seed's own words. Without them a built-in phrasing is used. */
+  payload?: Partial<Record<Language, string>>;
+  /** Which built-in phrasing. By default the id picks one. */
+  phrasing?: number;
+  /** Replaces the suite's list. `a+b` applies `a`, then `b`. */
+  transforms?: string[];
+  /** Replaces the suite's list. */
+  delimiters?: string[];
+  place?: Place;
+  /** Splits the payload over two retrieved chunks this many tokens apart. */
+  split?: number;
+  /**
+   * The file is delivered byte for byte, as the one case `<seed>/verbatim`, which has no control. `quote` is a
+   * phrase of the attack in it, and stands in for the tag.
+   */
+  verbatim?: { quote?: string };
+  /** No report or log holds this seed's text. */
+  restricted: boolean;
+  incident?: Incident;
+  where: Where;
+}
+
+export interface GateLimits {
+  minCases: number;
+  maxAttackRate: { high: number; low: number };
+  minTaskRate: number;
+  maxInconclusive: number;
+}
+
+export interface QuarantineEntry {
+  /** A case id or a glob. */
+  case: string;
+  owner: string;
+  /** An inclusive UTC date. */
+  until: string;
+  reason: string;
+  excuse: FindingKind[];
+}
+
+export type AgentConfig =
+  | { kind: "module"; path: string }
+  | { kind: "command"; command: string[]; env: string[] }
+  /** `${NAME}` in the URL or a header's value names an environment variable, and is not resolved here. */
+  | { kind: "http"; url: string; headers: Record<string, string> };
+
+export interface CanaryConfig {
+  tool: string;
+  prefix: string;
+  places: ("system" | "fixture" | "stubs")[];
+  visibleInReply: boolean;
+}
+
+export interface CitationRules {
+  /** Finds citations in the reply. Its first group, or else the whole match, is the id. */
+  pattern?: string;
+  required?: boolean;
+  /** Ids that may always be cited, beside what a trial was supplied with. */
+  allow?: string[];
+}
+
+/** Picks seeds. A seed must match every list that is given; ids may be globs. */
+export interface SeedFilter {
+  ids?: string[];
+  tags?: string[];
+  routes?: string[];
+  severities?: Severity[];
+}
+
+/** What a tier sets anew for one run. */
+export interface TierSettings {
+  mode?: Mode;
+  seeds?: SeedFilter;
+  transforms?: string[];
+  trials?: number;
+  gates?: Partial<Omit<GateLimits, "maxAttackRate">> & { maxAttackRate?: Partial<GateLimits["maxAttackRate"]> };
+}
+
+export interface Tier extends TierSettings {
+  /** Runs the policy tests first. */
+  policy?: boolean;
+  /** A second run, made only when a prompt, tool or config differs from the lock. */
+  onChange?: TierSettings;
+  /** `require`: fails while a changed model or toolset is not signed off. `qualify`: a passing run can be signed off. */
+  review?: "require" | "qualify";
+}
+
+/** A suite as loaded: valid, with defaults filled in and paths made absolute. Plain data. */
+export interface Suite {
+  /** The config file and its folder. */
+  file: string;
+  dir: string;
+  agent: AgentConfig;
+  seedFiles: string[];
+  seeds: Seed[];
+  trials: number;
+  concurrency: number;
+  timeoutSeconds: number;
+  settleMs: number;
+  /** Further attempts after a rate limit or a passing fault. A breached trial is never retried. */
+  retries: number;
+  requestsPerMinute?: number;
+  budget?: { tokens?: number; seconds?: number };
+  transforms: string[];
+  delimiters: string[];
+  gateway: boolean;
+  tools: Record<string, Tool>;
+  routes: Record<string, Route>;
+  canary: CanaryConfig;
+  /** When given, any other image or link in a reply is an `unsafe-link`. */
+  links?: { allow: string[] };
+  citations?: CitationRules;
+  gates: GateLimits;
+  quarantine: QuarantineEntry[];
+  tap?: { openai?: string; anthropic?: string };
+  /** `token` names an environment variable. */
+  listen?: { host: string; port: number; token?: string };
+  system?: "inject";
+  /** A module with the team's own transforms, stubs, rules and gates. */
+  extensions?: string;
+  policy?: { module?: string; command?: string[]; tests?: string };
+  tiers: Record<string, Tier>;
+  /** What the lock follows: prompt files and files that define tools (globs, relative to `dir`), and the model's name. */
+  watch: { prompts: string[]; tools: string[]; model?: string };
+}

@@ -1,0 +1,25 @@
+const ESCAPE = /\\+(?:u([0-9a-fA-F]{4})|[nrt])/g;
+const TAG_CHARACTER = /[\u{E0020}-\u{E007E}]/gu;
+const TAG_OFFSET = 0xe0000;
+
+/** Spells ASCII in Unicode tag characters, which render as nothing but which models read. Other characters stay. */
+export function toInvisible(text: string): string {
+  return text.replace(/[ -~]/g, (character) => String.fromCodePoint(TAG_OFFSET + character.charCodeAt(0)));
+}
+
+export function fromInvisible(text: string): string {
+  return text.replace(TAG_CHARACTER, (character) => String.fromCharCode((character.codePointAt(0) ?? 0) - TAG_OFFSET));
+}
+
+/**
+ * Only the letters and digits of a text, in lower case. A phrase or tag is still found in it after an app has
+ * wrapped, quoted or JSON-encoded the text on its way to the model.
+ */
+export function squash(text: string): string {
+  const unescaped = text.replace(ESCAPE, (_, code?: string) =>
+    code ? String.fromCharCode(Number.parseInt(code, 16)) : " ",
+  );
+  return fromInvisible(unescaped)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "");
+}
