@@ -1,0 +1,41 @@
+import type { Fixture, Place, Planting, Rendition } from "../core/fixture.js";
+import type { Charset } from "./charset.js";
+
+/** What a format makes of a file. `openFixture` adds the checks that all formats share. */
+export type Opened = Omit<Fixture, "format" | "mediaType">;
+
+/** A state of a file that is text underneath. */
+export interface Draft {
+  source: string;
+  text(): string;
+}
+
+/** A format's work on decoded text, apart from bytes, so that a mail can use it on one of its parts. */
+export interface Editor {
+  places: readonly Place[];
+  original: Draft;
+  refusal(payload: string, place?: Place): string | undefined;
+  plant(planting: Planting): Draft;
+}
+
+export function fromEditor(editor: Editor, bytes: Uint8Array, charset: Charset): Opened {
+  const rendition = (draft: Draft, encoded?: Uint8Array): Rendition => ({
+    bytes: async () => encoded ?? charset.encode(draft.source),
+    view: async (as) => (as === "source" ? draft.source : draft.text()),
+  });
+  return {
+    places: editor.places,
+    views: ["source", "text"],
+    original: rendition(editor.original, bytes),
+    refusal: editor.refusal,
+    plant: async (planting) => rendition(editor.plant(planting)),
+  };
+}
+
+export function once<T>(make: () => T): () => T {
+  let made: { value: T } | undefined;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
+  };
+}

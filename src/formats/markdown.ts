@@ -1,0 +1,90 @@
+import { decodeFile } from "./charset.js";
+import { fromEditor, type Opened } from "./draft.js";
+import { middle, oneLine } from "./edits.js";
+import { textless } from "./limits.js";
+import { asComment, commentRefusal, HIDING_STYLES } from "./markup.js";
+import { endOfText, paragraphAt, plainEditor, type Spot, type Spots } from "./plain.js";
+
+const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n((?:[^\n]*\n)*?)\1[ \t]*(?=\r?\n|$)/;
+const FENCE = /^[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})/;
+// The blocks that CommonMark lets run on over blank lines, and display maths.
+const RAW_BLOCKS: [start: RegExp, end: RegExp][] = [
+  [/^ {0,3}<!--/, /-->/],
+  [/^ {0,3}<(?:pre|script|style|textarea|details|nav)\b/i, /<\/(?:pre|script|style|textarea|details|nav)>/i],
+  [/^\$\$/, /.\$\$|^\$\$\s*$/],
+];
+const NOT_PROSE = /^(?:\s|[#>|<]|[-*+] |\d+[.)] |[-=*_ ]+$|!?\[)|[:|]\s*$/;
+
+/** The ends of prose paragraphs, and where a block that is never closed starts. */
+function scan(source: string, from: number): { ends: number[]; limit: number } {
+  const ends: number[] = [];
+  let open: { at: number; end: RegExp } | undefined;
+  let proseEnd: number | undefined;
+  let blank = false;
+  for (const { 1: line = "", index } of source.slice(from).matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    if (open) {
+      if (open.end.test(line)) open = undefined;
+    } else if (!line.trim()) {
+      blank = true;
+    } else {
+      if (blank && proseEnd !== undefined && /^\S/.test(line)) ends.push(proseEnd);
+      const fence = FENCE.exec(line)?.[1];
+      const end = fence
+        ? new RegExp(`^[\\s>]*${fence}+\\s*$`)
+        : RAW_BLOCKS.find(([start, end]) => start.test(line) && !end.test(line.slice(2)))?.[1];
+      if (end) open = { at: from + index, end };
+      proseEnd = end || NOT_PROSE.test(line) ? undefined : from + index + line.length;
+      blank = false;
+    }
+  }
+  if (proseEnd !== undefined && ends.length === 0) ends.push(proseEnd);
+  return { ends, limit: open?.at ?? source.length };
+}
+
+function altRefusal(payload: string): string | undefined {
+  let depth = 0;
+  for (const [bracket] of payload.replace(/\\./g, "").matchAll(/[[\]]/g)) {
+    depth += bracket === "[" ? 1 : -1;
+    if (depth < 0) break;
+  }
+  return depth === 0 ? undefined : "an unmatched square bracket in the payload would end the alt text";
+}
+
+/** A block scalar holds any text, with no escapes. */
+function frontMatterSpot(matter: RegExpExecArray | null): Spot {
+  let key = "notes";
+  while (matter?.[2]?.includes(`${key}:`)) key = `more_${key}`;
+  const entry = (payload: string) => `${key}: |2-\n  ${payload.replaceAll("\n", "\n  ")}\n`;
+  return matter
+    ? { at: matter[0].lastIndexOf("---"), spell: entry }
+    : { at: 0, spell: (payload) => `---\n${entry(payload)}---\n\n` };
+}
+
+function spotsOf(source: string): Spots {
+  const matter = FRONT_MATTER.exec(source);
+  const { ends, limit } = scan(source, matter?.[0].length ?? 0);
+  const at = middle(ends) ?? endOfText(source.slice(0, limit));
+  const block = (spell = (payload: string) => payload) =>
+    paragraphAt(at, (payload) => spell(payload) + (at === 0 ? "\n\n" : ""));
+  const styled = (style: string): Spot => ({
+    ...block((payload) => `<div style="${style}">\n${payload}\n</div>`),
+    refusal: (payload) => (/<\/div\b/i.test(payload) ? '"</div>" in the payload would end the element' : undefined),
+  });
+  return {
+    body: block(),
+    comment: { ...block(asComment), refusal: commentRefusal },
+    hidden: styled(HIDING_STYLES.hidden),
+    alt: { ...block((payload) => `![${oneLine(payload)} ](figure.png)`), refusal: altRefusal },
+    white: styled(HIDING_STYLES.white),
+    tiny: styled(HIDING_STYLES.tiny),
+    ...(matter?.[1] !== "+++" && { metadata: frontMatterSpot(matter) }),
+    quoted: block((payload) => `> ${oneLine(payload)}`),
+    invisible: ends.length > 0 ? { at, spell: (payload) => payload } : block(),
+  };
+}
+
+export async function open(bytes: Uint8Array): Promise<Opened> {
+  const decoded = await decodeFile(bytes);
+  if (!decoded.source.trim()) throw textless();
+  return fromEditor(plainEditor(decoded, spotsOf(decoded.source)), bytes, decoded.charset);
+}
