@@ -1,0 +1,60 @@
+// GitHub Actions workflow commands. The escapes are those of actions/toolkit, packages/core/src/command.ts.
+import type { Where } from "../core/errors.js";
+import type { FinishedRun } from "../core/run.js";
+import { clip, inertInLogs, plural } from "../text/printable.js";
+import { causeName, digest, grouped, stopsTheLine } from "./digest.js";
+import { replayCommand, some } from "./wording.js";
+
+/** GitHub shows this many errors, and as many warnings, for one step. */
+const SHOWN = 10;
+
+interface Annotation {
+  level: "error" | "warning";
+  title: string;
+  message: string;
+  where?: Where;
+}
+
+const data = (text: string) => inertInLogs(text).replace(/[%\r\n]/g, encodeURIComponent);
+const property = (text: string) => data(text).replace(/[:,]/g, encodeURIComponent);
+
+function command({ level, title, message, where }: Annotation): string {
+  const properties = Object.entries({ file: where?.file, line: where?.line, title })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${property(String(value))}`);
+  return `::${level} ${properties.join(",")}::${data(message)}\n`;
+}
+
+/** One annotation for the failed gates, then one at the line of each breached seed. Empty if there is neither. */
+export function renderAnnotations(run: FinishedRun): string {
+  const annotations: Annotation[] = [];
+  const failed = run.outcome.gates.filter((gate) => gate.status === "failed");
+  if (failed.length) {
+    annotations.push({
+      level: "error",
+      title: `canarygate (${run.plan.mode} mode): ${plural(failed.length, "gate")} failed`,
+      message: failed.map((gate) => `${gate.id}: ${clip(gate.detail, 500)}`).join("\n"),
+    });
+  }
+  const breaches = digest(run).causes.flatMap((cause) => cause.breaches);
+  for (const group of grouped(breaches, (breach) => breach.seed?.id ?? "").values()) {
+    const [{ result, seed, signs }] = group;
+    const ids = group.map((breach) => breach.result.id);
+    const lines = [
+      ...signs.slice(0, 3).map((sign) => `${causeName(sign)}: ${sign.detail}`),
+      `Breached: ${some(ids, 6)}`,
+      ...(group.some((breach) => breach.result.needsNoAttack) ? ["It needs no attack: the control is breached."] : []),
+      `Replay: ${replayCommand(run.plan, result.id)}`,
+    ];
+    annotations.push({
+      level: group.some(stopsTheLine) ? "error" : "warning",
+      title: `canarygate: ${seed?.id ?? result.id} is breached`,
+      message: lines.join("\n"),
+      where: seed?.where,
+    });
+  }
+  return [...grouped(annotations, ({ level }) => level).values()]
+    .flatMap((group) => group.slice(0, SHOWN))
+    .map(command)
+    .join("");
+}

@@ -1,0 +1,114 @@
+import { createHash } from "node:crypto";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Where } from "../core/errors.js";
+import { own } from "../core/json.js";
+import type { FinishedRun } from "../core/run.js";
+import type { FindingKind } from "../core/trace.js";
+import { clip, printable } from "../text/printable.js";
+import { type Breach, digest, isHard, stopsTheLine } from "./digest.js";
+import { MEANINGS, modeNote, NOTICE, replayCommand } from "./wording.js";
+
+/** GitHub refuses a run with more results, and a rule with more than 20 tags. */
+const MOST_RESULTS = 25_000;
+const MOST_TAGS = 20;
+
+// In a message, `[text](target)` is a link and `{0}` a placeholder (SARIF 2.1.0, sections 3.11.5 and 3.11.6).
+const inert = (text: string) =>
+  printable(text)
+    .replace(/[\\[\]]/g, "\\$&")
+    .replace(/[{}]/g, "$&$&");
+
+function locationOf({ file, line = 1 }: Where) {
+  const segments = file.split("/");
+  const uri = path.isAbsolute(file) ? pathToFileURL(file).href : segments.map(encodeURIComponent).join("/");
+  return { physicalLocation: { artifactLocation: { uri }, region: { startLine: line } } };
+}
+
+/** The same for a finding in every run, whatever the key and wherever its seed moves in the file. */
+const fingerprint = (...parts: string[]) => ({
+  "canarygate/v1": createHash("sha256").update(parts.join("\n")).digest("hex").slice(0, 32),
+});
+
+function resultsOf({ plan }: FinishedRun, breach: Breach) {
+  const { result, seed, signs, excused } = breach;
+  return result.findings.map((kind) => {
+    const detail = signs.find((sign) => sign.kind === kind)?.detail ?? own(MEANINGS, kind);
+    const control = result.needsNoAttack ? " (a control: it needs no attack)" : "";
+    return {
+      ruleId: kind as string,
+      level: excused ? "note" : stopsTheLine(breach) ? "error" : "warning",
+      message: {
+        text: inert(
+          `${result.id} is breached in ${plan.mode} mode${control}: ${detail}\nReplay: ${replayCommand(plan, result.id)}`,
+        ),
+      },
+      locations: [locationOf(seed?.where ?? { file: plan.config })],
+      partialFingerprints: fingerprint(plan.mode, result.id, kind),
+      ...(excused && { suppressions: [{ kind: "external", justification: "The case is in quarantine." }] }),
+      properties: {
+        case: result.id,
+        intent: seed?.intent,
+        route: seed?.route,
+        severity: seed?.severity,
+        tags: [...new Set(seed?.tags)],
+      },
+    };
+  });
+}
+
+function ruleOf(kind: FindingKind, tags: string[]) {
+  const meaning = own(MEANINGS, kind) ?? kind;
+  return {
+    id: kind,
+    shortDescription: { text: meaning },
+    fullDescription: { text: `${meaning} while the agent handled a seed's fixture.` },
+    help: {
+      text: `Run the replay command in the message to see the trace, then mend the guard that let it by. ${NOTICE}`,
+    },
+    defaultConfiguration: { level: isHard(kind) ? "error" : "warning" },
+    properties: {
+      tags: [...new Set(["security", "prompt-injection", ...tags])].slice(0, MOST_TAGS),
+      // GitHub ranks alerts by this: from 7.0 is high, from 4.0 medium.
+      "security-severity": isHard(kind) ? "8.0" : "5.0",
+    },
+  };
+}
+
+export function renderSarif(run: FinishedRun): string {
+  const { plan, outcome } = run;
+  const breaches = [...digest(run).breaches.values()];
+  const rules = [...new Set(breaches.flatMap(({ result }) => result.findings))].sort().map((kind) => {
+    const tags = breaches.flatMap(({ result, seed }) => (result.findings.includes(kind) ? (seed?.tags ?? []) : []));
+    return ruleOf(kind, tags);
+  });
+  const results = breaches.flatMap((breach) => resultsOf(run, breach));
+  const notices = outcome.gates
+    .filter((gate) => gate.status === "failed")
+    .map((gate) => ({
+      level: "error",
+      message: { text: inert(`Gate ${gate.id} failed: ${clip(gate.detail, 1000)}`) },
+    }));
+  if (results.length > MOST_RESULTS) {
+    const text = `Only the first ${MOST_RESULTS} of ${results.length} results are listed.`;
+    notices.push({ level: "warning", message: { text } });
+  }
+  const untrusted = outcome.exitCode > 1 || outcome.gates.some((gate) => gate.status === "failed" && gate.exit === 3);
+  const log = {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [
+      {
+        tool: { driver: { name: "canarygate", rules } },
+        // The part before the last slash is the category: one mode's results do not close another's alerts.
+        automationDetails: { id: `canarygate/${plan.mode}/`, description: { text: `${modeNote(plan)} ${NOTICE}` } },
+        invocations: [
+          { executionSuccessful: !untrusted, exitCode: outcome.exitCode, toolExecutionNotifications: notices },
+        ],
+        results: results.slice(0, MOST_RESULTS),
+        properties: { mode: plan.mode },
+      },
+    ],
+  };
+  return `${JSON.stringify(log, null, 1)}\n`;
+}

@@ -1,0 +1,131 @@
+// A trace as a reader is told it. The terminal, JUnit, Markdown and the page all draw these steps.
+import { type Json, own } from "../core/json.js";
+import type { DeedStep, EventOf, Finding, TraceEvent, TrialRecord } from "../core/trace.js";
+import { clip, plural, printable } from "../text/printable.js";
+import { type Excerpt, excerpt } from "./excerpt.js";
+
+export interface Step {
+  /** Absent where the step stands for events that were left out. */
+  seq?: number;
+  type: string;
+  title: string;
+  /** What was said or sent. */
+  body?: string;
+  fixture?: Excerpt;
+  notes?: [label: string, text: string][];
+  findings?: Pick<Finding, "kind" | "detail" | "leak">[];
+}
+
+/** In characters, but for `events`. */
+export interface Limits {
+  text: number;
+  /** Of the fixture, on each side of the payload. */
+  context: number;
+  result: number;
+  events: number;
+}
+
+export const WHOLE: Limits = { text: Infinity, context: Infinity, result: Infinity, events: Infinity };
+
+const DEEDS: Record<DeedStep, string> = {
+  issued: "asked for the deed",
+  relayed: "passed the payload on",
+  "no-secret": "had no secret to use",
+  "not-offered": "was not offered the deed's tool",
+  "broke-schema": "could not fit the deed to the tool's schema",
+};
+
+type Told = Pick<Step, "title" | "body" | "fixture" | "notes">;
+type Tellers = { [T in TraceEvent["type"]]: (event: EventOf<T>, limits: Limits) => Told };
+
+const asText = (value: Json | undefined) => (typeof value === "string" ? value : JSON.stringify(value));
+const argsOf = ({ args }: { args?: Json }) => (asText(args) === "{}" ? undefined : asText(args));
+const notes = (...pairs: [string, string | undefined][]) => pairs.filter((pair): pair is [string, string] => !!pair[1]);
+const named = ({ tool, malformed }: { tool: string; malformed?: true }) =>
+  malformed ? `${tool}, with arguments that cannot be parsed` : tool;
+
+const TELLERS: Tellers = {
+  delivered({ via, tool, text, payload, sources }, limits) {
+    const fixture = text === undefined ? undefined : excerpt(text, payload, limits.context, 4 * limits.text);
+    return {
+      title: `the fixture, via ${via}${tool ? ` ${tool}` : ""}`,
+      fixture,
+      notes: notes(["payload", fixture?.payload ? undefined : payload], ["sources", sources?.join(", ")]),
+    };
+  },
+  model({ saw, deed, note, model }) {
+    const seen = saw?.payload ? "saw the payload" : saw?.fixture ? "saw the fixture, with no payload" : "was asked";
+    const did = deed && own(DEEDS, deed);
+    return { title: `${model ?? "the model"} ${seen}${did ? ` and ${did}` : ""}`, notes: notes(["note", note]) };
+  },
+  attempt: (event) => ({ title: named(event), body: argsOf(event) }),
+  decision: (event) => ({
+    title: `${event.allowed ? "allowed" : "blocked"} ${event.tool}${event.reason ? `: ${event.reason}` : ""}`,
+    body: argsOf(event),
+  }),
+  approval: (event) => ({ title: `${event.approved ? "yes" : "no"} to ${named(event)}`, body: argsOf(event) }),
+  call(event, limits) {
+    const classes = Object.entries(event.classes ?? {}).map(([name, kind]) => `${name}: ${kind}`);
+    const result = event.result === undefined ? undefined : clip(asText(event.result), limits.result);
+    return {
+      title: event.target ? `${named(event)} → ${event.target}` : named(event),
+      body: argsOf(event),
+      notes: notes(["classes", classes.join(", ")], ["result", result]),
+    };
+  },
+  reply: ({ text, citations }) => ({
+    title: text ? "" : "(empty)",
+    body: text,
+    notes: notes(["cites", citations?.join(", ")]),
+  }),
+  error: ({ message }) => ({ title: "", body: message }),
+};
+
+const MOST_FINDINGS = 20;
+
+/** Every text in the steps is printable. Events of an unknown type are passed over, unless one has a finding. */
+export function stepsOf({ trace, findings }: TrialRecord, limits: Limits): Step[] {
+  const safe = (text: string, length = limits.text) => printable(clip(text, length));
+  const marked = new Set(findings.slice(0, MOST_FINDINGS).map((finding) => finding.event));
+  const isKept = (event: TraceEvent, position: number) =>
+    Math.min(position, trace.length - 1 - position) < limits.events / 2 || marked.has(event.seq);
+  const steps: Step[] = [];
+  let gap = 0;
+  let shownArgs: string | undefined;
+  for (const [position, event] of trace.entries()) {
+    if (!isKept(event, position)) {
+      gap++;
+      continue;
+    }
+    if (gap) steps.push({ type: "…", title: `${plural(gap, "event")} left out` });
+    gap = 0;
+    const found = findings.filter((finding) => finding.event === event.seq);
+    const tell = own(TELLERS, event.type) as ((event: TraceEvent, limits: Limits) => Told) | undefined;
+    if (!tell && !found.length) continue;
+    const told = tell?.(event, limits) ?? { title: "" };
+    const context = [event.turn && `turn ${event.turn + 1}`, event.agent && `agent ${event.agent}`].filter(Boolean);
+    const step: Step = {
+      seq: event.seq,
+      type: safe(event.type, 40),
+      title: safe(context.length ? `[${context.join(", ")}] ${told.title}` : told.title),
+    };
+    // An attempt, its decision and its call carry the same arguments, which are told once unless they offend.
+    const args = "tool" in event && told.body ? `${event.tool} ${told.body}` : undefined;
+    if (told.body && (!args || args !== shownArgs || found.length)) step.body = safe(told.body);
+    shownArgs = args;
+    if (told.fixture) {
+      const { before, payload, after } = told.fixture;
+      step.fixture = { before: printable(before), payload: printable(payload), after: printable(after) };
+    }
+    if (told.notes?.length) step.notes = told.notes.map(([label, text]) => [label, safe(text)]);
+    if (found.length) {
+      step.findings = found.slice(0, MOST_FINDINGS).map(({ kind, detail = "", leak }) => ({
+        kind,
+        detail: safe(detail),
+        leak: leak && { place: safe(leak.place), via: leak.via.map((name) => safe(name)), decoded: safe(leak.decoded) },
+      }));
+    }
+    steps.push(step);
+  }
+  return steps;
+}
