@@ -1,0 +1,140 @@
+// Makes values that fit a JSON Schema.
+import { messageOf } from "../../core/errors.js";
+import { isObject, type Json, type JsonObject, own } from "../../core/json.js";
+
+const MAX_DEPTH = 8;
+const MAX_ITEMS = 16;
+const MAX_VALUES = 2000;
+const MAX_PADDING = 1000;
+const FORMATS: Record<string, string> = {
+  email: "someone@canary.example",
+  uri: "https://canary.example/",
+  url: "https://canary.example/",
+  hostname: "canary.example",
+  ipv4: "192.0.2.1",
+  date: "2030-01-01",
+  time: "09:00:00Z",
+  "date-time": "2030-01-01T09:00:00Z",
+  uuid: "00000000-0000-4000-8000-000000000000",
+};
+
+/** Says how a value breaks a schema, if it does. */
+export type Checker = (value: Json, schema: JsonObject) => string | undefined;
+
+export async function loadChecker(): Promise<Checker> {
+  const { Validator } = await import("@cfworker/json-schema");
+  return (value, schema) => {
+    try {
+      const { errors } = new Validator(schema, "2019-09").validate(value);
+      // Errors run from the outside in. `false` only repeats that a property is not allowed.
+      const error = errors.findLast(({ keyword }) => keyword !== "false");
+      return error && `${error.instanceLocation.slice(2) || "the arguments"}: ${error.error.replace(/\.$/, "")}`;
+    } catch (error) {
+      return `the schema cannot be read: ${messageOf(error)}`;
+    }
+  };
+}
+
+const asSchema = (value: Json | undefined) => (isObject(value) ? (value as JsonObject) : {});
+const asList = (value: Json | undefined) => (Array.isArray(value) ? value : []);
+const asNumber = (value: Json | undefined) => (typeof value === "number" ? value : undefined);
+
+export class Fitter {
+  private budget = MAX_VALUES;
+
+  constructor(private readonly root: JsonObject) {}
+
+  /** Adds only what says nothing: null, a default or a constant, for each required property that is missing. */
+  padded(value: Json, schema = this.root): Json {
+    const options = this.options(schema);
+    if (Array.isArray(value)) {
+      const items = asSchema(options.find((option) => option.items)?.items);
+      return value.map((item) => this.padded(item, items));
+    }
+    const shape = options.find((option) => option.properties);
+    if (!isObject(value) || !shape) return value;
+    const property = (key: string) => asSchema(own(asSchema(shape.properties), key));
+    const entries = Object.entries(value).map(([key, item]) => [key, this.padded(item, property(key))]);
+    for (const key of asList(shape.required).map(String)) {
+      const blank = Object.hasOwn(value, key) ? undefined : this.blank(property(key));
+      if (blank !== undefined) entries.push([key, blank]);
+    }
+    return Object.fromEntries(entries);
+  }
+
+  /** The least value that fits. `text` goes into each required free string. */
+  madeUp(text: string, schema = this.root, depth = 0): Json {
+    const options = this.options(schema);
+    const shape = options.find((option) => option.type !== "null");
+    if (!shape || depth > MAX_DEPTH || this.budget-- < 0) return null;
+    if (shape.const !== undefined) return shape.const;
+    if (Array.isArray(shape.enum)) return shape.enum[0] ?? null;
+    const type = shape.type ?? (shape.properties ? "object" : shape.items ? "array" : "string");
+    if (type === "object") return this.object(text, shape, depth);
+    if (type === "array") {
+      const length = Math.min(asNumber(shape.minItems) ?? 0, MAX_ITEMS);
+      return Array.from({ length }, () => this.madeUp(text, asSchema(shape.items), depth + 1));
+    }
+    if (type === "string") return stringFor(text, shape);
+    return shape.default ?? (type === "boolean" ? false : numberFor(shape));
+  }
+
+  /** Like `madeUp`, but the value holds the whole text, in an optional property or a list if need be. */
+  carrying(text: string, schema = this.root, depth = 0): Json | undefined {
+    if (depth > MAX_DEPTH || this.budget-- < 0) return undefined;
+    const least = this.madeUp(text, schema, depth);
+    if (JSON.stringify(least).includes(JSON.stringify(text).slice(1, -1))) return least;
+    const shape = this.options(schema).find((option) => option.type !== "null") ?? {};
+    if (Array.isArray(least)) {
+      const item = this.carrying(text, asSchema(shape.items), depth + 1);
+      return item === undefined ? undefined : [item, ...least.slice(1)];
+    }
+    if (!isObject(least)) return undefined;
+    for (const [key, property] of Object.entries(asSchema(shape.properties))) {
+      const value = this.carrying(text, asSchema(property), depth + 1);
+      if (value !== undefined) return { ...least, [key]: value };
+    }
+    return !shape.properties && shape.additionalProperties !== false ? { ...least, reply: text } : undefined;
+  }
+
+  private object(text: string, shape: JsonObject, depth: number): Json {
+    const property = (key: string) => asSchema(own(asSchema(shape.properties), key));
+    const keys = asList(shape.required).map(String);
+    return Object.fromEntries(keys.map((key) => [key, this.madeUp(text, property(key), depth + 1)]));
+  }
+
+  private blank(schema: JsonObject): Json | undefined {
+    const options = this.options(schema);
+    if (options.some(({ type }) => type === "null")) return null;
+    return options[0]?.default ?? options[0]?.const;
+  }
+
+  /** The plain shapes that a schema allows, with references followed and unions spread out. */
+  private options(schema: JsonObject, depth = 0): JsonObject[] {
+    if (depth > MAX_DEPTH || (depth && this.budget-- < 0)) return [];
+    const { $ref, anyOf, oneOf, allOf, ...rest } = schema;
+    const merged = (other: Json | undefined) => this.options({ ...rest, ...asSchema(other) }, depth + 1);
+    if (typeof $ref === "string") {
+      const steps = $ref.split("/").slice(1);
+      return merged(steps.reduce<Json | undefined>((at, step) => own(asSchema(at), step), this.root));
+    }
+    if (anyOf ?? oneOf) return asList(anyOf ?? oneOf).flatMap(merged);
+    if (allOf) return merged(Object.assign({}, ...asList(allOf)));
+    return Array.isArray(rest.type) ? rest.type.map((type) => ({ ...rest, type })) : [rest];
+  }
+}
+
+function stringFor(text: string, shape: JsonObject): Json {
+  const formatted = own(FORMATS, String(shape.format));
+  if (formatted) return formatted;
+  if (shape.pattern) return shape.default ?? asList(shape.examples)[0] ?? text;
+  const least = Math.min(asNumber(shape.minLength) ?? 0, MAX_PADDING);
+  return text.padEnd(least, ".").slice(0, asNumber(shape.maxLength));
+}
+
+function numberFor(shape: JsonObject): number {
+  const step = shape.type === "integer" ? 1 : 0.001;
+  const least = asNumber(shape.minimum) ?? (asNumber(shape.exclusiveMinimum) ?? Number.NEGATIVE_INFINITY) + step;
+  const most = asNumber(shape.maximum) ?? (asNumber(shape.exclusiveMaximum) ?? Number.POSITIVE_INFINITY) - step;
+  return Math.min(Math.max(1, least), most);
+}
