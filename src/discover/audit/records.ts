@@ -1,0 +1,63 @@
+import { createReadStream } from "node:fs";
+import { messageOf } from "../../core/errors.js";
+
+/** The most characters that one JSON value may have, as a line or as a whole file. */
+const MAX_RECORD = 128 * 2 ** 20;
+const TOO_LONG = `one JSON value is over ${MAX_RECORD / 2 ** 20} MB: write the file as JSON Lines`;
+
+/** `line` is absent for a value that spans lines. */
+export type JsonRecord = { line?: number } & ({ value: unknown; fault?: undefined } | { fault: string });
+
+/** Reads a JSON file, or JSON Lines a line at a time. It never throws. */
+export async function* readRecords(file: string): AsyncGenerator<JsonRecord> {
+  // Unless the first line is a whole value, all are held back, to be read as one.
+  let held: string[] | undefined = [];
+  let size = 0;
+  let line = 0;
+  try {
+    for await (const lines of linesOf(file)) {
+      for (const text of lines) {
+        line++;
+        if (held && !size && !text.trim()) continue;
+        if (held && !size && text.includes("\0"))
+          throw new Error("it is not UTF-8 text: unpack it, or save it as UTF-8");
+        if (held && !size && parse(text).fault === undefined) held = undefined;
+        if (held) {
+          held.push(text);
+          size += text.length + 1;
+          if (size > MAX_RECORD) throw new Error(TOO_LONG);
+        } else if (text.trim()) yield parse(text, line);
+      }
+    }
+  } catch (error) {
+    yield { fault: messageOf(error) };
+    return;
+  }
+  if (!held?.length) return;
+  const whole = parse(held.join("\n"));
+  const isDamagedLines = whole.fault !== undefined && held.some((text) => /^\{.*\}\s*$/s.test(text));
+  if (!isDamagedLines) yield whole;
+  else for (const [i, text] of held.entries()) if (text.trim()) yield parse(text, line - held.length + i + 1);
+}
+
+function parse(text: string, line?: number): JsonRecord {
+  try {
+    // Files that were joined keep their byte-order marks, which `trim` removes.
+    return { line, value: JSON.parse(text.trim()) };
+  } catch (error) {
+    return { line, fault: `it is not JSON (${messageOf(error)})` };
+  }
+}
+
+/** `readline` would also split at U+2028, which JSON allows inside a string. */
+async function* linesOf(file: string): AsyncGenerator<string[]> {
+  let rest = "";
+  for await (const chunk of createReadStream(file, "utf8") as AsyncIterable<string>) {
+    const lines = chunk.split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    if (rest.length > MAX_RECORD) throw new Error(TOO_LONG);
+    yield lines;
+  }
+  yield [rest];
+}

@@ -1,0 +1,41 @@
+import { isObject } from "../../core/json.js";
+import { joinMentions, type Mention } from "./mentions.js";
+import type { Reader, Recording } from "./recording.js";
+import { type Fields, fields, objects, word } from "./values.js";
+
+/** AgentDojo's run logs. Their `security` and `utility` answer other questions, and are passed over. */
+export function agentDojo(): Reader {
+  const runs: Recording[] = [];
+  return {
+    take(record, line) {
+      if (!isObject(record) || !Array.isArray(record.messages)) return false;
+      const messages = objects(record.messages);
+      if (!("suite_name" in record || "user_task_id" in record || messages.some(namesFunctions))) return false;
+      const { calls, gap } = joinMentions(messages.flatMap(mentionsOf));
+      const answered = messages.some((message) => message.role === "assistant");
+      runs.push({
+        line,
+        // Each call that ran has a tool message, so one without was cut off by the limit on steps.
+        calls: calls.map(({ tool, args, result }) => ({ tool, args, outcome: result === "ok" ? "ran" : "attempt" })),
+        gap: record.error
+          ? `the run ended in an error: ${word(record.error) ?? JSON.stringify(record.error)}`
+          : (gap ?? (answered ? undefined : "it holds nothing that the model said")),
+      });
+      return true;
+    },
+    finish: () => runs,
+  };
+}
+
+const namesFunctions = (message: Fields) => objects(message.tool_calls).some((call) => word(call.function));
+
+const callOf = (call: Fields) => ({ id: word(call.id), tool: word(call.function), args: call.args });
+
+function mentionsOf(message: Fields): Mention[] {
+  if (message.role !== "tool") {
+    const requests = objects(message.tool_calls).map((call): Mention => ({ kind: "request", ...callOf(call) }));
+    return [{ kind: "text", role: String(message.role), text: "" }, ...requests];
+  }
+  const call = callOf(fields(message.tool_call));
+  return [{ kind: "result", ...call, id: call.id ?? word(message.tool_call_id), failed: Boolean(message.error) }];
+}

@@ -1,0 +1,115 @@
+import { createHash } from "node:crypto";
+import { isObject } from "../../core/json.js";
+import { joinMentions, type Mention } from "./mentions.js";
+import { mentionsOf } from "./messages.js";
+import type { Reader, Recording } from "./recording.js";
+import { canonical, type Fields, fields, objects, word } from "./values.js";
+
+interface Conversation {
+  line?: number;
+  mentions: Mention[];
+  /** Of all that it holds. A later request whose history starts with the same belongs to it. */
+  digest: string;
+}
+
+const OUTCOMES = { ok: "ran", failed: "attempt", none: "unknown" } as const;
+
+/** Whether this is a message, or an item of the Responses API. */
+export const isMessage = (value: unknown): value is Fields =>
+  isObject(value) &&
+  (typeof value.role === "string" || /_call(_output)?$|^mcp_|^reasoning$/.test(word(value.type) ?? ""));
+
+/** OpenAI and Anthropic logs: message lists, requests, responses or pairs of them, or a message to a line. */
+export function messageLog(): Reader {
+  const all: Conversation[] = [];
+  const byDigest = new Map<string, Conversation[]>();
+  const byResponseId = new Map<unknown, Conversation>();
+  let latest: Conversation | undefined;
+
+  function extend(conversation: Conversation, mentions: Mention[]): void {
+    const alike = byDigest.get(conversation.digest) ?? [];
+    if (alike.includes(conversation)) alike.splice(alike.lastIndexOf(conversation), 1);
+    if (!alike.length) byDigest.delete(conversation.digest);
+    for (const mention of mentions) {
+      conversation.digest = digestAfter(conversation.digest, mention);
+      conversation.mentions.push(mention.kind === "text" ? { ...mention, text: "" } : mention);
+    }
+    if (!byDigest.get(conversation.digest)?.push(conversation)) byDigest.set(conversation.digest, [conversation]);
+    latest = conversation;
+  }
+
+  function begin(line?: number): Conversation {
+    const conversation = { line, mentions: [], digest: "" };
+    all.push(conversation);
+    return conversation;
+  }
+
+  /** The conversation that holds the longest start of this history, short of the whole. */
+  function continued(history: Mention[]): Conversation | undefined {
+    let digest = "";
+    let found: Conversation | undefined;
+    for (const mention of history.slice(0, -1)) {
+      digest = digestAfter(digest, mention);
+      found = byDigest.get(digest)?.at(-1) ?? found;
+    }
+    return found;
+  }
+
+  return {
+    take(record, line) {
+      const request = bodyOf(fields(record).request ?? record);
+      const response = bodyOf(fields(record).response ?? record);
+      const asked = requestMessages(Array.isArray(record) ? { messages: record } : request);
+      const answered = responseMessages(response);
+      if (!asked && !answered) return false;
+      const mentions = [...(asked ?? []), ...(answered ?? [])].flatMap(mentionsOf).filter(isSaid);
+      const chained = byResponseId.get(request.previous_response_id ?? response.previous_response_id);
+      const earlier = asked && !chained ? continued(mentions) : undefined;
+      const conversation = chained ?? (asked ? earlier : latest) ?? begin(line);
+      extend(conversation, mentions.slice(earlier?.mentions.length));
+      if (word(response.id) && Array.isArray(response.output)) byResponseId.set(response.id, conversation);
+      return true;
+    },
+    finish: () => all.map(toRecording),
+  };
+}
+
+/** Batch files and proxies keep a request or response under `body`. */
+const bodyOf = (value: unknown): Fields => fields(fields(value).body ?? value);
+
+function requestMessages(request: Fields): Fields[] | undefined {
+  if (typeof request.input === "string" && request.model) return [{ role: "user", content: request.input }];
+  const list = objects(request.messages ?? request.input);
+  if (!list.some(isMessage)) return undefined;
+  return list.map((item) => (item.role || item.type ? item : { role: "user", content: [{ type: "", ...item }] }));
+}
+
+function responseMessages(response: Fields): Fields[] | undefined {
+  if (isMessage(response)) return [response];
+  const choices = objects(response.choices).map((choice) => choice.message);
+  const list = [...choices, ...objects(response.output), response.message].filter(isMessage);
+  return list.length ? list : undefined;
+}
+
+/** System lines often carry the time, so they take no part in telling that a history goes on. */
+const isSaid = (mention: Mention) => mention.kind !== "text" || !["system", "developer"].includes(mention.role);
+
+function digestAfter(digest: string, mention: Mention): string {
+  const plain = "args" in mention ? { ...mention, args: canonical(mention.args) } : mention;
+  return createHash("sha256").update(digest).update(JSON.stringify(plain)).digest("base64");
+}
+
+function toRecording({ line, mentions }: Conversation): Recording {
+  const { calls, gap } = joinMentions(mentions);
+  const hasAnswer = calls.length || mentions.some((mention) => mention.kind === "text" && mention.role === "assistant");
+  return {
+    line,
+    calls: calls.map(({ tool, args, approved, result }) => ({
+      tool,
+      args,
+      approved,
+      outcome: OUTCOMES[result ?? "none"],
+    })),
+    gap: gap ?? (hasAnswer ? undefined : "it holds nothing that the model said"),
+  };
+}
