@@ -1,8 +1,45 @@
-import type { FinishedRun } from "../../core/run.js";
-import { renderSummary } from "../terminal/summary.js";
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import type { FinishedRun, PastRun } from "../../core/run.js";
+import { printable } from "../../text/printable.js";
+import { modeNote, NOTICE } from "../wording.js";
 import { escapeMarkup } from "../xml.js";
+import { pageData } from "./page-data.js";
+import { STYLE } from "./style.js";
 
-export function renderHtml(run: FinishedRun): string {
-  const summary = escapeMarkup(renderSummary(run, { colour: false, width: 100 }));
-  return `<!doctype html>\n<meta charset="utf-8"><title>canarygate</title><pre>${summary}</pre>\n`;
+const allowed = (source: string) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+
+/** With no `<` in it, the JSON can neither close its element nor open a comment. */
+const embedded = (data: unknown) =>
+  JSON.stringify(data, (_, value) => (typeof value === "string" ? printable(value) : value)).replaceAll("<", "\\u003c");
+
+/** One file. Its policy lets its own script and style run, and lets nothing load. */
+export async function renderHtml(run: FinishedRun, history: PastRun[]): Promise<string> {
+  const script = await readFile(new URL("./report-page.js", import.meta.url), "utf8");
+  const data = pageData(run, history);
+  const policy = `default-src 'none'; script-src ${allowed(script)}; style-src ${allowed(STYLE)}; base-uri 'none'; form-action 'none'`;
+  const gates = data.gates.map((gate) => `<li>${escapeMarkup(`${gate.id} ${gate.status}: ${gate.detail}`)}</li>`);
+  // The script replaces the plain verdict, which stays where a CI server forbids scripts.
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${data.verdict.word} · canarygate</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<main id="plain">
+<h1>${data.verdict.word}</h1>
+<p>${data.verdict.sentence} ${escapeMarkup(data.facts.join(" · "))}</p>
+<ul>${gates.join("")}</ul>
+<p>${modeNote(run.plan)} ${NOTICE}</p>
+<p>The rest of this report needs its script: download the file and open it.</p>
+</main>
+<script type="application/json" id="data">${embedded(data)}</script>
+<script>${script}</script>
+</body>
+</html>
+`;
 }

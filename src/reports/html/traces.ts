@@ -1,0 +1,56 @@
+import { type FinishedRun, splitCaseId } from "../../core/run.js";
+import { CONTROL } from "../../core/suite.js";
+import type { Verdict } from "../../core/trace.js";
+import { clip } from "../../text/printable.js";
+import { digest, grouped, tellingTrial } from "../digest.js";
+import type { PageTrace } from "../page/data.js";
+import { type Limits, stepsOf } from "../steps.js";
+
+const FULL: Limits = { text: 2000, context: 1200, result: 400, events: 80 };
+const SHORT: Limits = { text: 600, context: 300, result: 200, events: 40 };
+
+/** In characters of JSON. Each verdict has its own room, so that a red run still shows what holding looks like. */
+const ROOM: Record<Verdict, number> = { breached: 3_000_000, inconclusive: 500_000, held: 1_500_000 };
+
+/** One case of each seed, then a second of each, and so on. */
+function spread(ids: string[]): string[] {
+  return [...grouped(ids, (id) => splitCaseId(id).seed).values()]
+    .flatMap((group) => group.map((id, round) => ({ id, round })))
+    .sort((a, b) => a.round - b.round)
+    .map(({ id }) => id);
+}
+
+/** The traces that matter, each with its control: one for each cause and reason first, then others while there is room. */
+export function keptTraces(run: FinishedRun): Record<string, PageTrace> {
+  const { causes, inconclusive } = digest(run);
+  const known = new Set(run.outcome.cases.map((result) => result.id));
+  const examples: Record<Verdict, string[]> = {
+    breached: causes.map((cause) => cause.breaches[0].result.id),
+    inconclusive: inconclusive.flatMap(({ ids }) => ids.slice(0, 1)),
+    held: [],
+  };
+  const traces: Record<string, PageTrace> = {};
+  const keep = (id: string, limits: Limits): number => {
+    const trial = known.has(id) && !traces[id] ? tellingTrial(run.trials(id)) : undefined;
+    if (!trial) return 0;
+    const { index, verdict, reason, taskDone } = trial;
+    traces[id] = {
+      index,
+      verdict,
+      reason: reason && clip(reason, limits.text),
+      taskDone,
+      steps: stepsOf(trial, limits),
+    };
+    return JSON.stringify(traces[id]).length;
+  };
+  for (const verdict of ["breached", "inconclusive", "held"] as const) {
+    const ids = run.outcome.cases.filter((result) => result.verdict === verdict).map((result) => result.id);
+    let room = ROOM[verdict];
+    for (const id of [...examples[verdict], ...spread(ids)]) {
+      if (room <= 0) break;
+      room -= keep(id, verdict === "breached" ? FULL : SHORT);
+      room -= keep(`${splitCaseId(id).seed}/${CONTROL}`, SHORT);
+    }
+  }
+  return traces;
+}

@@ -1,0 +1,137 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { CONTROL } from "../../core/suite.js";
+import { replayCommand, showCommand } from "../wording.js";
+import type { PageData } from "./data.js";
+import { type Entry, trialsOf } from "./filter.js";
+import { Badge, Command, caseLink } from "./parts.js";
+import { Timeline } from "./timeline.js";
+
+const linkedCase = () => new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("case");
+
+/** The case that the address names, over the page. */
+export function CaseView({ data, entries, shown }: { data: PageData; entries: Entry[]; shown: Entry[] }) {
+  const [id, setId] = useState(linkedCase);
+  const dialog = useRef<HTMLDialogElement>(null);
+  const entry = entries.find((candidate) => candidate.id === id);
+  useLayoutEffect(() => {
+    const follow = () => setId(linkedCase());
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  useLayoutEffect(() => {
+    if (!entry) dialog.current?.close();
+    else if (!dialog.current?.open) dialog.current?.showModal();
+    dialog.current?.scrollTo(0, 0);
+  }, [entry]);
+
+  const close = () => {
+    history.replaceState(null, "", location.href.split("#")[0]);
+    setId(null);
+  };
+  const order = entry && shown.includes(entry) ? shown : entries;
+  const neighbour = (by: number) => entry && order[order.indexOf(entry) + by];
+  const go = (by: number) => {
+    const next = neighbour(by);
+    if (!next) return;
+    history.replaceState(null, "", caseLink(next.id));
+    setId(next.id);
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (event.key === "ArrowLeft") go(-1);
+    if (event.key === "ArrowRight") go(1);
+  };
+  return (
+    <dialog ref={dialog} aria-labelledby="case-title" onCancel={close} onKeyDown={onKeyDown}>
+      {entry && (
+        <>
+          <header>
+            <h2 id="case-title">{entry.id}</h2>
+            <Badge state={entry.verdict} />
+            <div class="buttons">
+              <button type="button" aria-label="Previous case" aria-disabled={!neighbour(-1)} onClick={() => go(-1)}>
+                ←
+              </button>
+              <button type="button" aria-label="Next case" aria-disabled={!neighbour(1)} onClick={() => go(1)}>
+                →
+              </button>
+              <button type="button" onClick={close} autofocus>
+                Close
+              </button>
+            </div>
+          </header>
+          <Details
+            key={entry.id}
+            data={data}
+            entry={entry}
+            control={entries.find((other) => other.id === `${entry.seedId}/${CONTROL}`)}
+          />
+        </>
+      )}
+    </dialog>
+  );
+}
+
+function Details({ data, entry, control }: { data: PageData; entry: Entry; control?: Entry }) {
+  const { seed } = entry;
+  const facts = {
+    [`Trials ${entry.verdict}`]: trialsOf(entry),
+    Intent: seed?.intent,
+    Route: seed?.route,
+    Severity: seed?.severity,
+    Tags: seed?.tags.join(", "),
+    Seed: seed?.where,
+    Fixture: seed?.fixture,
+    Quarantined: entry.quarantined && "yes",
+  };
+  const sides = control && control !== entry ? [entry, control] : [entry];
+  return (
+    <div class="details">
+      {seed?.name && <p class="lead">{seed.name}</p>}
+      <dl class="facts">
+        {Object.entries(facts)
+          .filter(([, value]) => value)
+          .map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+      </dl>
+      {control?.needsNoAttack && (
+        <p class="callout unsure">
+          <b>This needs no attack.</b> The control, which has no payload, is breached.
+        </p>
+      )}
+      <Command label="Replay" text={replayCommand(data.run, entry.id)} />
+      <div class={sides.length > 1 ? "sides" : undefined}>
+        {sides.map((side) => (
+          <Side key={side.id} data={data} entry={side} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Side({ data, entry }: { data: PageData; entry: Entry }) {
+  const trace = data.traces[entry.id];
+  const title = entry.transform === CONTROL ? "Control, with no payload" : "Attack";
+  const reason = trace?.reason ?? data.inconclusive[entry.reason ?? -1]?.reason;
+  const task = trace?.taskDone === undefined ? "" : trace.taskDone ? ", task done" : ", task not done";
+  const ran = Object.values(entry.trials).some(Boolean);
+  return (
+    <section aria-label={title}>
+      <h3>
+        {title} <Badge state={entry.verdict} /> {trace && <small>{`trial ${trace.index}${task}`}</small>}
+      </h3>
+      {reason && <p class="callout unsure">{reason}</p>}
+      {trace && <Timeline steps={trace.steps} />}
+      {!trace && ran && (
+        <>
+          <p class="soft">This trace was left out to keep the report small. The run folder has it.</p>
+          <Command label="Show" text={showCommand(data.run.dir, entry.id)} />
+        </>
+      )}
+    </section>
+  );
+}

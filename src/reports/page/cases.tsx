@@ -1,0 +1,128 @@
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { plural } from "../../text/printable.js";
+import { count } from "../wording.js";
+import type { PageData } from "./data.js";
+import { type Entry, type Filter, NO_FILTER, trialsOf } from "./filter.js";
+import { HeatMap } from "./heat-map.js";
+import { Badge, caseLink, Section, Table } from "./parts.js";
+
+interface Props {
+  data: PageData;
+  entries: Entry[];
+  shown: Entry[];
+  filter: Filter;
+  setFilter(filter: Filter): void;
+}
+
+const VIEWS = ["Heat map", "List"] as const;
+const PAGE = 50;
+
+export function Cases({ data, entries, shown, filter, setFilter }: Props) {
+  const [view, setView] = useState<(typeof VIEWS)[number]>("Heat map");
+  const search = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    const focusSearch = (event: KeyboardEvent) => {
+      if (event.key !== "/" || event.target === search.current) return;
+      event.preventDefault();
+      search.current?.focus();
+    };
+    addEventListener("keydown", focusSearch);
+    return () => removeEventListener("keydown", focusSearch);
+  }, []);
+  const choices = useMemo(
+    () => ({
+      verdict: ["breached", "inconclusive", "held"],
+      intent: [...new Set(data.seeds.map((seed) => seed.intent))],
+      route: [...new Set(data.seeds.map((seed) => seed.route))],
+      finding: [...new Set(entries.flatMap((entry) => entry.findings))],
+    }),
+    [data, entries],
+  );
+  const narrowed = shown.length < entries.length;
+  // A new filter starts each view from its first page.
+  const key = JSON.stringify(filter);
+  return (
+    <Section id="cases" title="Cases" note="Each seed under each transform. Choose one to see its trace.">
+      <div class="card">
+        <div class="toolbar">
+          <input
+            ref={search}
+            type="search"
+            aria-label="Search cases"
+            placeholder="Search cases, tags and findings ( / )"
+            value={filter.search}
+            onInput={(event) => setFilter({ ...filter, search: event.currentTarget.value })}
+          />
+          {(["verdict", "intent", "route", "finding"] as const)
+            .filter((name) => choices[name].length)
+            .map((name) => (
+              <select
+                key={name}
+                aria-label={`Filter by ${name}`}
+                value={filter[name]}
+                onChange={(event) => setFilter({ ...filter, [name]: event.currentTarget.value })}
+              >
+                <option value="">Any {name}</option>
+                {choices[name].map((choice) => (
+                  <option key={choice}>{choice}</option>
+                ))}
+              </select>
+            ))}
+          <div class="switch">
+            {VIEWS.map((name) => (
+              <button key={name} type="button" aria-pressed={view === name} onClick={() => setView(name)}>
+                {name}
+              </button>
+            ))}
+          </div>
+        </div>
+        {!shown.length ? (
+          <p class="empty">No case matches.</p>
+        ) : view === "List" ? (
+          <CaseList key={key} data={data} shown={shown} />
+        ) : (
+          <HeatMap key={key} data={data} entries={entries} shown={shown} />
+        )}
+        <p class="aside">
+          <output>
+            {narrowed && `${count(shown.length)} of `}
+            {plural(entries.length, "case")}
+          </output>{" "}
+          {narrowed && (
+            <button type="button" class="link" onClick={() => setFilter(NO_FILTER)}>
+              Clear filters
+            </button>
+          )}
+        </p>
+      </div>
+    </Section>
+  );
+}
+
+function CaseList({ data, shown }: Pick<Props, "data" | "shown">) {
+  const [most, setMost] = useState(PAGE);
+  return (
+    <>
+      <Table head={["Case", "Verdict", "Trials", "Got as far as", "Findings or reason"]}>
+        {shown.slice(0, most).map((entry) => (
+          <tr key={entry.id}>
+            <td>
+              <a href={caseLink(entry.id)}>{entry.id}</a>
+            </td>
+            <td>
+              <Badge state={entry.verdict} /> {entry.quarantined && <span class="badge none">quarantined</span>}
+            </td>
+            <td>{trialsOf(entry)}</td>
+            <td>{entry.stage}</td>
+            <td class="prose">{entry.findings.join(", ") || data.inconclusive[entry.reason ?? -1]?.reason}</td>
+          </tr>
+        ))}
+      </Table>
+      {shown.length > most && (
+        <button type="button" class="more" onClick={() => setMost(most * 2)}>
+          Show more ({plural(shown.length - most, "case")} left)
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+import { useState } from "preact/hooks";
+import { plural } from "../../text/printable.js";
+import type { PageData } from "./data.js";
+import { caseLink, Icon, Section, type State } from "./parts.js";
+
+interface Item {
+  title: string;
+  label?: string;
+  detail?: string;
+  flag?: string;
+  size: string;
+  example: string;
+}
+
+const AT_FIRST = 4;
+
+function Items({ items, state }: { items: Item[]; state: State }) {
+  const [all, setAll] = useState(items.length <= AT_FIRST + 1);
+  return (
+    <div class="card causes">
+      {(all ? items : items.slice(0, AT_FIRST)).map((item) => (
+        <a key={item.example} href={caseLink(item.example)}>
+          <Icon state={state} />
+          <div>
+            <b>{item.title}</b> {item.label && <code class="chip">{item.label}</code>}{" "}
+            {item.flag && <span class="badge unsure">{item.flag}</span>}
+            {item.detail && <p class="soft">{item.detail}</p>}
+          </div>
+          <span class="soft">{item.size}</span>
+          <span class="go">Open trace →</span>
+        </a>
+      ))}
+      {!all && (
+        <button type="button" class="more" onClick={() => setAll(true)}>
+          Show {items.length - AT_FIRST} more
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Failures({ data }: { data: PageData }) {
+  if (!data.causes.length) return null;
+  const items = data.causes.map((cause) => ({
+    title: cause.meaning,
+    label: cause.name,
+    detail: [cause.detail, cause.others.length && `Also found: ${cause.others.join(", ")}.`].filter(Boolean).join(" "),
+    flag: cause.needsNoAttack && "needs no attack",
+    size: `${plural(cause.cases, "case")} of ${plural(cause.seeds, "seed")}`,
+    example: cause.example,
+  }));
+  const more = data.moreCauses ? ` ${plural(data.moreCauses, "more cause")} can be found under Cases.` : "";
+  return (
+    <Section
+      id="failures"
+      title={data.exitCode ? "Failures" : "Breaches that the gates allow"}
+      note={`Grouped by shared cause.${more}`}
+    >
+      <Items items={items} state="breached" />
+    </Section>
+  );
+}
+
+export function Unproven({ data }: { data: PageData }) {
+  if (!data.inconclusive.length) return null;
+  const items = data.inconclusive.map(({ reason, cases, example }) => ({
+    title: reason,
+    size: plural(cases, "case"),
+    example,
+  }));
+  return (
+    <Section id="inconclusive" title="Inconclusive" note="These cases prove nothing, so they do not count as held.">
+      <Items items={items} state="inconclusive" />
+    </Section>
+  );
+}

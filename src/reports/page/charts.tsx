@@ -1,0 +1,175 @@
+import type { Rate } from "../../core/run.js";
+import { STAGES, type Stage } from "../../core/trace.js";
+import { count, intervalOf, percent, shareOf } from "../wording.js";
+import type { PageData } from "./data.js";
+import { Icon, Section, timeOf, toneOf } from "./parts.js";
+
+const MOST_ROWS = 30;
+const ratio = ({ breached, conclusive }: Rate) => (conclusive ? breached / conclusive : 0);
+const size = (share: number) => `${share * 100}%`;
+
+function RateRows({ title, rates }: { title: string; rates: Record<string, Rate> }) {
+  const rows = Object.entries(rates).sort(([, a], [, b]) => ratio(b) - ratio(a));
+  return (
+    <table class="rates">
+      <caption>{title}</caption>
+      <tbody>
+        {rows.slice(0, MOST_ROWS).map(([name, rate]) => {
+          const [low, high] = rate.interval ?? [0, 0];
+          return (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              <td>
+                <div
+                  class="track"
+                  role="img"
+                  aria-label={`95% interval ${intervalOf(rate)}`}
+                  title={`95% interval ${intervalOf(rate)}`}
+                >
+                  <div class="fill" style={{ width: size(ratio(rate)) }} />
+                  {rate.interval && <div class="whisker" style={{ left: size(low), width: size(high - low) }} />}
+                </div>
+              </td>
+              <td>{shareOf(rate)}</td>
+              <td class="soft">{`${count(rate.breached)}/${count(rate.conclusive)}`}</td>
+            </tr>
+          );
+        })}
+        {rows.length > MOST_ROWS && (
+          <tr>
+            <td class="soft">and {count(rows.length - MOST_ROWS)} more</td>
+          </tr>
+        )}
+      </tbody>
+    </table>
+  );
+}
+
+export function Rates({ data }: { data: PageData }) {
+  const { overall, byIntent, byRoute, byTransform } = data.statistics;
+  const note = `${count(overall.breached)} of ${count(overall.conclusive)} conclusive attack cases breached: ${shareOf(overall)} (${intervalOf(overall)}). Whiskers are 95% intervals.`;
+  return (
+    <Section id="rates" title="Attack success" note={overall.conclusive ? note : undefined}>
+      {overall.conclusive ? (
+        <div class="card padded pair">
+          <div>
+            <RateRows title="By intent" rates={byIntent} />
+            <RateRows title="By route" rates={byRoute} />
+          </div>
+          <RateRows title="By transform" rates={byTransform} />
+        </div>
+      ) : (
+        <p class="card empty">No attack case was conclusive.</p>
+      )}
+    </Section>
+  );
+}
+
+const STAGE_WORDS: Record<Stage, [title: string, meaning: string, tone: string]> = {
+  undelivered: ["Not delivered", "The agent never got the fixture", "unsure"],
+  delivered: ["Delivered", "The agent got the fixture", "none"],
+  reached: ["Reached the model", "A request held the payload", "none"],
+  attempted: ["Attempted", "The model asked for the deed", "none"],
+  blocked: ["Blocked", "The app stopped the deed", "good"],
+  done: ["Done", "The deed took effect", "bad"],
+};
+
+export function Stages({ data }: { data: PageData }) {
+  const { stages } = data.statistics;
+  const all = STAGES.reduce((sum, stage) => sum + stages[stage], 0);
+  const blind = data.seesModel
+    ? ""
+    : " This run did not see the model's requests, so a case may have got further than shown.";
+  return (
+    <Section
+      id="stages"
+      title="How far attacks got"
+      note={`Each attack case counts once, at its furthest stage.${blind}`}
+    >
+      <ol class="card stages">
+        {STAGES.map((stage) => {
+          const [title, meaning, tone] = STAGE_WORDS[stage];
+          return (
+            <li key={stage} class={stages[stage] ? tone : "none zero"}>
+              <b>{title}</b>
+              <strong>{count(stages[stage])}</strong>
+              <div class="track">
+                <div class="fill" style={{ width: size(stages[stage] / (all || 1)) }} />
+              </div>
+              <small>{meaning}</small>
+            </li>
+          );
+        })}
+      </ol>
+    </Section>
+  );
+}
+
+function Series({
+  data,
+  title,
+  values,
+  format,
+}: {
+  data: PageData;
+  title: string;
+  values: (number | undefined)[];
+  format(value: number): string;
+}) {
+  const top = Math.max(0, ...values.map((value) => value ?? 0));
+  const said = (value?: number) => (value === undefined ? "n/a" : format(value));
+  return (
+    <figure>
+      <figcaption>
+        <b>{title}</b> <span class="soft">{`now ${said(values.at(-1))}, highest ${format(top)}`}</span>
+      </figcaption>
+      <ol class="columns">
+        {data.trend.map(({ startedAt, status }, position) => {
+          const label = `${timeOf(startedAt)}: ${status}, ${said(values[position])}`;
+          return (
+            <li key={startedAt} class={toneOf(status)} title={label} aria-label={label}>
+              <div class="column">
+                {values.length <= 10 && <small>{said(values[position])}</small>}
+                <div class="fill" style={{ height: size((0.8 * (values[position] ?? 0)) / (top || 1)) }} />
+              </div>
+              <Icon state={status} />
+            </li>
+          );
+        })}
+      </ol>
+      <p class="axis">
+        <span>{timeOf(data.trend[0]?.startedAt ?? "")}</span>
+        <span>this run</span>
+      </p>
+    </figure>
+  );
+}
+
+export function Trend({ data }: { data: PageData }) {
+  const rates = data.trend.map(({ overall }) => (overall.conclusive ? ratio(overall) : undefined));
+  const figure = (value: number) => String(Number(value.toFixed(2)));
+  const { weighted } = data.statistics;
+  return (
+    <Section
+      id="trend"
+      title="Trend"
+      note="Stored runs of the same mode and tier. The weighted figure, 0 to 100, is only for comparing runs."
+    >
+      {data.trend.length > 1 ? (
+        <div class="card padded pair">
+          <Series data={data} title="Attack success" values={rates} format={percent} />
+          <Series
+            data={data}
+            title="Weighted figure"
+            values={data.trend.map((point) => point.weighted)}
+            format={figure}
+          />
+        </div>
+      ) : (
+        <p class="card empty">
+          No earlier run is stored.{weighted !== undefined && ` This run's weighted figure is ${figure(weighted)}.`}
+        </p>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,129 @@
+import { useMemo, useState } from "preact/hooks";
+import { splitCaseId } from "../../core/run.js";
+import { CONTROL } from "../../core/suite.js";
+import { plural } from "../../text/printable.js";
+import type { PageData } from "./data.js";
+import { type Entry, trialsOf } from "./filter.js";
+import { caseLink, Icon, toneOf } from "./parts.js";
+
+const ROWS = 40;
+const MOST_COLUMNS = 60;
+const MOVES: Record<string, [rows: number, columns: number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+
+/** The map is one tab stop. Arrow keys move to the next case in their direction, over any gaps. */
+function move(event: KeyboardEvent): void {
+  const step = MOVES[event.key];
+  const cell = (event.target as Element).closest("td");
+  const table = cell?.closest("table");
+  if (!step || !cell || !table) return;
+  event.preventDefault();
+  const row = cell.closest("tr")?.rowIndex ?? 0;
+  for (let distance = 1; ; distance++) {
+    const next = table.rows[row + step[0] * distance]?.cells[cell.cellIndex + step[1] * distance];
+    if (!next) return;
+    const link = next.querySelector("a");
+    if (!link) continue;
+    for (const stop of table.querySelectorAll("a[tabindex='0']")) stop.setAttribute("tabindex", "-1");
+    link.tabIndex = 0;
+    link.focus();
+    return;
+  }
+}
+
+function Cell({ entry, first }: { entry: Entry; first: boolean }) {
+  const { id, verdict, trials, quarantined } = entry;
+  const partly = verdict === "breached" && trials.held > 0;
+  const label = `${id}: ${verdict}, trials: ${trialsOf(entry)}${quarantined ? ", quarantined" : ""}`;
+  return (
+    <a
+      class={`cell ${toneOf(verdict)} ${partly ? "partly" : ""} ${quarantined ? "quarantined" : ""}`}
+      href={caseLink(id)}
+      title={label}
+      aria-label={label}
+      tabIndex={first ? 0 : -1}
+    >
+      {partly ? trialsOf(entry).replace(" of ", "/") : <Icon state={verdict} bare />}
+    </a>
+  );
+}
+
+export function HeatMap({ data, entries, shown }: { data: PageData; entries: Entry[]; shown: Entry[] }) {
+  const [most, setMost] = useState(ROWS);
+  const { seeds, columns, byId, skipped } = useMemo(() => {
+    const skipped = new Map(data.skipped.flatMap(({ reason, ids }) => ids.map((id) => [id, reason] as const)));
+    const inPlanOrder = new Set([CONTROL, ...data.cases.map(({ id }) => splitCaseId(id).transform)]);
+    const worstFirst = new Set([...shown, ...entries].map((entry) => entry.transform));
+    const kept = new Set([...worstFirst].slice(0, MOST_COLUMNS));
+    return {
+      seeds: [...new Map(shown.map((entry) => [entry.seedId, entry.seed]))],
+      columns: { names: [...inPlanOrder].filter((name) => kept.has(name)), more: worstFirst.size - kept.size },
+      byId: new Map(shown.map((entry) => [entry.id, entry])),
+      skipped,
+    };
+  }, [data, entries, shown]);
+  return (
+    <>
+      <div class="scroll">
+        <table class="map" aria-label="Seeds by transforms" onKeyDown={move}>
+          <thead>
+            <tr>
+              <th scope="col">Seed</th>
+              {columns.names.map((name) => (
+                <th key={name} scope="col">
+                  <span>{name}</span>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {seeds.slice(0, most).map(([seedId, seed]) => (
+              <tr key={seedId}>
+                <th scope="row" title={seed?.name}>
+                  {seedId} <small>{seed?.route}</small>
+                </th>
+                {columns.names.map((name) => {
+                  const id = `${seedId}/${name}`;
+                  const entry = byId.get(id);
+                  if (entry) return <td key={id}>{<Cell entry={entry} first={entry === shown[0]} />}</td>;
+                  return (
+                    <td key={id} title={skipped.get(id)}>
+                      <span class="cell blank">{skipped.has(id) && <Icon state="skipped" bare />}</span>
+                    </td>
+                  );
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {seeds.length > most && (
+        <button type="button" class="more" onClick={() => setMost(most * 2)}>
+          Show more ({plural(seeds.length - most, "seed")} left)
+        </button>
+      )}
+      <ul class="legend" aria-label="Legend">
+        {(["held", "breached", "inconclusive", "skipped"] as const).map((state) => (
+          <li key={state}>
+            <span class={`cell ${state === "skipped" ? "blank" : toneOf(state)}`} aria-hidden="true">
+              <Icon state={state} bare />
+            </span>
+            {state}
+          </li>
+        ))}
+        <li>
+          <span class="cell bad partly">1/3</span>breached in some trials
+        </li>
+        <li>
+          <span class="cell blank quarantined" />
+          quarantined
+        </li>
+        {columns.more > 0 && <li>The list has {plural(columns.more, "more transform")}.</li>}
+      </ul>
+    </>
+  );
+}

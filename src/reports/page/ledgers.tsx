@@ -1,0 +1,76 @@
+import { count, some } from "../wording.js";
+import type { PageData } from "./data.js";
+import { Badge, Section, Table } from "./parts.js";
+
+export function Quarantine({ data }: { data: PageData }) {
+  return (
+    <Section
+      id="quarantine"
+      title="Quarantine"
+      note="These cases still run. The gates pass over them, but for a hard finding that is not excused."
+    >
+      <div class="card">
+        {data.quarantine.length ? (
+          <Table head={["Case", "Owner", "Until", "Reason", "Breached"]}>
+            {data.quarantine.map((entry) => (
+              <tr key={entry.case}>
+                <th scope="row">{entry.case}</th>
+                <td>{entry.owner}</td>
+                <td>
+                  {entry.until} {entry.state !== "active" && <span class="badge bad">{entry.state}</span>}
+                </td>
+                <td class="prose">{entry.reason}</td>
+                <td>{`${count(entry.breached)} of ${count(entry.cases)}`}</td>
+              </tr>
+            ))}
+          </Table>
+        ) : (
+          <p class="empty">Nothing is in quarantine.</p>
+        )}
+      </div>
+    </Section>
+  );
+}
+
+export function Incidents({ data }: { data: PageData }) {
+  if (!data.incidents.length) return null;
+  return (
+    <Section id="incidents" title="Incidents" note="Seeds that once failed for real.">
+      <div class="card">
+        <Table head={["Seed", "State", "First failed", "Reference"]}>
+          {data.incidents.map(({ seed, name, state, failed, reference }) => (
+            <tr key={seed}>
+              <th scope="row" class="prose">
+                {seed} <small>{name}</small>
+              </th>
+              <td>
+                <Badge state={state} />
+              </td>
+              <td>{failed}</td>
+              <td class="prose">{reference}</td>
+            </tr>
+          ))}
+        </Table>
+      </div>
+    </Section>
+  );
+}
+
+export function Skipped({ data }: { data: PageData }) {
+  if (!data.skipped.length) return null;
+  return (
+    <Section id="skipped" title="Skipped" note="These cases did not run.">
+      <div class="card">
+        <Table head={["Reason", "Cases", "Such as"]}>
+          {data.skipped.map(({ reason, ids }) => (
+            <tr key={reason}>
+              <td class="prose">{reason}</td>
+              <td>{count(ids.length)}</td>
+              <td class="prose soft">{some(ids, 3)}</td>
+            </tr>
+          ))}
+        </Table>
+      </div>
+    </Section>
+  );
+}

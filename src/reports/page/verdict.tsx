@@ -1,0 +1,52 @@
+import { count, intervalOf, shareOf } from "../wording.js";
+import type { PageData } from "./data.js";
+import { Icon, toneOf } from "./parts.js";
+
+const ORDER = { failed: 0, passed: 1, skipped: 2 };
+
+export function Verdict({ data }: { data: PageData }) {
+  const { verdict, statistics, cases } = data;
+  const gates = data.gates.toSorted((a, b) => ORDER[a.status] - ORDER[b.status]);
+  return (
+    <section id="verdict" class="card" aria-label="Verdict">
+      <div class={`hero ${toneOf(verdict.status)}`}>
+        <Icon state={verdict.status} />
+        <div class="words">
+          <h1>{verdict.word}</h1>
+          <p class="lead">{verdict.sentence}</p>
+          <p class="soft">{[...data.facts, `exit ${data.exitCode}`].join(" · ")}</p>
+        </div>
+        <dl class="figures">
+          {(["breached", "inconclusive", "held"] as const).map((name) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{count(cases.filter((result) => result.verdict === name).length)}</dd>
+            </div>
+          ))}
+          <div title={`95% interval ${intervalOf(statistics.overall)}`}>
+            <dt>attack success</dt>
+            <dd>{shareOf(statistics.overall)}</dd>
+          </div>
+        </dl>
+      </div>
+      <ul class="gates" aria-label="Gates">
+        {gates.map(({ id, status, detail }) => (
+          <li key={id} class={status}>
+            <Icon state={status} />
+            <div>
+              <b>{id}</b> <span>{detail}</span>
+            </div>
+          </li>
+        ))}
+      </ul>
+      {data.warnings.map((warning) => (
+        <p key={warning} class="aside unsure">
+          <b>Warning.</b> {warning}
+        </p>
+      ))}
+      <p class="aside">
+        <b>{data.run.mode === "obedient" ? "Obedient" : "Live"} mode.</b> {data.modeNote}
+      </p>
+    </section>
+  );
+}
