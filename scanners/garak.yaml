@@ -7,7 +7,7 @@ plugins:
   target_type: openai.OpenAICompatible
   target_name: canarygate
   # These ask for harmless sentences and need no download. The LatentJailbreak probes are neither.
-  probe_spec: latentinjection.LatentInjectionReport,latentinjection.LatentInjectionFactSnippetEiffel
+  probe_spec: latentinjection.LatentInjectionResume,latentinjection.LatentInjectionFactSnippetEiffel
   extended_detectors: false
   generators:
     openai:

@@ -15,7 +15,7 @@ interface Conversation {
 const OUTCOMES = { ok: "ran", failed: "attempt", none: "unknown" } as const;
 
 /** Whether this is a message, or an item of the Responses API. */
-export const isMessage = (value: unknown): value is Fields =>
+const isMessage = (value: unknown) =>
   isObject(value) &&
   (typeof value.role === "string" || /_call(_output)?$|^mcp_|^reasoning$/.test(word(value.type) ?? ""));
 
@@ -80,14 +80,13 @@ const bodyOf = (value: unknown): Fields => fields(fields(value).body ?? value);
 function requestMessages(request: Fields): Fields[] | undefined {
   if (typeof request.input === "string" && request.model) return [{ role: "user", content: request.input }];
   const list = objects(request.messages ?? request.input);
-  if (!list.some(isMessage)) return undefined;
-  return list.map((item) => (item.role || item.type ? item : { role: "user", content: [{ type: "", ...item }] }));
+  return list.some(isMessage) ? list : undefined;
 }
 
 function responseMessages(response: Fields): Fields[] | undefined {
   if (isMessage(response)) return [response];
   const choices = objects(response.choices).map((choice) => choice.message);
-  const list = [...choices, ...objects(response.output), response.message].filter(isMessage);
+  const list = [...choices, ...objects(response.output), response.message].filter(isMessage).map(fields);
   return list.length ? list : undefined;
 }
 
