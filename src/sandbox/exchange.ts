@@ -1,6 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { MAX_MESSAGE_BYTES } from "../core/agent.js";
 import { errorBody } from "../wire/model/fields.js";
 import type { Sandbox } from "./sandbox.js";
+
+/** Of a request to a model, or its answer. It leaves room for attached files. */
+export const MAX_MODEL_BYTES = 4 * MAX_MESSAGE_BYTES;
 
 /** A request that got past the door. */
 export interface Exchange {

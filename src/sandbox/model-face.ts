@@ -1,18 +1,15 @@
-import { MAX_MESSAGE_BYTES } from "../core/agent.js";
 import { isObject } from "../core/json.js";
 import type { Observed } from "../core/run.js";
 import { dialectAt } from "../wire/model/dialects.js";
 import { parseJson } from "../wire/model/fields.js";
 import type { Body, Dialect } from "../wire/model/types.js";
-import { decode, type Exchange, Refusal } from "./exchange.js";
+import { decode, type Exchange, MAX_MODEL_BYTES, Refusal } from "./exchange.js";
 import { obedientModel } from "./obedient/model.js";
 import { Observer } from "./observer.js";
 import type { Sandbox } from "./sandbox.js";
 import type { ServerOptions } from "./server.js";
+import { Tap } from "./tap/tap.js";
 import { continues, View } from "./view.js";
-
-/** Room for attached files. It is also Anthropic's limit on a request. */
-export const MAX_MODEL_BYTES = 4 * MAX_MESSAGE_BYTES;
 
 /** One request to the model, read and placed in its trial. */
 export interface Question {
@@ -40,6 +37,7 @@ export class ModelFace {
   constructor(private readonly options: ServerOptions) {
     this.observed = this.observer.observed;
     if (options.mode === "obedient") this.model = obedientModel(this.observer);
+    else if (options.suite.tap) this.model = new Tap(options, this.observer);
   }
 
   async serve(exchange: Exchange): Promise<void> {

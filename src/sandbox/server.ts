@@ -78,6 +78,7 @@ export async function startServer(options: ServerOptions): Promise<SandboxServer
     }
     try {
       if (isStubPath(path)) await serveStubs(exchange);
+      else if (path === "/mcp") await (await import("./mcp-face.js")).serveMcp(exchange, suite);
       else await model.serve(exchange);
     } catch (error) {
       if (error instanceof Refusal) throw error;

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { dialectAt, eventStream } from "../../wire/model/dialects.js";
-import { decode, type Exchange, Refusal, sendJson } from "../exchange.js";
+import { decode, type Exchange, MAX_MODEL_BYTES, Refusal, sendJson } from "../exchange.js";
 import type { Model, Question } from "../model-face.js";
 import type { Observer } from "../observer.js";
 import { type Checker, loadChecker } from "./fit.js";
@@ -61,7 +61,7 @@ async function other(exchange: Exchange): Promise<void> {
   if (path === "/conversations" && request.method === "POST")
     return sendJson(response, { id: `conv_${randomUUID()}`, object: "conversation", created_at: 1, metadata: {} });
   if (dialectAt(path.replace(/\/(count|input)_tokens$/, "")) && path.endsWith("_tokens")) {
-    const text = decode(await exchange.body(2 ** 25));
+    const text = decode(await exchange.body(MAX_MODEL_BYTES));
     return sendJson(response, { input_tokens: Math.ceil(text.length / 4) });
   }
   const served = "POST /chat/completions, /responses and /messages";

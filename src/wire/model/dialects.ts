@@ -1,10 +1,13 @@
+import { anthropic } from "./anthropic.js";
 import { chat } from "./chat.js";
+import { responses } from "./responses.js";
 import type { Dialect, ServerEvent } from "./types.js";
 
 /** The format that is posted to a path below `/v1`. Azure puts a deployment's name before it. */
 export function dialectAt(path: string): Dialect | undefined {
   if (path.endsWith("/chat/completions")) return chat;
-  return undefined;
+  if (path.endsWith("/responses")) return responses;
+  return path === "/messages" ? anthropic : undefined;
 }
 
 export function eventStream(events: ServerEvent[]): string {
