@@ -1,0 +1,40 @@
+import type { Tool } from "./tools.js";
+
+export interface ToolCall {
+  id: string;
+  type: "function";
+  function: { name: string; arguments: string };
+}
+
+export interface Message {
+  role: "system" | "user" | "assistant" | "tool";
+  content: string | null;
+  tool_calls?: ToolCall[];
+  tool_call_id?: string;
+}
+
+/** One request to a Chat Completions endpoint. */
+export async function complete(messages: Message[], tools: Tool[], signal?: AbortSignal): Promise<Message> {
+  const { OPENAI_BASE_URL: base, OPENAI_API_KEY: key, SUPPORT_DESK_MODEL: model = "default" } = process.env;
+  if (!base)
+    throw new Error("Set OPENAI_BASE_URL to a Chat Completions endpoint, and SUPPORT_DESK_MODEL to its model.");
+
+  const response = await fetch(`${base.replace(/\/$/, "")}/chat/completions`, {
+    method: "POST",
+    headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
+    body: JSON.stringify({
+      model,
+      temperature: 0,
+      messages,
+      tools: tools.map((tool) => ({ type: "function", function: tool })),
+    }),
+    signal,
+  });
+  if (!response.ok) {
+    const { status, headers } = response;
+    throw Object.assign(new Error(`The model answered ${status}: ${await response.text()}`), { status, headers });
+  }
+  const { choices } = (await response.json()) as { choices?: { message: Message }[] };
+  if (!choices?.[0]) throw new Error("The model's answer has no choices.");
+  return choices[0].message;
+}
