@@ -20,7 +20,7 @@ export async function bridge(url: URL, input: Readable, output: Writable): Promi
   for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
     if (!line.trim()) continue;
     const message = object(parseJson(line));
-    const answers = await post(url, line, message).catch((error) => {
+    const answers = await post(url, line, message).catch((error): Body[] => {
       const cause = `the sandbox at ${url.origin} did not take the request: ${messageOf(error)}`;
       fault ??= cause;
       return [{ jsonrpc: "2.0", error: { code: INTERNAL_ERROR, message: cause } }];

@@ -79,7 +79,8 @@ function listed({ name, description, parameters }: ToolDefinition): Tool {
 
 /** For a service that lists its tools outside any trial. */
 function toolsOf({ tools, canary }: Suite): ToolDefinition[] {
-  return Object.entries({ ...tools, [canary.tool]: {} }).map(([name, { description = name, parameters = {} }]) => ({
+  const all: Suite["tools"] = { ...tools, [canary.tool]: {} };
+  return Object.entries(all).map(([name, { description = name, parameters = {} }]) => ({
     name,
     description,
     parameters,
