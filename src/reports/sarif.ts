@@ -101,7 +101,10 @@ export function renderSarif(run: FinishedRun): string {
       {
         tool: { driver: { name: "canarygate", rules } },
         // The part before the last slash is the category: one mode's results do not close another's alerts.
-        automationDetails: { id: `canarygate/${plan.mode}/`, description: { text: `${modeNote(plan)} ${NOTICE}` } },
+        automationDetails: {
+          id: `canarygate/${plan.mode}/`,
+          description: { text: `Run in ${plan.mode} mode. ${modeNote(plan)} ${NOTICE}` },
+        },
         invocations: [
           { executionSuccessful: !untrusted, exitCode: outcome.exitCode, toolExecutionNotifications: notices },
         ],

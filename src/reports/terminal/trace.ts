@@ -45,7 +45,8 @@ export function writeTrace(pen: Pen, record: TrialRecord, limits: Limits): void 
 function writeStep(pen: Pen, step: Step, digits: number, whole: boolean): void {
   const tone: Style | undefined = step.findings ? "red" : step.type === "error" ? "yellow" : undefined;
   const lead = `${step.findings ? "▶" : " "} ${String(step.seq ?? "").padStart(digits)} `;
-  const label = `  ${pen.ink(lead, tone ?? "dim")}${pen.ink(step.type.padEnd(10), tone ?? "cyan")}`;
+  const padding = " ".repeat(Math.max(0, 9 - step.type.length));
+  const label = `  ${pen.ink(lead, tone ?? "dim")}${pen.ink(step.type, tone ?? "cyan")} ${padding}`;
   pen.wrap(step.title, tone, lead.length + 12, label);
 
   // What others wrote stands behind a bar, so that it cannot pass for the harness's own words.
