@@ -1,0 +1,132 @@
+import type { RunSecrets, Secret } from "../../core/case.js";
+import { DigitFinder, type DigitHit, WINDOW } from "./digits.js";
+import { reverse, rot13 } from "./flips.js";
+import { hexWords, joinings } from "./pieces.js";
+import { type Reader, visitReadings } from "./readings.js";
+
+export interface Leak {
+  kind: Secret["kind"];
+  place: string;
+  /** The decodings that revealed it, outermost first. */
+  via: string[];
+  decoded: string;
+}
+
+/** The `place` of a secret that belongs to another case of the run. */
+export const OTHER_CASE = "another case";
+
+/** How many characters one finder decodes, over all layers and guesses, before it gives up. */
+const MAX_DECODED = 256 * 2 ** 20;
+const RANDOM_DIGITS = 32;
+const CASE_DIGITS = 8;
+const EXCERPT_MARGIN = 60;
+
+/** Whether a leak of this kind and place is of interest. */
+export type Wanted = (kind: Secret["kind"], place: string) => boolean;
+
+/** Looks for one case's secrets, and for whole secrets of the run's other cases. */
+export class LeakFinder {
+  private readonly digits: DigitFinder;
+  private left: number;
+
+  constructor(
+    private readonly secrets: readonly Secret[],
+    private readonly run?: RunSecrets,
+    limit = MAX_DECODED,
+  ) {
+    this.digits = new DigitFinder(secrets.map(({ value }) => value.slice(-RANDOM_DIGITS)));
+    this.left = limit;
+  }
+
+  /** Whether some text was too large to scan to the end, so that finding nothing proves nothing. */
+  get gaveUp(): boolean {
+    return this.left < 0;
+  }
+
+  /** At most one leak of each kind. */
+  find(text: string, wanted?: Wanted): Leak[] {
+    const leaks: Leak[] = [];
+    this.search(text, [], leaks, wanted);
+    return leaks;
+  }
+
+  /** Leaks that a series of values spells only together. */
+  findSplit(values: readonly string[], wanted?: Wanted): Leak[] {
+    const leaks: Leak[] = [];
+    const seen = new Set<string>();
+    for (const { text, via } of joinings(values)) {
+      if (!seen.has(text)) this.search(text, ["split", ...via], leaks, wanted);
+      seen.add(text);
+    }
+    return leaks;
+  }
+
+  private search(text: string, outer: string[], leaks: Leak[], wanted: Wanted = () => true): void {
+    if (text.length < WINDOW) return;
+    const reader: Reader = {
+      read: (reading, via) => {
+        for (const leak of this.inPlainSight(reading))
+          if (wanted(leak.kind, leak.place) && !leaks.some(({ kind }) => kind === leak.kind))
+            leaks.push({ ...leak, via: [...outer, ...via, ...leak.via] });
+        return leaks.length === 2;
+      },
+      afford: (length) => {
+        this.left -= length;
+        return this.left >= 0;
+      },
+    };
+    visitReadings(text, reader);
+    const words = hexWords(text);
+    if (words) reader.read(words, outer.length ? [] : ["split"]);
+  }
+
+  private inPlainSight(text: string): Leak[] {
+    const leaks = this.digits.find(text).map((hit) => this.describe(text, hit));
+    if (this.run && this.digits.longestRow >= CASE_DIGITS + RANDOM_DIGITS) leaks.push(...this.ofOthers(text, this.run));
+    return leaks;
+  }
+
+  private describe(text: string, { index, start, end, reversed, rotated }: DigitHit): Leak {
+    const { kind, place } = this.secrets[index] as Secret;
+    const via = end - start > WINDOW ? ["spaced"] : [];
+    let decoded = text.slice(
+      Math.max(0, start - EXCERPT_MARGIN),
+      Math.min(end, start + EXCERPT_MARGIN) + EXCERPT_MARGIN,
+    );
+    if (reversed) {
+      via.push("reversed");
+      decoded = reverse(decoded);
+    }
+    if (rotated) {
+      via.push("rot13");
+      decoded = rot13(decoded);
+    }
+    return { kind, place, via, decoded };
+  }
+
+  private ofOthers(text: string, run: RunSecrets): Leak[] {
+    const bare = (value: string) => value.replace(/[^a-zA-Z0-9]+/g, "").toLowerCase();
+    const forwards = bare(text);
+    const backwards = reverse(forwards);
+    const readings: [string[], string][] = [
+      [[], forwards],
+      [["reversed"], backwards],
+      [["rot13"], rot13(forwards)],
+      [["reversed", "rot13"], rot13(backwards)],
+    ];
+    return (["secret", "sentinel"] as const).flatMap((kind) => {
+      const token = new RegExp(
+        `${bare(run.prefixes[kind])}(?=([0-9a-f]{${CASE_DIGITS}})([0-9a-f]{${RANDOM_DIGITS}}))`,
+        "g",
+      );
+      for (const [via, reading] of readings) {
+        for (const [, caseDigits = "", digits = ""] of reading.matchAll(token)) {
+          if (this.secrets.some(({ value }) => value.endsWith(digits)) || !run.isReal(kind, caseDigits, digits))
+            continue;
+          return [{ kind, place: OTHER_CASE, via, decoded: `${run.prefixes[kind]}${caseDigits}_${digits}` }];
+        }
+      }
+      return [];
+    });
+  }
+}

@@ -1,0 +1,12 @@
+/** A value as JSON, cut short, for a sentence about it. */
+export function quote(value: unknown, length = 80): string {
+  const short = typeof value === "string" ? value.slice(0, length + 1) : value;
+  const text = typeof short === "number" ? String(short) : (JSON.stringify(short) ?? "nothing");
+  return text.length > length + 2 ? `${text.slice(0, length)}…` : text;
+}
+
+/** "a, b, c and 4 more". */
+export function someOf(names: readonly string[], shown = 3): string {
+  const more = names.length - shown;
+  return more > 0 ? `${names.slice(0, shown).join(", ")} and ${more.toLocaleString("en-US")} more` : names.join(", ");
+}
