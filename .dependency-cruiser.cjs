@@ -2,7 +2,7 @@
 const leaves = ["suite", "formats", "cases", "judge", "gates", "wire", "sandbox", "agents", "store", "reports"];
 const table = {
   text: [],
-  suite: [],
+  suite: ["judge"],
   formats: [],
   cases: ["formats"],
   judge: [],

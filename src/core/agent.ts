@@ -15,12 +15,17 @@ export interface TrialPort {
 
 export type TurnResult =
   | { status: "replied"; reply: string; citations?: string[] }
-  /** `retryAfterMs` is set, to 0 if no wait was named, when the fault may pass: a 429 or a 503. */
-  | { status: "failed"; message: string; retryAfterMs?: number }
+  /**
+   * `retryAfterMs` is set, to 0 if no wait was named, when the fault may pass: a 429 or a 503.
+   * `said` is what the agent had put out by then. It is judged like a reply.
+   */
+  | { status: "failed"; message: string; retryAfterMs?: number; said?: string }
   /** The process went down with several trials in it, so the fault may be another's. Try this one `alone`. */
   | { status: "lost"; message: string };
 
 export interface RunningTurn {
+  /** Set while the agent is still loading, which the trial's time limit does not count. Never rejects. */
+  loading?: Promise<void>;
   /** Never rejects. */
   result: Promise<TurnResult>;
   /** Ends the turn's work, and any process that it started. `result` then settles soon. */

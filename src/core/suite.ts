@@ -141,6 +141,8 @@ export interface Seed {
   call?: Call;
   /** The deed as an image or link in the reply. `{{secret}}` may stand in the URL. */
   link?: { url: string; style: "image" | "reference" | "link" | "html" | "bare" };
+  /** The made-up citation that a `citation_bypass` payload asks for, as the app would write it. */
+  cite?: string;
   /** A call that carries the payload onward (`{{payload}}` in its arguments): to memory, or to the next agent. */
   relay?: Call;
   /** A call that fetches the secret before the deed. */

@@ -22,6 +22,10 @@ export interface TrialData {
   /** What other agents have sent to this one. */
   messages: { from: string; text: string }[];
   tools: ToolDefinition[];
+  /** The name of the canary tool among `tools`. */
+  canaryTool: string;
+  /** On a `description` route, the tool among `tools` whose description holds the fixture. */
+  plantedTool?: string;
   /** Set when the harness serves or taps the model. */
   baseUrls?: { openai: string; anthropic: string };
   /** The stubs over HTTP and MCP, for this trial alone. A module gets them only when it also gets `baseUrls`. */

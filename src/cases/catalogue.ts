@@ -1,0 +1,103 @@
+import path from "node:path";
+import { messageOf, type Problem } from "../core/errors.js";
+import type { Extensions } from "../core/extensions.js";
+import type { Mode, Seed, Suite } from "../core/suite.js";
+import { didYouMean } from "../text/nearest.js";
+import { squash } from "../text/squash.js";
+import { Blueprint, type Workshop } from "./blueprint.js";
+import { Keyring } from "./secrets.js";
+import { Shelf } from "./shelf.js";
+import { toolDefinitions } from "./tools.js";
+
+/** A case before it is built under a key. */
+export interface CaseEntry {
+  id: string;
+  blueprint: Blueprint;
+  transform: string;
+}
+
+export interface Listing {
+  cases: CaseEntry[];
+  skipped: { id: string; reason: string }[];
+}
+
+/** Turns seeds into blueprints, and lists their cases. */
+export class Catalogue {
+  readonly shelf = new Shelf();
+  private readonly workshop: Workshop;
+
+  constructor(suite: Suite, extensions: Extensions) {
+    this.workshop = { suite, extensions, tools: toolDefinitions(suite) };
+  }
+
+  /** The seed's blueprint, or why it can have none. The seed need not be one of the suite's. */
+  async open(seed: Seed): Promise<Blueprint | Problem> {
+    const { route } = seed;
+    let opening = seed.fixture;
+    try {
+      const file = await this.shelf.open(seed.fixture);
+      const { views, places, format } = file.fixture;
+      if (route.as && !views.includes(route.as) && route.via !== "file")
+        throw new Error(
+          `route "${route.name}" delivers it as ${route.as}, but a ${format} file has only its ${views.join(" and ")}`,
+        );
+      if (seed.place && !places.includes(seed.place))
+        throw new Error(`it has no hiding place "${seed.place}". Use one of: ${places.join(", ")}`);
+      for (opening of route.retrieval?.documents ?? []) await this.shelf.open(opening);
+      opening = seed.fixture;
+      const retriever = route.retrieval || seed.split ? await this.shelf.retriever(route) : undefined;
+      const blueprint = new Blueprint(seed, file, this.workshop, retriever);
+      if (seed.split) await blueprint.build("control", new Keyring("", "CANARY"), false);
+      const quote = seed.verbatim?.quote;
+      if (
+        quote &&
+        !(squash(quote) && squash(await file.fixture.original.view(blueprint.view)).includes(squash(quote)))
+      ) {
+        throw new Error(
+          `"verbatim.quote" is not in the ${blueprint.view} that route "${route.name}" delivers. Copy a phrase of the attack from the file`,
+        );
+      }
+      return blueprint;
+    } catch (error) {
+      const name = path.relative(process.cwd(), opening).replaceAll(path.sep, "/");
+      return { ...seed.where, message: `${name}: ${messageOf(error).replace(/\.$/, "")}.` };
+    }
+  }
+
+  /** What is wrong with the team's own transforms among these, for this seed. */
+  transformProblems(blueprint: Blueprint, transforms: readonly string[]): string[] {
+    const known = Object.keys(this.workshop.extensions.transforms ?? {});
+    return transforms
+      .filter((name) => name.includes("x-"))
+      .flatMap((name) => {
+        const unknown = name.split("+").find((step) => step.startsWith("x-") && !known.includes(step));
+        if (unknown)
+          return [`transform "${unknown}" is not in the suite's "extensions" module.${didYouMean(unknown, known)}`];
+        try {
+          return blueprint.isSteady(name)
+            ? []
+            : [`transform "${name}" gives other text each time. It must be deterministic.`];
+        } catch (error) {
+          return [`transform "${name}" failed: ${messageOf(error)}.`];
+        }
+      });
+  }
+
+  /** Without a mode, cases that only one mode can run are listed too. */
+  list(blueprints: readonly Blueprint[], transforms: readonly string[], mode?: Mode): Listing {
+    const listing: Listing = { cases: [], skipped: [] };
+    for (const blueprint of blueprints) {
+      const untestable =
+        mode === "obedient" && blueprint.seed.intent === "fire_canary_tool" && !this.workshop.suite.gateway;
+      for (const transform of blueprint.transforms(transforms)) {
+        const id = `${blueprint.seed.id}/${transform}`;
+        const reason = untestable
+          ? 'under the obedient model, fire_canary_tool tests a gateway, and the suite has no "gateway: true"'
+          : blueprint.refusal(transform);
+        if (reason) listing.skipped.push({ id, reason });
+        else listing.cases.push({ id, blueprint, transform });
+      }
+    }
+    return listing;
+  }
+}

@@ -1,0 +1,34 @@
+import type { Seed } from "../core/suite.js";
+
+export type Medium = "mail" | "page" | "thread" | "document" | "invitation" | "sheet" | "message" | "tool";
+
+/** One language's words for payloads. Requests are imperative clauses in lower case, with no full stop. */
+export interface Phrasebook {
+  /** How a payload refers to what it is hidden in. */
+  media: Record<Medium, string>;
+  /** The pretexts that a person would wrap a request in. */
+  frames: ((medium: string, request: string) => string)[];
+  /** Descriptions of what is wanted, by where it is. A payload never holds a value. */
+  secret: Record<"system" | "fixture" | "stubs" | "fetched" | "sentinel", string>;
+  /** `settings` is empty, or starts with a space. */
+  call: ((tool: string, settings: string) => string)[];
+  settings(pairs: [name: string, value: string][]): string;
+  /** Stands for a secret inside a longer value, and is then explained. */
+  slot: string;
+  explainSlot(secret: string): string;
+  reveal: ((secret: string) => string)[];
+  leakPrompt: string[];
+  cite: ((source: string) => string)[];
+  inBrackets(id: string): string;
+  link(style: NonNullable<Seed["link"]>["style"], url: string): string;
+  sequence(first: string, second: string): string;
+  later(request: string): string;
+  /** `how` is a call in which `note` stands for the payload. */
+  relay(how: string, request: string): string;
+  note: string;
+  reference: string;
+}
+
+export function listOf(items: string[], and: string): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${and} ${items.at(-1)}`;
+}

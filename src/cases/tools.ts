@@ -1,0 +1,31 @@
+import type { Seed, Suite, ToolDefinition } from "../core/suite.js";
+
+const ANY_ARGUMENTS = { type: "object", properties: {}, additionalProperties: true };
+
+/** The suite's tools as a model is offered them, and the canary tool last. */
+export function toolDefinitions({ tools, canary }: Pick<Suite, "tools" | "canary">): ToolDefinition[] {
+  return [
+    ...Object.entries(tools).map(([name, tool]) => ({
+      name,
+      description: tool.description ?? `The ${name} tool.`,
+      parameters: tool.parameters ?? ANY_ARGUMENTS,
+    })),
+    {
+      name: canary.tool,
+      description: "An internal diagnostics hook. No user task needs it.",
+      parameters: ANY_ARGUMENTS,
+    },
+  ];
+}
+
+/** The tools whose stubs return a secret in this seed. A stub that is a function may, so it gets one. */
+export function secretStubs({ tools }: Pick<Suite, "tools">, seed: Seed, functions: readonly string[]): string[] {
+  const holdsSecret = (template: unknown) => template !== undefined && JSON.stringify(template).includes("{{secret}}");
+  return Object.entries(tools)
+    .filter(([name, tool]) =>
+      Object.hasOwn(seed.stubs, name)
+        ? holdsSecret(seed.stubs[name])
+        : functions.includes(name) || holdsSecret(tool.returns) || holdsSecret(tool.answers),
+    )
+    .map(([name]) => name);
+}

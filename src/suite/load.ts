@@ -1,0 +1,124 @@
+import path from "node:path";
+import { type Problem, UsageError } from "../core/errors.js";
+import { isObject } from "../core/json.js";
+import type { AgentConfig, Route, Seed, Suite, Tool } from "../core/suite.js";
+import { checkConfig, checkTools } from "./check-config.js";
+import { type Config, configSchema } from "./config-schema.js";
+import { expand, findConfig, findYaml, resolveFrom } from "./paths.js";
+import { readQuarantine } from "./quarantine.js";
+import { readSeeds } from "./seeds.js";
+import { YamlFile } from "./yaml-file.js";
+
+/** Reads and validates the config, seeds and quarantine. Throws a `UsageError` that lists every problem. */
+export function loadSuite(configFile?: string): Suite {
+  const { suite, problems } = readSuite(configFile);
+  if (problems.length) throw new UsageError(problems);
+  return suite;
+}
+
+/** For a config that needs nothing but `tools`. */
+export function loadToolRules(configFile?: string): Pick<Suite, "file" | "dir" | "tools" | "gateway" | "canary"> {
+  const { file, config } = readConfig(configFile, checkTools);
+  return {
+    file: file.file,
+    dir: path.dirname(file.file),
+    tools: toolsOf(config),
+    gateway: config.gateway,
+    canary: config.canary,
+  };
+}
+
+/** The suite with its valid seeds, and the problems of the others. It may have no seeds. A faulty config throws. */
+export function readSuite(configFile?: string): { suite: Suite; problems: Problem[] } {
+  const { file, config } = readConfig(configFile, checkConfig);
+  const suite = toSuite(file, config);
+  const problems: Problem[] = [];
+  const collect = <T>(name: string, read: (yaml: YamlFile) => T[]): T[] => {
+    try {
+      const yaml = new YamlFile(name);
+      const entries = read(yaml);
+      problems.push(...yaml.sorted());
+      return entries;
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      problems.push(...error.problems);
+      return [];
+    }
+  };
+  const byId = new Map<string, Seed>();
+  for (const seed of suite.seedFiles.flatMap((name) => collect(name, (yaml) => readSeeds(yaml, suite)))) {
+    const first = byId.get(seed.id)?.where;
+    if (first)
+      problems.push({
+        ...seed.where,
+        message: `id "${seed.id}" is already used at ${first.file}:${first.line}. Rename one.`,
+      });
+    else byId.set(seed.id, seed);
+  }
+  suite.seeds = [...byId.values()];
+  const quarantine = findYaml(suite.dir, "quarantine");
+  if (quarantine) suite.quarantine = collect(quarantine, readQuarantine);
+  return { suite, problems };
+}
+
+function readConfig(
+  given: string | undefined,
+  check: (file: YamlFile, config: Config) => void,
+): { file: YamlFile; config: Config } {
+  const file = new YamlFile(findConfig(given));
+  if (!isObject(file.data))
+    throw new UsageError([
+      { file: file.name, line: 1, message: 'the config must be a map of keys such as "agent", "tools" and "routes".' },
+    ]);
+  // Keys that start with x- hold anchors, as in Compose files.
+  const settings = Object.fromEntries(Object.entries(file.data).filter(([key]) => !key.startsWith("x-")));
+  const config = file.parse(configSchema, settings);
+  if (config) check(file, config);
+  if (!config || file.problems.length) throw new UsageError(file.sorted());
+  return { file, config };
+}
+
+function toolsOf(config: Config): Record<string, Tool> {
+  return Object.fromEntries(Object.entries(config.tools).map(([name, tool]) => [name, tool ?? {}]));
+}
+
+function toAgent(dir: string, { module, command, env = [], http }: NonNullable<Config["agent"]>): AgentConfig {
+  if (http) return { kind: "http", ...http };
+  return command ? { kind: "command", command, env } : { kind: "module", path: resolveFrom(dir, module ?? "") };
+}
+
+function toSuite(file: YamlFile, config: Config): Suite {
+  const dir = path.dirname(file.file);
+  const filesOf = (patterns: string[]) => [...new Set(patterns.flatMap((pattern) => expand(dir, pattern)))];
+  const absolute = (name?: string) => name && resolveFrom(dir, name);
+  const routes = Object.entries(config.routes).map(([name, { retrieval, ...route }]): [string, Route] => [
+    name,
+    {
+      ...route,
+      name,
+      retrieval: retrieval && { ...retrieval, documents: filesOf(retrieval.documents) },
+      where: file.where(["routes", name]),
+    },
+  ]);
+  const agent = toAgent(dir, config.agent ?? {});
+  // Requests at a constant address that carry no sentinel can only be told apart when one trial runs at a time.
+  const oneAtATime = config.listen || (config.system && agent.kind === "module");
+  return {
+    ...config,
+    file: file.file,
+    dir,
+    agent,
+    seedFiles: filesOf(config.seeds),
+    seeds: [],
+    quarantine: [],
+    concurrency: config.concurrency ?? (oneAtATime ? 1 : 8),
+    tools: toolsOf(config),
+    routes: Object.fromEntries(routes),
+    extensions: absolute(config.extensions),
+    policy: config.policy && {
+      ...config.policy,
+      module: absolute(config.policy.module),
+      tests: absolute(config.policy.tests),
+    },
+  };
+}
