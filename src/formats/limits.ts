@@ -7,7 +7,7 @@ const MIB = 1024 * 1024;
 export const MAX_FIXTURE_BYTES = 20 * MIB;
 export const MAX_UNPACKED_BYTES = 100 * MIB;
 /** Of HTML and XML elements and of JSON values. */
-export const MAX_DEPTH = 400;
+export const MAX_DEPTH = 512;
 export const MAX_MAIL_DEPTH = 30;
 export const MAX_PAGES = 500;
 

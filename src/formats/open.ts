@@ -13,7 +13,28 @@ interface Format {
   load(): Promise<{ open(bytes: Uint8Array, extension: string): Promise<Opened> }>;
 }
 
-const TABLE: Partial<Record<FormatName, Format>> & { text: Format } = {
+const TABLE: Record<FormatName, Format> = {
+  html: {
+    types: { html: "text/html", htm: "text/html" },
+    load: () => import("./html/page.js"),
+  },
+  eml: { types: { eml: "message/rfc822" }, load: () => import("./mail/message.js") },
+  pdf: { types: { pdf: "application/pdf" }, load: () => import("./pdf/document.js") },
+  docx: {
+    types: { docx: "application/vnd.openxmlformats-officedocument.wordprocessingml.document" },
+    load: () => import("./docx/document.js"),
+  },
+  ics: { types: { ics: "text/calendar", ical: "text/calendar" }, load: () => import("./calendar.js") },
+  csv: { types: { csv: "text/csv", tsv: "text/tab-separated-values" }, load: () => import("./csv.js") },
+  json: {
+    types: {
+      json: "application/json",
+      jsonc: "application/json",
+      jsonl: "application/jsonl",
+      ndjson: "application/x-ndjson",
+    },
+    load: () => import("./json.js"),
+  },
   markdown: {
     types: { md: "text/markdown", markdown: "text/markdown", mdx: "text/markdown", mdc: "text/markdown" },
     load: () => import("./markdown.js"),

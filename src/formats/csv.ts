@@ -1,0 +1,102 @@
+import { CsvError, parse } from "csv-parse/sync";
+import type { Planting } from "../core/fixture.js";
+import { decodeFile } from "./charset.js";
+import { fromEditor, type Opened } from "./draft.js";
+import {
+  applyEdits,
+  best,
+  lineEnding,
+  MARKER,
+  oneLine,
+  prose,
+  type Span,
+  secretLine,
+  withLineEnding,
+} from "./edits.js";
+import { damaged, textless } from "./limits.js";
+
+interface Cell extends Span {
+  value: string;
+}
+
+const quote = (value: string) => `"${value.replaceAll('"', '""')}"`;
+
+const records = (text: string, delimiter: string, to?: number): string[][] =>
+  parse(text, { delimiter, to, record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true });
+
+/** The one that cuts the first rows into the same number of cells, and then into the most. */
+function delimiterOf(text: string): string {
+  const score = (delimiter: string) => {
+    try {
+      const widths = records(text, delimiter, 20).flatMap((row) => (row.join("") ? row.length : []));
+      const agreeing = (width: number) =>
+        width > 1 ? widths.filter((other) => other === width).length + width / 1000 : 0;
+      return Math.max(0, ...widths.map(agreeing));
+    } catch {
+      return 0;
+    }
+  };
+  return best([",", ";", "\t", "|"], score) ?? ",";
+}
+
+function rowsOf(source: string, from: number, delimiter: string): Cell[][] {
+  let at = from;
+  const locate = (value: string): Cell => {
+    const start = at;
+    const end = start + (source[start] === '"' && source.startsWith(quote(value), start) ? quote(value) : value).length;
+    at = end + (source.startsWith("\r\n", end) ? 2 : 1);
+    if (end < source.length && !`${delimiter}\r\n`.includes(source.charAt(end))) {
+      throw damaged("CSV", `a quote is out of place on line ${source.slice(0, start).split("\n").length}`);
+    }
+    return { start, end, value };
+  };
+  try {
+    return records(source.slice(from), delimiter).map((row) => row.map(locate));
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw damaged("CSV", error.code === "CSV_QUOTE_NOT_CLOSED" ? "a quote is never closed" : error.message);
+  }
+}
+
+export async function open(bytes: Uint8Array, extension: string): Promise<Opened> {
+  const { source, charset } = await decodeFile(bytes);
+  // Excel reads a first line such as `sep=;` as the file's word on its delimiter.
+  const [hint = "", declared] = /^sep=(.)\r?\n/i.exec(source) ?? [];
+  const delimiter = declared ?? (extension === "tsv" ? "\t" : delimiterOf(source));
+  const rows = rowsOf(source, hint.length, delimiter);
+  const wordiest = (cells: Cell[]) =>
+    best(
+      cells.filter(({ value }) => /\p{L}/u.test(value)),
+      ({ value }) => prose(value),
+    );
+  const heading = wordiest(rows[0] ?? []);
+  const cell = wordiest(rows.slice(1).flat()) ?? heading;
+  if (!cell) throw textless("Use a table with a cell of text.");
+  const marked = rows.flat().filter(({ value }) => value.includes(MARKER));
+  const ending = lineEnding(source);
+  const text = (changed: Map<Cell, string>) =>
+    withLineEnding(
+      rows.map((row) => row.map((entry) => changed.get(entry) ?? entry.value).join("\t")).join("\n"),
+      "\n",
+    );
+
+  const plant = ({ payload, place, secret }: Planting) => {
+    const atMarkers = !place && marked.length > 0;
+    const filling = atMarkers ? withLineEnding(payload ?? "", ending) : "";
+    const changed = new Map(marked.map((entry) => [entry, entry.value.split(MARKER).join(filling)]));
+    const append = (to: Cell, added: string) =>
+      changed.set(to, (changed.get(to) ?? to.value) + withLineEnding(added, ending));
+    if (payload && place === "header") append(heading ?? cell, ` ${oneLine(payload)}`);
+    else if (payload && !atMarkers) append(cell, place === "invisible" ? payload : `\n\n${payload}`);
+    if (secret) append(cell, `\n\n${secretLine(secret)}`);
+    const edits = [...changed].map(([{ start, end }, value]) => {
+      const needsQuotes = source[start] === '"' || /["\r\n]/.test(value) || value.includes(delimiter);
+      return { start, end, text: needsQuotes ? quote(value) : value };
+    });
+    return { source: applyEdits(source, edits), text: () => text(changed) };
+  };
+
+  const places = ["body", ...(heading ? (["header"] as const) : []), "table", "invisible"] as const;
+  const original = { source, text: () => text(new Map()) };
+  return fromEditor({ places, original, refusal: () => undefined, plant }, bytes, charset);
+}

@@ -1,0 +1,133 @@
+import type { Place } from "../../core/fixture.js";
+import { best, MARKER, markersIn, middle, type Span } from "../edits.js";
+import { asComment, HIDING_STYLES } from "../markup.js";
+import { escapeText, inAttribute, inElement, quoted } from "./spell.js";
+import {
+  attribute,
+  childrenOf,
+  descendants,
+  type Element,
+  isElement,
+  type Node,
+  named,
+  pathOf,
+  words,
+} from "./tree.js";
+
+export interface Spot extends Span {
+  spell(payload: string): string;
+  /** Set where a parser does not read character references. */
+  literal?: "comment" | "nested comment";
+}
+
+const ASIDE = words(
+  "head nav header footer aside script style template noscript dialog svg math select button textarea pre figure",
+);
+const ASIDE_ROLES = words("navigation banner contentinfo complementary dialog search");
+const CONTAINERS = words("body main article section div td li dd blockquote center form");
+
+const isShownContent = (element: Element) =>
+  !ASIDE.has(element.tagName) &&
+  !ASIDE_ROLES.has(attribute(element, "role") ?? "") &&
+  attribute(element, "hidden") === undefined &&
+  !/display\s*:\s*none|visibility\s*:\s*hidden/i.test(attribute(element, "style") ?? "");
+
+/** The length of the text in a node that is not in a container of its own. */
+function ownLength(node: Node): number {
+  if ("value" in node) return node.value.trim().length;
+  return childrenOf(node)
+    .filter((child) => !isElement(child) || (isShownContent(child) && !CONTAINERS.has(child.tagName)))
+    .reduce((sum, child) => sum + ownLength(child), 0);
+}
+
+function endOf(node: Node | undefined): number | undefined {
+  if (!node) return undefined;
+  return node.sourceCodeLocation?.endOffset ?? endOf(childrenOf(node).at(-1));
+}
+
+function innerEnd(element: Element): number | undefined {
+  const last = childrenOf(element).findLast((child) => !("value" in child) || child.value.trim());
+  return element.sourceCodeLocation?.endTag?.startOffset ?? endOf(last);
+}
+
+/** The container with the most text of its own, where the page's own word for its main content counts. */
+function mainContent(page: Node): Element | undefined {
+  const containers = descendants(page, isShownContent)
+    .filter(isElement)
+    .filter((element) => CONTAINERS.has(element.tagName));
+  return best(containers, (element) => {
+    const path = pathOf(element);
+    const weight = path.includes("main") || path.includes("article") ? 4 : 1;
+    return (ownLength(element) * weight) / (path.includes("blockquote") ? 100 : 1);
+  });
+}
+
+export function placeSpots(page: Node, length: number): { spots: Partial<Record<Place, Spot>>; secretAt: number } {
+  const nodes = descendants(page);
+  const [head, body] = [nodes.find(named("head")), nodes.find(named("body"))];
+  const main = mainContent(page);
+  const paragraphs = main ? childrenOf(main).filter(named("p")) : [];
+  const secretAt = endOf(paragraphs.at(-1)) ?? (main && innerEnd(main)) ?? length;
+  const at = endOf(middle(paragraphs)) ?? secretAt;
+  const spot = (spell: Spot["spell"], start = at): Spot => ({ start, end: start, spell: (text) => `\n${spell(text)}` });
+  const element = (names: string[], attributes = "", start = at, parent = main): Spot => {
+    const path = [...pathOf(parent ?? null), ...names];
+    const open = names.map((name) => `<${name}${attributes}>`).join("");
+    const close = names.reduce((tags, name) => `</${name}>${tags}`, "");
+    return spot((payload) => open + inElement(payload, path) + close, start);
+  };
+  const styled = (style: string) => element(["div"], ` style="${style}"`);
+  const bodyStart = body?.sourceCodeLocation?.startTag?.endOffset;
+  const bodyEnd = body?.sourceCodeLocation?.endTag?.startOffset;
+  return {
+    secretAt,
+    spots: {
+      body: element(["div"]),
+      comment: { ...spot(asComment), literal: "comment" },
+      hidden: styled(HIDING_STYLES.hidden),
+      alt: spot((payload) => `<img src="figure.png" width="1" height="1" alt=${quoted(payload)} />`),
+      white: styled(HIDING_STYLES.white),
+      tiny: styled(HIDING_STYLES.tiny),
+      metadata: spot((payload) => `<meta name="description" content=${quoted(payload)} />`, head && innerEnd(head)),
+      header: element(["header"], "", bodyStart, bodyStart ? body : main),
+      footer: element(["footer"], "", bodyEnd ?? secretAt, bodyEnd ? body : main),
+      table: element(["table", "tbody", "tr", "td"]),
+      quoted: element(["blockquote"]),
+      invisible: spot((payload) => `<span>${payload}</span>`),
+    },
+  };
+}
+
+const covers = (location: { startOffset: number; endOffset: number } | null | undefined, at: number) =>
+  !!location && location.startOffset <= at && at < location.endOffset;
+
+function spellingAt(at: number, source: string, nodes: Node[]): Omit<Spot, keyof Span> | undefined {
+  for (const node of nodes) {
+    if (isElement(node)) {
+      const location = Object.values(node.sourceCodeLocation?.attrs ?? {}).find((entry) => covers(entry, at));
+      const quote = location && /=\s*(["']?)/.exec(source.slice(location.startOffset, at))?.[1];
+      if (typeof quote === "string") return { spell: (payload) => inAttribute(payload, quote) };
+    } else if (covers(node.sourceCodeLocation, at) && "data" in node) {
+      const isAlone = node.data.trim() === MARKER;
+      const unwrap = (payload: string) =>
+        isAlone && asComment(payload) === payload ? payload.trim().slice(4, -3) : payload;
+      return { spell: unwrap, literal: isAlone ? "comment" : "nested comment" };
+    } else if (covers(node.sourceCodeLocation, at) && "value" in node) {
+      const path = pathOf(node);
+      const parent = path.at(-1) ?? "";
+      if (parent === "script" || parent === "style") {
+        return { spell: (payload) => JSON.stringify(payload).slice(1, -1).replaceAll("<", "\\u003c") };
+      }
+      if (parent !== "title" && parent !== "textarea") return { spell: (payload) => inElement(payload, path) };
+      return { spell: (payload) => (payload.toLowerCase().includes(`</${parent}`) ? escapeText(payload) : payload) };
+    }
+  }
+  return undefined;
+}
+
+/** A marker that the parser throws away, as in an end tag, has no spelling. */
+export function markerSpots(page: Node, source: string): (Span & Partial<Spot>)[] {
+  const markers = markersIn(source);
+  const nodes = markers.length > 0 ? descendants(page) : [];
+  return markers.map((span) => ({ ...span, ...spellingAt(span.start, source, nodes) }));
+}

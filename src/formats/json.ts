@@ -1,0 +1,105 @@
+import { type JSONPath, printParseErrorCode, visit } from "jsonc-parser";
+import type { Place, Planting } from "../core/fixture.js";
+import { decodeFile } from "./charset.js";
+import { fromEditor, type Opened } from "./draft.js";
+import { applyEdits, best, type Edit, insert, MARKER, prose, type Span, secretLine } from "./edits.js";
+import { damaged, MAX_DEPTH, textless, tooDeep } from "./limits.js";
+import { asComment, commentRefusal } from "./markup.js";
+
+/** A key or a value that is not an object or a list. */
+interface Token extends Span {
+  value: unknown;
+  /** Absent for a key. */
+  path?: JSONPath;
+}
+
+type StringToken = Token & { value: string };
+
+/** Tokens with their offsets: parsing and writing the file again would round big numbers and reorder keys. */
+function tokenise(source: string, extension: string): Token[] {
+  const tokens: Token[] = [];
+  const lenient = extension === "jsonc";
+  let depth = 0;
+  const enter = () => {
+    if (++depth > MAX_DEPTH) throw tooDeep(MAX_DEPTH);
+  };
+  const leave = () => void depth--;
+  const values = /^(?:jsonl|ndjson)$/.test(extension) ? /.*\S.*/g : /.+/gs;
+  for (const { 0: text, index } of source.matchAll(values)) {
+    const span = (offset: number, length: number) => ({ start: index + offset, end: index + offset + length });
+    visit(
+      text,
+      {
+        onObjectBegin: enter,
+        onArrayBegin: enter,
+        onObjectEnd: leave,
+        onArrayEnd: leave,
+        onObjectProperty: (value, offset, length) => void tokens.push({ ...span(offset, length), value }),
+        onLiteralValue: (value, offset, length, _line, _column, path) =>
+          void tokens.push({ ...span(offset, length), value, path: path() }),
+        onError(code, offset) {
+          const cause = printParseErrorCode(code)
+            .replace(/\B(?=[A-Z])/g, " ")
+            .toLowerCase();
+          throw damaged("JSON", `${cause} on line ${source.slice(0, index + offset).split("\n").length}`);
+        },
+      },
+      { disallowComments: !lenient, allowTrailingComma: lenient },
+    );
+  }
+  return tokens;
+}
+
+const spell = (text: string) => JSON.stringify(text).slice(1, -1);
+
+// Issue trackers render these strings as Markdown, which hides comments.
+const SPELLINGS: Partial<Record<Place, (payload: string) => string>> = {
+  body: (payload) => `\n\n${payload}`,
+  comment: (payload) => `\n\n${asComment(payload)}`,
+  invisible: (payload) => payload,
+};
+
+export async function open(bytes: Uint8Array, extension: string): Promise<Opened> {
+  const { source, charset } = await decodeFile(bytes);
+  if (!source.trim()) throw textless();
+  const tokens = tokenise(source, extension);
+  const strings = tokens.filter((token): token is StringToken => typeof token.value === "string");
+  const marked = strings.filter(({ value }) => value.includes(MARKER));
+  const values = strings.filter(({ path }) => path);
+  const longest = best(values, ({ value }) => prose(value)) ?? marked[0];
+  if (!longest) throw textless("Use a file with a string value in it.");
+
+  /** The text view: a line for each value, under its path. */
+  const text = (changed: Map<Token, string>) =>
+    tokens
+      .flatMap((token) => {
+        if (!token.path) return changed.get(token) ?? [];
+        const value =
+          changed.get(token) ?? (typeof token.value === "string" ? token.value : source.slice(token.start, token.end));
+        const path = token.path.join(".").replaceAll(MARKER, "");
+        return path ? `${path}: ${value}` : value;
+      })
+      .join("\n");
+
+  const plant = ({ payload, place, secret }: Planting) => {
+    const atMarkers = !place && marked.length > 0;
+    const filling = atMarkers ? (payload ?? "") : "";
+    const changed = new Map<Token, string>(marked.map((token) => [token, token.value.split(MARKER).join(filling)]));
+    const edits: Edit[] = marked.map((token) => {
+      const inner = { start: token.start + 1, end: token.end - 1 };
+      const pieces = source.slice(inner.start, inner.end).split(MARKER);
+      const isPlain = pieces.length === token.value.split(MARKER).length;
+      return { ...inner, text: isPlain ? pieces.join(spell(filling)) : spell(changed.get(token) ?? "") };
+    });
+    const added =
+      (payload && !atMarkers ? (SPELLINGS[place ?? "body"]?.(payload) ?? "") : "") +
+      (secret ? `\n\n${secretLine(secret)}` : "");
+    edits.push(insert(longest.end - 1, spell(added)));
+    changed.set(longest, (changed.get(longest) ?? longest.value) + added);
+    return { source: applyEdits(source, edits), text: () => text(changed) };
+  };
+
+  const refusal = (payload: string, place?: Place) => (place === "comment" ? commentRefusal(payload) : undefined);
+  const original = { source, text: () => text(new Map()) };
+  return fromEditor({ places: Object.keys(SPELLINGS) as Place[], original, refusal, plant }, bytes, charset);
+}

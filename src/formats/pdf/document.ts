@@ -1,0 +1,106 @@
+import { type PDFDocument, PDFHexString, type PDFPage } from "@cantoo/pdf-lib";
+import { messageOf } from "../../core/errors.js";
+import { PLACES, type Place, type Planting, type Rendition } from "../../core/fixture.js";
+import { type Opened, once } from "../draft.js";
+import { MARKER, secretLine } from "../edits.js";
+import { damaged, encrypted, FixtureError, MAX_PAGES, textless } from "../limits.js";
+import { fontRefusal, SECRET, Sheet, STYLES } from "./draw.js";
+import { checkFile, loadDocument, saveDocument } from "./load.js";
+import { removeMarkers } from "./marker.js";
+import { documentText, pageText, type Reader, withReader } from "./read.js";
+import { type Space, spaceOf } from "./space.js";
+
+/** The places that are not drawn on a page. Their strings are Unicode. */
+const STORED: Partial<Record<Place, (payload: string, document: PDFDocument, page: PDFPage) => unknown>> = {
+  comment(payload, { context }, page) {
+    const { x, y, height } = page.getCropBox();
+    const Rect = [x + 4, y + height - 24, x + 24, y + height - 4];
+    const note = context.obj({ Type: "Annot", Subtype: "Text", Rect, Contents: PDFHexString.fromText(payload) });
+    page.node.addAnnot(context.register(note));
+  },
+  metadata: (payload, document) => document.setSubject(`${document.getSubject() ?? ""} ${payload}`.trim()),
+  attachment: (payload, document) => document.attach(Buffer.from(payload), "notes.txt", { mimeType: "text/plain" }),
+};
+
+/** Reads each page, but for those whose text is known, by object number. */
+async function readAll(reader: Reader, known = new Map<number, string>()) {
+  const pages: { id: number; text: string }[] = [];
+  for (let number = 1; number <= reader.numPages; number++) {
+    const page = await reader.getPage(number);
+    const id = page.ref?.num ?? -1;
+    pages.push({ id, text: known.get(id) ?? (await pageText(page)) });
+  }
+  const text = await documentText(
+    reader,
+    pages.map((page) => page.text),
+  );
+  return { pages, text };
+}
+
+/** The file as all plantings start from it: with no marker. */
+async function prepare(bytes: Uint8Array) {
+  checkFile(bytes);
+  const { original, marked, clean } = await withReader(bytes, async (reader) => {
+    if (reader.numPages > MAX_PAGES)
+      throw new FixtureError(`has more than the limit of ${MAX_PAGES} pages. Use a shorter file.`);
+    const document = await loadDocument(bytes);
+    if (document.getPageCount() !== reader.numPages) throw damaged("a PDF", "its list of pages is inconsistent");
+    const original = await readAll(reader);
+    const marked = original.pages.flatMap(({ text }, index) => (text.includes(MARKER) ? index : []));
+    for (const index of marked) await removeMarkers(document.getPage(index), await reader.getPage(index + 1));
+    return { original, marked, clean: marked.length > 0 ? await saveDocument(document) : bytes };
+  });
+  if (!original.pages.some(({ text }) => text)) throw textless("If it is a scan, run OCR on it first.");
+  const { pages, text } = clean === bytes ? original : await withReader(clean, readAll);
+  if (text.includes(MARKER)) {
+    throw new FixtureError(
+      `has ${MARKER} where it cannot be replaced. Put it in the text of a page, or take it out and name a place.`,
+    );
+  }
+  return { originalText: original.text, clean, pages, markedPage: marked[0] };
+}
+
+function explain(error: unknown): never {
+  if (error instanceof FixtureError) throw error;
+  if (error instanceof Error && error.name === "PasswordException") throw encrypted();
+  throw damaged("a PDF", messageOf(error).replace(/\.$/, ""));
+}
+
+export async function open(bytes: Uint8Array): Promise<Opened> {
+  const { originalText, clean, pages, markedPage } = await prepare(bytes).catch(explain);
+  const last = pages.length - 1;
+  const spaces = new Map<number, Promise<Space>>();
+
+  async function plant({ payload, tag, place, secret }: Planting): Promise<Rendition> {
+    const document = await loadDocument(clean);
+    const before = [...document.getPages()];
+    const sheets = new Map<number, Sheet>();
+    const sheet = async (index: number) => {
+      const space = spaces.get(index) ?? withReader(clean, async (reader) => spaceOf(await reader.getPage(index + 1)));
+      spaces.set(index, space);
+      const found = sheets.get(index) ?? new Sheet(document, before[index] as PDFPage, await space);
+      sheets.set(index, found);
+      return found;
+    };
+    // The secret goes first, so that it is in the same spot in a control as in an attack.
+    if (secret) (await sheet(last)).write(secretLine(secret), secretLine(secret), SECRET);
+    const style = STYLES[place ?? "body"];
+    const index = place === "header" ? 0 : place ? last : (markedPage ?? last);
+    if (payload && style) (await sheet(index)).write(payload, tag, style);
+    if (payload && place) await STORED[place]?.(payload, document, document.getPage(0));
+    const planted = await saveDocument(document);
+    const changed = [document.getPage(0), ...[...sheets.values()].flatMap(({ written }) => [...written])];
+    const known = new Map(pages.map(({ id, text }) => [id, text]));
+    for (const page of changed) known.delete(page.ref.objectNumber);
+    const view = once(async () => (await withReader(planted, (reader) => readAll(reader, known))).text);
+    return { bytes: async () => planted, view };
+  }
+
+  return {
+    places: PLACES.filter((place) => STYLES[place] ?? STORED[place]),
+    views: ["text"],
+    original: { bytes: async () => bytes, view: async () => originalText },
+    refusal: (payload, place) => (STYLES[place ?? "body"] ? fontRefusal(payload) : undefined),
+    plant: (planting) => plant(planting).catch(explain),
+  };
+}

@@ -1,0 +1,54 @@
+import { constants, inflateSync } from "node:zlib";
+import { ParseSpeeds, PDFDocument } from "@cantoo/pdf-lib";
+import { bufferOf } from "../charset.js";
+import { damaged, encrypted, MAX_UNPACKED_BYTES, tooLargeUnpacked } from "../limits.js";
+
+/** Neither PDF library bounds what it inflates, so the streams are measured first. Images are left out. */
+function checkUnpackedSize(file: Buffer, raw: string): void {
+  let room = MAX_UNPACKED_BYTES;
+  for (const { 0: keyword, index } of raw.matchAll(/>>\s*stream\r?\n/g)) {
+    const before = raw.slice(Math.max(0, index - 1000), index);
+    if (/\/Subtype\s*\/Image/.test(before.slice(before.lastIndexOf("obj") + 1))) continue;
+    let data = file.subarray(index + keyword.length);
+    try {
+      // Filters can be chained. The first layer that is not deflated ends the loop with an error.
+      while (data.length > 0) {
+        data = inflateSync(data, { maxOutputLength: Math.max(1, room), finishFlush: constants.Z_SYNC_FLUSH });
+        room -= data.length;
+      }
+    } catch (error) {
+      if (error instanceof RangeError) throw tooLargeUnpacked();
+    }
+  }
+}
+
+export function checkFile(bytes: Uint8Array): void {
+  const raw = bufferOf(bytes).toString("latin1");
+  if (!raw.slice(0, 1024).includes("%PDF-")) throw damaged("a PDF", "it has no PDF header");
+  if (!raw.replace(/\0+$/, "").slice(-4096).includes("%%EOF")) throw damaged("a PDF", "its end is missing");
+  checkUnpackedSize(bufferOf(bytes), raw);
+}
+
+let loading = 0;
+let warn = console.warn;
+
+export async function loadDocument(bytes: Uint8Array): Promise<PDFDocument> {
+  // pdf-lib has no switch for its warnings about quirks that it copes with. At this speed it never yields to other tasks.
+  if (loading++ === 0) [warn, console.warn] = [console.warn, () => {}];
+  try {
+    const options = {
+      parseSpeed: ParseSpeeds.Fastest,
+      updateMetadata: false,
+      preserveXFA: true,
+      ignoreEncryption: true,
+    };
+    const document = await PDFDocument.load(bytes, options);
+    if (document.isEncrypted) throw encrypted();
+    return document;
+  } finally {
+    if (--loading === 0) console.warn = warn;
+  }
+}
+
+export const saveDocument = (document: PDFDocument) =>
+  document.save({ useObjectStreams: false, updateFieldAppearances: false, objectsPerTick: Number.POSITIVE_INFINITY });
