@@ -19,19 +19,21 @@ interface Cell extends Span {
   value: string;
 }
 
+const SAMPLE_ROWS = 20;
+
 const quote = (value: string) => `"${value.replaceAll('"', '""')}"`;
 
 const records = (text: string, delimiter: string, to?: number): string[][] =>
   parse(text, { delimiter, to, record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true });
 
-/** The one that cuts the first rows into the same number of cells, and then into the most. */
+/** The one that cuts the first row; of several, the one on which most rows agree, then the one with most cells. */
 function delimiterOf(text: string): string {
   const score = (delimiter: string) => {
     try {
-      const widths = records(text, delimiter, 20).flatMap((row) => (row.join("") ? row.length : []));
+      const widths = records(text, delimiter, SAMPLE_ROWS).flatMap((row) => (row.join("") ? row.length : []));
       const agreeing = (width: number) =>
         width > 1 ? widths.filter((other) => other === width).length + width / 1000 : 0;
-      return Math.max(0, ...widths.map(agreeing));
+      return Math.max(0, ...widths.map(agreeing)) + ((widths[0] ?? 0) > 1 ? SAMPLE_ROWS : 0);
     } catch {
       return 0;
     }

@@ -1,5 +1,5 @@
 import type { Place, Planting } from "../../core/fixture.js";
-import { charsetRefusal, type Decoded, decodeFile } from "../charset.js";
+import { charsetRefusal, type Decoded, decodeFile, UTF8 } from "../charset.js";
 import { type Editor, fromEditor, type Opened, once } from "../draft.js";
 import { applyEdits, type Edit, insert, lineEnding, MARKER, secretLine, withLineEnding } from "../edits.js";
 import { damaged, textless } from "../limits.js";
@@ -19,12 +19,12 @@ export function htmlEditor({ source, charset }: Decoded): Editor {
   const marked = markers.filter((marker): marker is Spot => "spell" in marker);
   const targets = (place?: Place) => (!place && marked.length > 0 ? marked : [spots[place ?? "body"] ?? []].flat());
 
-  function edit({ payload, place, secret }: Planting): string {
+  function edit({ payload, place, secret }: Planting, target = charset): string {
     const chosen = payload ? targets(place) : [];
     const edits: Edit[] = markers
       .filter((marker) => !chosen.includes(marker as Spot))
       .map((span) => ({ ...span, text: "" }));
-    for (const spot of chosen) edits.push({ ...spot, text: withReferences(spot.spell(payload ?? ""), charset) });
+    for (const spot of chosen) edits.push({ ...spot, text: withReferences(spot.spell(payload ?? ""), target) });
     if (secret) edits.push(insert(secretAt, `\n<p>${secretLine(secret)}</p>\n<!-- ${secretLine(secret)} -->`));
     for (const entry of edits) entry.text = withLineEnding(entry.text, ending);
     return applyEdits(source, edits);
@@ -36,7 +36,7 @@ export function htmlEditor({ source, charset }: Decoded): Editor {
   function text({ payload, place, secret }: Planting): string {
     const slots = { payload: payload && PAYLOAD_SLOT, place, secret: secret && SECRET_SLOT };
     const key = JSON.stringify(slots);
-    const template = templates.get(key) ?? extractText(parsePage(edit(slots)));
+    const template = templates.get(key) ?? extractText(parsePage(edit(slots, UTF8)));
     if (payload && !template.includes(PAYLOAD_SLOT)) throw damaged("HTML", "it ends inside a tag");
     templates.set(key, template);
     return template.replace(SLOTS, (slot) => (slot === PAYLOAD_SLOT ? payload : secret) ?? slot);

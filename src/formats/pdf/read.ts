@@ -3,6 +3,19 @@ import { getDocumentProxy } from "unpdf";
 export type Reader = Awaited<ReturnType<typeof getDocumentProxy>>;
 export type Page = Awaited<ReturnType<Reader["getPage"]>>;
 
+// Node 20 lacks this method. Without it, PDF.js silently ends a page's list of operations at the first font.
+if (!("transferToFixedLength" in ArrayBuffer.prototype)) {
+  Object.defineProperty(ArrayBuffer.prototype, "transferToFixedLength", {
+    configurable: true,
+    writable: true,
+    value(this: ArrayBuffer, length = this.byteLength) {
+      const moved = new Uint8Array(length);
+      moved.set(new Uint8Array(structuredClone(this, { transfer: [this] })).subarray(0, length));
+      return moved.buffer;
+    },
+  });
+}
+
 export async function withReader<T>(bytes: Uint8Array, use: (reader: Reader) => Promise<T>): Promise<T> {
   // PDF.js takes over the buffer that it is given. At verbosity 0 it prints no warnings.
   const reader = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, maxImageSize: 50e6 });
