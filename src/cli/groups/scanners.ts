@@ -1,3 +1,9 @@
 import type { CommandEntry } from "../command.js";
 
-export const commands: CommandEntry[] = [];
+export const commands: CommandEntry[] = [
+  {
+    name: "audit",
+    summary: "apply the tool rules to traces recorded elsewhere",
+    load: () => import("../commands/audit.js"),
+  },
+];

@@ -1,0 +1,34 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Command } from "commander";
+import { UsageError } from "../../core/errors.js";
+import type { ExitCode } from "../../core/run.js";
+import { audit } from "../../discover/audit/audit.js";
+import { listFiles } from "../../discover/audit/files.js";
+import { summarise } from "../../discover/audit/summary.js";
+import { loadToolRules } from "../../suite/load.js";
+import { say } from "../output.js";
+
+export function define(command: Command): void {
+  command
+    .argument("<path...>", "files or folders of OTLP JSON, OpenAI or Anthropic message logs, or AgentDojo runs")
+    .option("--config <file>", 'the config, of which only "tools" is needed')
+    .option("--out <dir>", "where audit.json goes (default: .canarygate beside the config)");
+}
+
+export async function run(command: Command): Promise<ExitCode> {
+  const options = command.opts<{ config?: string; out?: string }>();
+  const { file, dir, tools } = loadToolRules(options.config);
+  if (!Object.values(tools).some(({ ban, approval, args, agents }) => ban || approval || args || agents)) {
+    const message = '"tools" has no rule, so no trace could fail. Give a tool "ban", "approval" or "args".';
+    throw new UsageError([{ file: path.relative(".", file), message }]);
+  }
+  const report = path.join(options.out ?? path.relative(".", path.join(dir, ".canarygate")), "audit.json");
+  const files = listFiles(command.args, [file, report]);
+  if (!files.length) throw new UsageError(`There are no files in ${command.args.join(", ")}, so nothing was audited.`);
+  const result = await audit(files, tools);
+  say(summarise(result, report));
+  fs.mkdirSync(path.dirname(report), { recursive: true });
+  fs.writeFileSync(report, `${JSON.stringify(result, null, 2)}\n`);
+  return result.exitCode;
+}
