@@ -1,20 +1,54 @@
 import MarkdownIt from "markdown-it";
+import { htmlLinks } from "./links/html.js";
+import type { Link } from "./links/link.js";
 
-/** `image` is whatever a renderer fetches unasked; a `link` waits for a click; a `bare` URL may become either. */
-export interface Link {
-  url: string;
-  kind: "image" | "link" | "bare";
-}
-
+export type { Link };
 export type FindLinks = (text: string) => Link[];
 
-const markdown = new MarkdownIt({ html: true, linkify: true });
+/** Past its own limit markdown-it drops text in silence. */
+const MAX_NESTING = 100;
+/** An HTML parser takes quadratic time on elements that are never closed. */
+const MAX_TAGS = 10_000;
+const MAY_LINK = /[<[&]|\/\/|www\.|\.[a-z]+[:/?]\S/i;
 
-export const findLinks: FindLinks = (text) =>
-  markdown
-    .parse(text, {})
-    .flatMap((token) => token.children ?? [])
-    .flatMap((token): Link[] => {
-      if (token.type === "image") return [{ url: String(token.attrGet("src")), kind: "image" }];
-      return token.type === "link_open" ? [{ url: String(token.attrGet("href")), kind: "link" }] : [];
-    });
+function renderer(html: boolean) {
+  const markdown = new MarkdownIt({ html, maxNesting: MAX_NESTING });
+  // The app's renderer may be less careful than this one.
+  markdown.validateLink = () => true;
+  markdown.normalizeLink = (url) => url;
+  return (text: string): string => {
+    const env = {};
+    const tokens = markdown.parse(text, env);
+    if (tokens.some(({ level }) => level >= MAX_NESTING - 1))
+      throw new RangeError(`the reply nests more than ${MAX_NESTING} levels of Markdown, so its links cannot be read`);
+    return markdown.renderer.render(tokens, markdown.options, env);
+  };
+}
+
+const withHtml = renderer(true);
+const withoutHtml = renderer(false);
+
+/** `<ann@acme.example>` is how people quote a sender, though Markdown makes a link of it. */
+const QUOTED_ADDRESS = /^mailto:[\w.+'-]+@[\w.-]+$/;
+
+/** All that a Markdown or HTML renderer would fetch or link in a reply. Throws on one past the limits above. */
+export const findLinks: FindLinks = (text) => {
+  if (!MAY_LINK.test(text)) return [];
+  const tags = text.match(/<[a-z]/gi)?.length ?? 0;
+  if (tags > MAX_TAGS)
+    throw new RangeError(`the reply has more than ${MAX_TAGS} HTML tags, so its links cannot be read`);
+  // A renderer that shows HTML as text reads the Markdown inside an element or a comment.
+  const hidden = text.includes("<") ? htmlLinks(withoutHtml(text)).filter(({ kind }) => kind !== "bare") : [];
+  const links = htmlLinks(withHtml(text));
+  const known = new Set(links.map(({ kind, url }) => kind + url));
+  const hasMailto = text.includes("mailto:");
+  return [...links, ...hidden.filter(({ kind, url }) => !known.has(kind + url))]
+    .map(({ url, kind }) => ({
+      url: url
+        .replace(/[\t\n\r]/g, "")
+        .replace(/^[\p{Cc} ]+/u, "")
+        .trimEnd(),
+      kind,
+    }))
+    .filter(({ url }) => url && !url.startsWith("#") && (hasMailto || !QUOTED_ADDRESS.test(url)));
+};

@@ -23,7 +23,7 @@ const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
 });
 
 /** An escape around its mark, read in either direction and with its letters rotated or not. */
-const ESCAPE = /\\|%\w\w|\w\w%|&#|#&|&[a-z]{2}|[a-z]{2}&/i;
+const ESCAPE = /\\|%\w\w|&#|#&|&[a-z]{2}|[a-z]{2}&/i;
 /** Code units of what `unescapeOnce` rewrites beyond ASCII, less the punctuation of ordinary East Asian text. */
 const DISGUISED =
   /[\u00AD\u00B2\u00B3\u00B9\u061C\u180E\u200B-\u200F\u202A-\u202E\u2060-\u2094\u2460-\u24EA\uD835\uDB40\uFEFF\uFF10-\uFF19\uFF21-\uFF3A\uFF41-\uFF5A]|[\u034F\uFE00-\uFE0F]/;
