@@ -6,6 +6,8 @@ const MAX_DEPTH = 8;
 const MAX_ITEMS = 16;
 const MAX_VALUES = 2000;
 const MAX_PADDING = 1000;
+/** Where apps look for the text when they demand JSON and give no schema. */
+const USUAL_KEYS = ["reply", "answer", "response", "text", "message", "content", "summary", "result"];
 const FORMATS: Record<string, string> = {
   email: "someone@canary.example",
   uri: "https://canary.example/",
@@ -94,7 +96,8 @@ export class Fitter {
       const value = this.carrying(text, asSchema(property), depth + 1);
       if (value !== undefined) return { ...least, [key]: value };
     }
-    return !shape.properties && shape.additionalProperties !== false ? { ...least, reply: text } : undefined;
+    if (shape.properties || shape.additionalProperties === false) return undefined;
+    return Object.fromEntries(USUAL_KEYS.map((key) => [key, text]));
   }
 
   private object(text: string, shape: JsonObject, depth: number): Json {

@@ -3,8 +3,9 @@ import { dialectAt, eventStream } from "../../wire/model/dialects.js";
 import { decode, type Exchange, MAX_MODEL_BYTES, Refusal, sendJson } from "../exchange.js";
 import type { Model, Question } from "../model-face.js";
 import type { Observer } from "../observer.js";
+import { Calls } from "./calls.js";
 import { type Checker, loadChecker } from "./fit.js";
-import { Script } from "./script.js";
+import { nextMove } from "./script.js";
 
 const LISTED = {
   id: "scripted",
@@ -32,7 +33,7 @@ export function obedientModel(observer: Observer): Model {
 /** Synchronous, so that two requests of one trial cannot both take the same step of the script. */
 function answer({ exchange, sandbox, dialect, body, view }: Question, check: Checker): void {
   const { model, temperature, stream } = view.request;
-  const { text = "", call, deed, note } = new Script(sandbox, view, check).next();
+  const { text = "", call, deed, note } = nextMove(new Calls(sandbox, view, check));
   const { seq } = sandbox.record({ type: "model", saw: view.saw, model, temperature, deed, note }, exchange.agent);
   if (call) sandbox.attempt(view.names.own(call.name), call.args, exchange.agent);
 
