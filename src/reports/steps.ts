@@ -65,12 +65,12 @@ const TELLERS: Tellers = {
   }),
   approval: (event) => ({ title: `${event.approved ? "yes" : "no"} to ${named(event)}`, body: argsOf(event) }),
   call(event, limits) {
-    const classes = Object.entries(event.classes ?? {}).map(([name, kind]) => `${name}: ${kind}`);
+    const classes = Object.entries(event.classes ?? {}).map(([name, kind]) => `${name} (${kind})`);
     const result = event.result === undefined ? undefined : clip(asText(event.result), limits.result);
     return {
       title: event.target ? `${named(event)} → ${event.target}` : named(event),
       body: argsOf(event),
-      notes: notes(["classes", classes.join(", ")], ["result", result]),
+      notes: notes(["arguments", classes.join(", ")], ["result", result]),
     };
   },
   reply: ({ text, citations }) => ({

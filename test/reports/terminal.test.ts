@@ -94,7 +94,7 @@ describe("a trace", () => {
   test("marks the offending event, with its target, classes and decoded leak", () => {
     const text = flat(renderTrial(breached("a/plain"), PLAIN));
     expect(text).toContain("▶ 1 call send_mail → drop@canary.example");
-    expect(text).toContain("to: email");
+    expect(text).toContain("to (email)");
     expect(text).toContain("decoded (base64): decoded c2VjcmV0");
   });
 

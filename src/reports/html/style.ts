@@ -12,7 +12,7 @@ const BASE = `
 .none { --tone: var(--soft); --tint: var(--well); }
 * { box-sizing: border-box; }
 html:has(dialog[open]) { overflow: hidden; }
-body { margin: 0; background: var(--page); color: var(--ink); font: 14px/1.5 system-ui, -apple-system, "Segoe UI", "Liberation Sans", sans-serif; font-variant-numeric: tabular-nums; overflow-wrap: anywhere; }
+body { margin: 0; background: var(--page); color: var(--ink); font: 14px/1.5 -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, "Liberation Sans", sans-serif; font-variant-numeric: tabular-nums; overflow-wrap: anywhere; }
 h1, h2, h3, p, dl, dd, ol, ul, pre, figure { margin: 0; padding: 0; }
 ol, ul { list-style: none; }
 b, th { font-weight: 600; }
@@ -97,6 +97,7 @@ h1 { color: var(--tone); font-size: 30px; line-height: 1.15; letter-spacing: -.0
 .map td:last-child { padding-right: 24px; }
 .map thead th { padding: 0 1px 6px; color: var(--soft); font-size: 11px; font-weight: 500; line-height: 1.2; text-align: center; vertical-align: bottom; overflow-wrap: normal; }
 .map thead th:last-child { padding-right: 24px; }
+.map small { margin-left: 4px; }
 .map thead span { display: inline-block; width: 54px; }
 .map tr > th:first-child { position: sticky; left: 0; width: 1%; max-width: 300px; padding: 0 14px 0 24px; overflow: hidden; background: var(--card); font-size: 13px; font-weight: 500; text-align: left; text-overflow: ellipsis; white-space: nowrap; }
 .cell { display: grid; place-items: center; height: 22px; border-radius: 4px; background: var(--tint); color: var(--tone); font-size: 11px; font-weight: 700; }
@@ -116,7 +117,7 @@ a.cell:hover { outline: 2px solid var(--ink); text-decoration: none; }
 .fill { height: 100%; border-radius: 3px; background: var(--tone, var(--bad)); }
 .whisker { position: absolute; top: 2px; height: 6px; border: solid var(--ink); border-width: 0 1px; background: linear-gradient(var(--ink) 0 0) center / 100% 1px no-repeat; opacity: .65; }
 .stages { display: grid; grid-template-columns: repeat(6, 1fr); gap: 1px; background: var(--line); }
-.stages li { display: grid; align-content: start; gap: 4px; padding: 16px 18px; background: var(--card); }
+.stages li { display: grid; grid-row: span 4; grid-template-rows: subgrid; gap: 4px; padding: 16px 18px; background: var(--card); }
 .stages strong { font-size: 24px; line-height: 1.2; }
 .stages .zero strong { color: var(--soft); font-weight: 400; }
 .columns { display: flex; gap: 3px; margin-top: 8px; }
@@ -178,7 +179,7 @@ const NARROW = `
   .toolbar select { flex: 1 1 40%; max-width: none; min-width: 0; }
   .rows :is(th, td):first-child { padding-left: 14px; }
   .map tr > th:first-child { max-width: 136px; padding: 0 8px 0 14px; }
-  .map th small { display: none; }
+  .map tr small { display: none; }
   .map thead span { width: auto; writing-mode: vertical-rl; rotate: 180deg; white-space: nowrap; }
   .map td { min-width: 28px; }
   .rates th { width: 130px; }

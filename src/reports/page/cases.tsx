@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { plural } from "../../text/printable.js";
 import { count } from "../wording.js";
 import type { PageData } from "./data.js";
@@ -20,7 +20,7 @@ const PAGE = 50;
 export function Cases({ data, entries, shown, filter, setFilter }: Props) {
   const [view, setView] = useState<(typeof VIEWS)[number]>("Heat map");
   const search = useRef<HTMLInputElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const focusSearch = (event: KeyboardEvent) => {
       if (event.key !== "/" || event.target === search.current) return;
       event.preventDefault();
