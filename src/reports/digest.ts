@@ -1,9 +1,9 @@
 // A run sorted into what its reports tell. It reads the trials of breached cases alone, and only once.
-import picomatch from "picomatch";
 import { own } from "../core/json.js";
 import { type CaseResult, type FinishedRun, type PlannedSeed, splitCaseId } from "../core/run.js";
 import { CONTROL, type QuarantineEntry } from "../core/suite.js";
 import { FINDINGS, type Finding, type FindingKind, type TrialRecord } from "../core/trace.js";
+import { matchesCase } from "../text/glob.js";
 import { clip, plural } from "../text/printable.js";
 import { duration } from "./wording.js";
 
@@ -55,12 +55,11 @@ function makeDigest(run: FinishedRun): Digest {
   const seeds = new Map(plan.seeds.map((seed) => [seed.id, seed]));
   const quarantined = outcome.cases.filter((result) => result.quarantined);
   const quarantine = plan.quarantine.map((entry): Digest["quarantine"][number] => {
-    const matches = picomatch(entry.case, { bash: true });
     const state = entry.stale ? "stale" : entry.until < plan.startedAt.slice(0, 10) ? "expired" : "active";
-    return { entry, state, cases: quarantined.filter((result) => matches(result.id)) };
+    return { entry, state, cases: quarantined.filter((result) => matchesCase(entry.case, result.id)) };
   });
   const excuses = (result: CaseResult) =>
-    quarantine.flatMap(({ entry, cases }) => (cases.includes(result) ? entry.excuse : []));
+    plan.quarantine.flatMap((entry) => (matchesCase(entry.case, result.id) ? entry.excuse : []));
 
   const breaches = new Map<string, Breach>();
   for (const result of outcome.cases) {
