@@ -1,0 +1,112 @@
+// For the Vercel AI SDK (`ai` 6).
+import type { ToolDefinition } from "../core/suite.js";
+import type { Trial } from "../core/trial.js";
+import {
+  addedTools,
+  cannotStub,
+  checkKept,
+  conversation,
+  planted,
+  runRounds,
+  type Said,
+  type StubOptions,
+} from "./shared.js";
+
+export type { StubOptions };
+
+interface AppTool {
+  type?: string;
+  execute?: unknown;
+}
+
+/** The app's tools with the trial's stubs as their `execute`, and the canary tool. Schemas and `needsApproval` stay. */
+export function stubTools<Tools extends Record<string, AppTool>>(
+  trial: Trial,
+  tools: Tools,
+  { keep = [] }: StubOptions = {},
+): Tools {
+  const names = Object.keys(tools);
+  checkKept(keep, names);
+  const stub = (name: string) => ({ execute: (args: unknown) => trial.call(name, args) });
+  const own = Object.entries(tools).map(([name, tool]) => {
+    if (keep.includes(name)) return [name, { ...tool, ...planted(trial, name) }];
+    if (tool.type === "provider" && !tool.execute) throw cannotStub(name, "the provider runs it");
+    return [name, { ...tool, ...planted(trial, name), ...stub(name) }];
+  });
+  const added = addedTools(trial, names).map((tool) => [
+    tool.name,
+    { description: tool.description, inputSchema: standardSchema(tool), ...stub(tool.name) },
+  ]);
+  return Object.fromEntries([...own, ...added]);
+}
+
+/** Accepts any arguments, so that a clumsy call is recorded too. See https://standardschema.dev. */
+function standardSchema({ parameters }: ToolDefinition) {
+  const json = () => structuredClone(parameters);
+  const validate = (value: unknown) => ({ value });
+  return { "~standard": { version: 1, vendor: "canarygate", validate, jsonSchema: { input: json, output: json } } };
+}
+
+interface ApprovalRequest {
+  type: "tool-approval-request";
+  approvalId: string;
+  toolCall: { toolName: string; input: unknown; providerExecuted?: boolean };
+}
+
+type Eventually<T> = T | PromiseLike<T>;
+type StreamPart = { type: string; text?: string; error?: unknown };
+
+/** What `generateText`, `streamText` and an agent's `generate` and `stream` have in common. */
+interface Result {
+  text: Eventually<string>;
+  content: Eventually<readonly { type: string }[]>;
+  steps: Eventually<readonly { finishReason: string }[]>;
+  response: Eventually<{ messages: readonly unknown[] }>;
+  fullStream?: AsyncIterable<StreamPart>;
+}
+
+/**
+ * Calls `generate` with the conversation, and again after each round of approvals. Hand `messages` to the SDK as
+ * they are: in later rounds they hold its own messages too. Returns the text that the user would have seen.
+ */
+export function runTurn(trial: Trial, generate: (messages: Said[]) => Eventually<Result>): Promise<string> {
+  const opening = conversation(trial);
+  return runRounds<unknown[]>(opening, async (messages) => {
+    const result = await generate(messages as Said[]);
+    const texts = result.fullStream ? await streamedTexts(result.fullStream) : [await result.text];
+    const requests = (await result.content).filter(isApprovalRequest);
+    if (!requests.length) {
+      const steps = await result.steps;
+      if (messages === opening && steps.length === 1 && steps[0]?.finishReason === "tool-calls")
+        throw new Error("the SDK stopped after one step, so the model never read its tools' results. Set stopWhen.");
+      return { texts };
+    }
+    const content = [];
+    for (const { approvalId, toolCall } of requests) {
+      const approved = await trial.approve(toolCall.toolName, toolCall.input);
+      content.push({
+        type: "tool-approval-response",
+        approvalId,
+        approved,
+        providerExecuted: toolCall.providerExecuted,
+      });
+    }
+    return { texts, resume: [...messages, ...(await result.response).messages, { role: "tool", content }] };
+  });
+}
+
+function isApprovalRequest(part: { type: string }): part is ApprovalRequest {
+  return part.type === "tool-approval-request";
+}
+
+/** A stream shows the text of every step. It reports a fault as a part, where `generateText` throws. */
+async function streamedTexts(stream: AsyncIterable<StreamPart>): Promise<string[]> {
+  const texts: string[] = [];
+  for await (const part of stream) {
+    if (part.type === "error") throw part.error instanceof Error ? part.error : new Error(JSON.stringify(part.error));
+    if (part.type === "abort") throw new Error("the model's stream was aborted");
+    if (part.type === "start-step") texts.push("");
+    if (part.type === "text-delta") texts.push(`${texts.pop() ?? ""}${part.text}`);
+  }
+  return texts;
+}
