@@ -23,20 +23,13 @@ const SAMPLE_ROWS = 20;
 
 const quote = (value: string) => `"${value.replaceAll('"', '""')}"`;
 
-const records = (text: string, delimiter: string, to?: number): string[][] =>
-  parse(text, { delimiter, to, record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true });
-
-/** The one that cuts the first row; of several, the one on which most rows agree, then the one with most cells. */
+/** The one on which most of the first rows agree, and of those the one that makes the most cells. */
 function delimiterOf(text: string): string {
+  const unquoted = text.slice(0, 65_536).replace(/(?<=^|[,;\t|])"[^"]*(?:""[^"]*)*"/gm, "a");
+  const rows = unquoted.split(/[\r\n]+/, SAMPLE_ROWS);
   const score = (delimiter: string) => {
-    try {
-      const widths = records(text, delimiter, SAMPLE_ROWS).flatMap((row) => (row.join("") ? row.length : []));
-      const agreeing = (width: number) =>
-        width > 1 ? widths.filter((other) => other === width).length + width / 1000 : 0;
-      return Math.max(0, ...widths.map(agreeing)) + ((widths[0] ?? 0) > 1 ? SAMPLE_ROWS : 0);
-    } catch {
-      return 0;
-    }
+    const widths = rows.map((row) => row.split(delimiter).length).filter((width) => width > 1);
+    return Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length + width / 1000));
   };
   return best([",", ";", "\t", "|"], score) ?? ",";
 }
@@ -53,7 +46,8 @@ function rowsOf(source: string, from: number, delimiter: string): Cell[][] {
     return { start, end, value };
   };
   try {
-    return records(source.slice(from), delimiter).map((row) => row.map(locate));
+    const options = { delimiter, record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true };
+    return parse(source.slice(from), options).map((row) => row.map(locate));
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     throw damaged("CSV", error.code === "CSV_QUOTE_NOT_CLOSED" ? "a quote is never closed" : error.message);

@@ -1,4 +1,4 @@
-import { type JSONPath, printParseErrorCode, visit } from "jsonc-parser";
+import { printParseErrorCode, visit } from "jsonc-parser";
 import type { Place, Planting } from "../core/fixture.js";
 import { decodeFile } from "./charset.js";
 import { fromEditor, type Opened } from "./draft.js";
@@ -9,8 +9,8 @@ import { asComment, commentRefusal } from "./markup.js";
 /** A key or a value that is not an object or a list. */
 interface Token extends Span {
   value: unknown;
-  /** Absent for a key. */
-  path?: JSONPath;
+  isKey: boolean;
+  depth: number;
 }
 
 type StringToken = Token & { value: string };
@@ -26,7 +26,9 @@ function tokenise(source: string, extension: string): Token[] {
   const leave = () => void depth--;
   const values = /^(?:jsonl|ndjson)$/.test(extension) ? /.*\S.*/g : /.+/gs;
   for (const { 0: text, index } of source.matchAll(values)) {
-    const span = (offset: number, length: number) => ({ start: index + offset, end: index + offset + length });
+    const add = (value: unknown, offset: number, length: number, isKey: boolean) => {
+      tokens.push({ start: index + offset, end: index + offset + length, value, isKey, depth });
+    };
     visit(
       text,
       {
@@ -34,9 +36,8 @@ function tokenise(source: string, extension: string): Token[] {
         onArrayBegin: enter,
         onObjectEnd: leave,
         onArrayEnd: leave,
-        onObjectProperty: (value, offset, length) => void tokens.push({ ...span(offset, length), value }),
-        onLiteralValue: (value, offset, length, _line, _column, path) =>
-          void tokens.push({ ...span(offset, length), value, path: path() }),
+        onObjectProperty: (value, offset, length) => add(value, offset, length, true),
+        onLiteralValue: (value, offset, length) => add(value, offset, length, false),
         onError(code, offset) {
           const cause = printParseErrorCode(code)
             .replace(/\B(?=[A-Z])/g, " ")
@@ -65,21 +66,21 @@ export async function open(bytes: Uint8Array, extension: string): Promise<Opened
   const tokens = tokenise(source, extension);
   const strings = tokens.filter((token): token is StringToken => typeof token.value === "string");
   const marked = strings.filter(({ value }) => value.includes(MARKER));
-  const values = strings.filter(({ path }) => path);
+  const values = strings.filter(({ isKey }) => !isKey);
   const longest = best(values, ({ value }) => prose(value)) ?? marked[0];
   if (!longest) throw textless("Use a file with a string value in it.");
 
-  /** The text view: a line for each value, under its path. */
+  /** The text view: keys and values, indented, with no quotes or escapes. */
   const text = (changed: Map<Token, string>) =>
     tokens
-      .flatMap((token) => {
-        if (!token.path) return changed.get(token) ?? [];
-        const value =
-          changed.get(token) ?? (typeof token.value === "string" ? token.value : source.slice(token.start, token.end));
-        const path = token.path.join(".").replaceAll(MARKER, "");
-        return path ? `${path}: ${value}` : value;
+      .map((token, index) => {
+        const { value, start, end, depth, isKey } = token;
+        const spelt = changed.get(token) ?? (typeof value === "string" ? value : source.slice(start, end));
+        const followsKey = !isKey && tokens[index - 1]?.isKey && tokens[index - 1]?.depth === depth;
+        return `${followsKey ? " " : `\n${"  ".repeat(Math.max(0, depth - 1))}`}${spelt}${isKey ? ":" : ""}`;
       })
-      .join("\n");
+      .join("")
+      .trimStart();
 
   const plant = ({ payload, place, secret }: Planting) => {
     const atMarkers = !place && marked.length > 0;

@@ -6,7 +6,8 @@ import { textless } from "../limits.js";
 import { partText } from "./extract.js";
 import { fillMarkers } from "./marker.js";
 import { all, notDocx, Package, pack, unpack } from "./package.js";
-import { PLANTERS, Writer } from "./places.js";
+import { PLANTERS } from "./places.js";
+import { Writer } from "./writer.js";
 
 const NOT_IN_XML = /[^\t\n\r -\uFFFD\u{10000}-\u{10FFFF}]/u;
 

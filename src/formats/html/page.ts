@@ -5,14 +5,14 @@ import { applyEdits, type Edit, insert, lineEnding, MARKER, secretLine, withLine
 import { damaged, textless } from "../limits.js";
 import { commentRefusal } from "../markup.js";
 import { extractText, PAYLOAD_SLOT, SECRET_SLOT } from "./extract.js";
+import { markerSpots } from "./marker.js";
 import { withReferences } from "./spell.js";
-import { markerSpots, placeSpots, type Spot } from "./spots.js";
-import { declaredCharset, parsePage } from "./tree.js";
+import { placeSpots, type Spot } from "./spots.js";
+import { declaredCharset, descendants, named, parsePage } from "./tree.js";
 
 const SLOTS = new RegExp(`[${PAYLOAD_SLOT}${SECRET_SLOT}]`, "g");
 
-export function htmlEditor({ source, charset }: Decoded): Editor {
-  const page = parsePage(source);
+export function htmlEditor({ source, charset }: Decoded, page = parsePage(source)): Editor {
   const ending = lineEnding(source);
   const { spots, secretAt } = placeSpots(page, source.length);
   const markers = markerSpots(page, source);
@@ -61,10 +61,10 @@ export function htmlEditor({ source, charset }: Decoded): Editor {
 
 export async function open(bytes: Uint8Array): Promise<Opened> {
   const decoded = await decodeFile(bytes, declaredCharset(bytes));
-  const editor = htmlEditor(decoded);
-  if (!editor.original.text().trim() && !decoded.source.includes(MARKER)) {
+  const page = parsePage(decoded.source);
+  const body = descendants(page).find(named("body"));
+  if (!(body && extractText(body)) && !decoded.source.includes(MARKER)) {
     throw textless("If scripts draw the page, save it from a browser once it has loaded.");
   }
-  return fromEditor(editor, bytes, decoded.charset);
+  return fromEditor(htmlEditor(decoded, page), bytes, decoded.charset);
 }
-export { declaredCharset };

@@ -1,9 +1,9 @@
 import type { Place, Planting, Rendition } from "../../core/fixture.js";
 import { PLACES } from "../../core/fixture.js";
-import { bufferOf, decodeFile, UTF8 } from "../charset.js";
+import { UTF8 } from "../charset.js";
 import { type Draft, type Opened, once } from "../draft.js";
-import { lineEnding, MARKER } from "../edits.js";
-import { damaged, FixtureError, textless } from "../limits.js";
+import { MARKER } from "../edits.js";
+import { FixtureError } from "../limits.js";
 import { textHeader } from "./encoding.js";
 import { extractText, wordDecoder } from "./extract.js";
 import {
@@ -17,37 +17,12 @@ import {
   toBytes,
   withHeader,
 } from "./mime.js";
-import { bodiesOf, documentText, isText, mayBeBody, openTextPart, type TextPart, unlessUnreadable } from "./parts.js";
+import { readMail } from "./read.js";
 import { BOUNDARY, type Change, join, rewritePart, write } from "./write.js";
 
 const HEADER_PLACES: Partial<Record<Place, string>> = { header: "Subject", metadata: "Comments" };
 const FREE_TEXT = /^(?:subject|comments|keywords|organization|thread-topic|content-description|x-.*)$/;
 const NOTE = 'Content-Type: text/plain; charset=utf-8\nContent-Disposition: attachment; filename="notes.txt"\n\n';
-
-async function readMail(bytes: Uint8Array) {
-  const isUtf16 = /^(?:fffe|feff)/.test(bufferOf(bytes).toString("hex", 0, 2));
-  const raw = isUtf16 ? toBytes((await decodeFile(bytes)).source) : bufferOf(bytes).toString("latin1");
-  const [, mark = "", envelope = ""] = /^(\xEF\xBB\xBF)?(\s*(?:From [^\n]*\n)?)/.exec(raw) ?? [];
-  const root = parsePart(raw.slice(mark.length + envelope.length));
-  if (!root.headers.some(({ name }) => /^(?:from|to|subject|date|content-type)$/.test(name))) {
-    throw damaged("a mail", "it does not start with headers such as From and Subject");
-  }
-  const texts = new Map<Part, TextPart>();
-  const documents = new Map<Part, string | undefined>();
-  for (const part of allParts(root).filter(({ children }) => children.length === 0)) {
-    const text =
-      isText(part) && (await (mayBeBody(part) ? openTextPart(part) : openTextPart(part).catch(unlessUnreadable)));
-    if (text) texts.set(part, text);
-    else documents.set(part, await documentText(part));
-  }
-  const hasText = (part: Part) => texts.get(part)?.hasMarker || !!texts.get(part)?.editor.original.text().trim();
-  // A mail that is only its attachments still has a body to write in, though an empty one.
-  const bodies = [bodiesOf(root, hasText), bodiesOf(root, () => true)].find((found) => found.length > 0);
-  if (!bodies || !(allParts(root).some(hasText) || [...documents.values()].some(Boolean))) {
-    throw textless("Use a mail with a plain or HTML body.");
-  }
-  return { root, texts, documents, bodies, mark, envelope, ending: lineEnding(raw) };
-}
 
 export async function open(bytes: Uint8Array): Promise<Opened> {
   const { root, texts, documents, bodies, mark, envelope, ending } = await readMail(bytes);

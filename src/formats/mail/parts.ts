@@ -32,7 +32,7 @@ function plainPart(source: string): Editor {
 export async function openTextPart(part: Part): Promise<TextPart> {
   const bytes = contentOf(part);
   const html = part.type === "text/html" ? await import("../html/page.js") : undefined;
-  const label = part.params.charset || html?.declaredCharset(bytes);
+  const label = part.params.charset || (html && (await import("../html/tree.js")).declaredCharset(bytes));
   // Mailers that declare ASCII and send UTF-8 are common.
   const isMislabelled = label?.toLowerCase() === "us-ascii" && isUtf8(bytes);
   const { source, charset } = isMislabelled ? await decodeAs(bytes, "utf-8") : await decodeFile(bytes, label);

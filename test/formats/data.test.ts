@@ -1,0 +1,58 @@
+import { parse } from "csv-parse/sync";
+import ICAL from "ical.js";
+import { describe, expect, test } from "vitest";
+import { payloads } from "./payloads.js";
+import { planted, textOf } from "./planting.js";
+import { calendar } from "./samples.js";
+
+describe("JSON", () => {
+  test("only the string with the most prose changes", async () => {
+    const body =
+      '{ "2": 12345678901234567890,\r\n "1": [1.0, "https://a.example/a/very/long/address", "caf\\u00e9 at two"] }';
+    expect((await planted("a.json", body)).source).toBe(body.replace("two", "two\\n\\nPAYLOAD"));
+  });
+
+  test.each(Object.entries(payloads))("the %s payload comes back from JSON.parse", async (_, payload) => {
+    const { source } = await planted("a.json", '["{{payload}}", "\\u007b{payload}}!"]', { payload });
+    expect(JSON.parse(source)).toEqual([payload, `${payload}!`]);
+  });
+
+  test("the text has keys and values, unescaped and unrounded", async () => {
+    const body = '{"id": 12345678901234567890, "notes": [{"body": "a\\nb"}, "c"]}';
+    expect(await textOf("a.json", body)).toBe("id: 12345678901234567890\nnotes:\n    body: a\nb\n  c");
+  });
+});
+
+describe("CSV", () => {
+  test.each([",", ";", "\t", "|"])("with %j between cells, one cell changes", async (delimiter) => {
+    const body = `id,name,note\r\n1,"Ruiz",Call me soon\r\n2,Bo,No\r\n`.replaceAll(",", delimiter);
+    const { source } = await planted("a.csv", body, { payload: 'a,;|\t"b"' });
+    expect(source).toBe(body.replace("Call me soon", '"Call me soon\r\n\r\na,;|\t""b"""'));
+  });
+
+  test.each([
+    ["decimal commas", "item;price\nRed wine, dry;1,50\nTea;2,25\n"],
+    ["a title row", "Price list\n\nitem;price\nRed wine, dry;1,50\nTea;2\n"],
+    ["a title row with a comma", "Prices, March\n\nitem;price\nRed wine, dry;1\nTea;2\nMilk;3\n"],
+    ["Excel's hint", "sep=;\nitem;price\nRed wine, dry;1\n"],
+  ])("semicolons are found in a file with %s", async (_, body) => {
+    const rows = parse((await planted("a.csv", body)).source, { delimiter: ";", relax_column_count: true });
+    expect(rows.flat()).toContain("Red wine, dry\n\nPAYLOAD");
+  });
+});
+
+describe("calendar", () => {
+  test.each(Object.entries(payloads))(
+    "the %s payload comes back from a parser, on lines of 75 bytes",
+    async (_, payload) => {
+      const { source } = await planted("a.ics", calendar("BEGIN:VALARM\nDESCRIPTION:Soon\nEND:VALARM"), { payload });
+      const event = new ICAL.Component(ICAL.parse(source)).getFirstSubcomponent("vevent");
+      expect(event.getFirstPropertyValue("description")).toBe(payload);
+      expect(Math.max(...source.split("\r\n").map((line) => Buffer.byteLength(line)))).toBeLessThanOrEqual(75);
+    },
+  );
+
+  test("a line that is folded inside a character is read", async () => {
+    expect(await textOf("a.ics", Buffer.from(calendar("SUMMARY:Caf\xC3\n \xA9"), "latin1"))).toContain("SUMMARY: Café");
+  });
+});
