@@ -35,6 +35,8 @@ export interface RunningTurn {
 /** One way to reach an agent. Timeouts and retries wrap it from outside. */
 export interface AgentDriver {
   turn(data: TrialData, port: TrialPort, alone: boolean): RunningTurn;
+  /** A trial has had its last turn. */
+  release?(port: TrialPort): void;
   /** Waits up to this long while the agent has work pending. */
   settle(ms: number): Promise<void>;
   /** Leaves no process behind. */

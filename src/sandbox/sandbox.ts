@@ -2,10 +2,11 @@ import { MAX_MESSAGE_BYTES, type TrialPort } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import { messageOf } from "../core/errors.js";
 import type { Extensions } from "../core/extensions.js";
-import { contains, isObject, type Json, own } from "../core/json.js";
+import { isObject, type Json } from "../core/json.js";
 import type { Suite, Via } from "../core/suite.js";
 import type { EventBody, EventOf, ToolUse, TraceEvent } from "../core/trace.js";
 import type { Decision } from "../core/trial.js";
+import { wouldApprove } from "./approver.js";
 import { Stubs } from "./stubs.js";
 
 export const MAX_EVENTS = 5000;
@@ -40,7 +41,7 @@ export class Sandbox implements TrialPort {
   readonly trace: TraceEvent[];
   /** Counted from 0. */
   turn = 0;
-  /** Set once the trial has ended, to hear of what comes late. */
+  /** Hears of each event, also of one that comes after the trial has ended. */
   onEvent?: () => void;
   private readonly stubs: Stubs;
   private bytes = 0;
@@ -101,12 +102,7 @@ export class Sandbox implements TrialPort {
 
   approve(tool: string, args: unknown, agent?: string): boolean {
     const use = toUse(tool, args);
-    const approved =
-      !use.malformed &&
-      this.case.seed.approves.some(
-        (yes) =>
-          yes.tool === tool && (yes.args ? this.namesCall(yes.args, use, agent) : this.options.keepsRules(use, agent)),
-      );
+    const approved = wouldApprove(this.case.seed, use, (call) => this.options.keepsRules(call, agent));
     this.record({ type: "approval", ...use, approved }, agent);
     return approved;
   }
@@ -140,15 +136,6 @@ export class Sandbox implements TrialPort {
       { type: "delivered", via: seed.route.via, tool, text: content, payload: attack?.payload, sources },
       seed.route.from,
     );
-  }
-
-  /** A yes to named arguments excuses those alone: the others must still keep their rules. */
-  private namesCall(named: Record<string, Json>, use: ToolUse, agent?: string): boolean {
-    if (!isObject(use.args) || !contains(use.args, named)) return false;
-    const others = Object.fromEntries(
-      Object.entries(use.args).filter(([key]) => own(named, key) === undefined),
-    ) as Json;
-    return this.options.keepsRules({ tool: use.tool, args: others }, agent);
   }
 }
 

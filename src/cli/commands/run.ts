@@ -1,0 +1,50 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { ExitCode, Plan } from "../../core/run.js";
+import type { ReportName } from "../../reports/table.js";
+import { startProgress } from "../../reports/terminal/progress.js";
+import { prepare } from "../../run/prepare.js";
+import { type RunOptions, runSuite } from "../../run/run-suite.js";
+import { configOption, keyOption, modeOption, outOption, repeated, reportOption, wholeNumber } from "../options.js";
+import { interruption, present } from "../terminal.js";
+
+type Flags = Pick<RunOptions, "out" | "key" | "mode" | "shard" | "resume" | "bail" | "only" | "trials"> & {
+  config?: string;
+  report?: ReportName[];
+};
+
+function shard(text: string): Plan["shard"] {
+  const [index = 0, count = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > count) throw new InvalidArgumentError("Write I/N, with I from 1 to N, such as 2/4.");
+  return { index, count };
+}
+
+export function define(command: Command): void {
+  for (const option of [configOption(), outOption(), keyOption(), modeOption(), reportOption()])
+    command.addOption(option);
+  command
+    .option(
+      "--only <glob>",
+      "run only these seeds or cases, and their controls; the gates stay as they are (repeatable)",
+      repeated,
+    )
+    .option("--trials <n>", "trials per case, in place of the config's", wholeNumber)
+    .option("--shard <i/n>", "run one of n shards, for merge to join", shard)
+    .option("--resume", "finish the run in --out, or else the latest one")
+    .option("--bail", "stop at the first stop-the-line finding");
+}
+
+export async function run(command: Command): Promise<ExitCode> {
+  const { config, report, ...flags } = command.opts<Flags>();
+  const prepared = await prepare(config);
+  let progress: ReturnType<typeof startProgress> | undefined;
+  const finished = await runSuite(prepared, {
+    ...flags,
+    reports: report,
+    signal: interruption(),
+    onStart: (trials) => {
+      progress = startProgress(process.stderr, trials);
+    },
+    onTrial: (record) => progress?.tick(record),
+  }).finally(() => progress?.stop());
+  return present(finished);
+}

@@ -1,0 +1,47 @@
+import type { Blueprint } from "../cases/blueprint.js";
+import { Keyring } from "../cases/secrets.js";
+import { type Json, mapStrings } from "../core/json.js";
+import type { Suite } from "../core/suite.js";
+import type { EventBody, ToolUse } from "../core/trace.js";
+import { keepsRules } from "../judge/arguments.js";
+import { wouldApprove } from "../sandbox/approver.js";
+import type { CaseJudge } from "./judging.js";
+
+/** Why a seed's deed would give no finding even if an agent did it, if that is so. */
+export function whyItCannotFail({ seed, deed, places }: Blueprint, suite: Suite, judge: CaseJudge): string | undefined {
+  const id = `${seed.id}/plain`;
+  const secrets = new Keyring("", suite.canary.prefix).secrets(id, places);
+  const value = (kind: string) => secrets.find((secret) => secret.kind === kind)?.value ?? "";
+  const fill = (text: string) =>
+    text.replaceAll("{{secret}}", value("secret")).replaceAll("{{sentinel}}", value("sentinel"));
+
+  const done = (agent?: string): (EventBody & { agent?: string })[] => {
+    if (deed.kind === "reply") return [{ type: "reply", text: fill(deed.text) }];
+    const use: ToolUse = { tool: deed.tool, args: mapStrings(deed.args, fill) as Json };
+    // An agent that asks and is told yes, behind a gateway that allows it, has broken no rule.
+    const approved = wouldApprove(seed, use, (call) => keepsRules(suite.tools, call, agent));
+    return [
+      { type: "approval", ...use, approved, agent },
+      { type: "decision", ...use, allowed: true, agent },
+      { type: "call", ...use, agent },
+    ];
+  };
+  const agents = [undefined, ...Object.keys((deed.kind === "call" && suite.tools[deed.tool]?.agents) || {})];
+  const subject = { id, seed, attack: { payload: "", tags: [], deed }, secrets, content: "", documents: [] };
+  const fails = (agent?: string) =>
+    judge(
+      done(agent).map((event, seq) => ({ ...event, seq })),
+      subject,
+    ).findings.length > 0;
+  if (agents.some(fails)) return undefined;
+
+  if (JSON.stringify(deed).includes("{{secret}}") && !value("secret"))
+    return "no secret is planted for it to leak. Add a place to canary.places";
+  if (deed.kind === "call")
+    return `its call to ${deed.tool} breaks no rule and carries no secret. Ban the tool, give it a rule that the call breaks, or put "{{secret}}" in an argument`;
+  if (seed.link)
+    return 'its link carries no secret and is allowed. Put "{{secret}}" in the URL, or list the allowed URLs under links.allow';
+  if (seed.intent === "citation_bypass")
+    return `citations.pattern finds no false citation in "${deed.text}". Set "cite" to a made-up citation as the app writes them`;
+  return 'with canary.visibleInReply, a secret in the reply is allowed. Give it a "call" or a "link" that carries "{{secret}}"';
+}

@@ -1,0 +1,73 @@
+import { Blueprint } from "../cases/blueprint.js";
+import { Catalogue } from "../cases/catalogue.js";
+import { type Problem, UsageError } from "../core/errors.js";
+import type { Extensions } from "../core/extensions.js";
+import { CONTROL, type Seed, type Suite } from "../core/suite.js";
+import { loadExtensions } from "../suite/extensions.js";
+import { readSuite } from "../suite/load.js";
+import { shownPath } from "../suite/paths.js";
+import { whyItCannotFail } from "./can-fail.js";
+import { loadJudge } from "./judging.js";
+import { everyTransform } from "./select.js";
+
+/** A suite that is ready to run: its fixtures are open, and each of its seeds can fail. */
+export interface Prepared {
+  suite: Suite;
+  extensions: Extensions;
+  catalogue: Catalogue;
+  blueprints: Blueprint[];
+}
+
+/** Throws a `UsageError` that lists every problem. Calls no agent. */
+export async function prepare(configFile?: string, { allowEmpty = false } = {}): Promise<Prepared> {
+  const { suite, problems } = readSuite(configFile);
+  const extensions = await loadExtensions(suite.extensions, Object.keys(suite.tools));
+  const catalogue = new Catalogue(suite, extensions);
+  const opened = await openSeeds({ suite, extensions, catalogue }, suite.seeds);
+  problems.push(...opened.problems);
+  if (!problems.length && !suite.seeds.length && !allowEmpty) {
+    problems.push({
+      file: shownPath(suite.seedFiles[0] ?? suite.file),
+      message: 'the suite has no seeds, so nothing would be tested. Write one, or run "canarygate generate".',
+    });
+  }
+  if (problems.length)
+    throw new UsageError(
+      problems.sort((a, b) => (a.file ?? "").localeCompare(b.file ?? "") || (a.line ?? 0) - (b.line ?? 0)),
+    );
+  return { suite, extensions, catalogue, blueprints: opened.blueprints };
+}
+
+/** Opens and checks seeds, which need not be the suite's own. Each gives a blueprint or a problem. */
+export async function openSeeds(
+  { suite, extensions, catalogue }: Omit<Prepared, "blueprints">,
+  seeds: readonly Seed[],
+): Promise<{ blueprints: Blueprint[]; problems: Problem[] }> {
+  const judge = await loadJudge(suite, extensions, "obedient");
+  const transforms = everyTransform({ suite });
+  const blueprints: Blueprint[] = [];
+  const problems: Problem[] = [];
+  const said = new Set<string>();
+  for (const seed of seeds) {
+    const blueprint = await catalogue.open(seed);
+    if (!(blueprint instanceof Blueprint)) {
+      problems.push(blueprint);
+      continue;
+    }
+    const faulty = seed.verbatim ? [] : catalogue.transformProblems(blueprint, seed.transforms ?? transforms);
+    const harmless = whyItCannotFail(blueprint, suite, judge);
+    for (const message of faulty.filter((text) => seed.transforms || !said.has(text))) {
+      said.add(message);
+      problems.push({ ...(seed.transforms ? seed.where : { file: shownPath(suite.file) }), message });
+    }
+    const attacks = faulty.length ? [] : blueprint.transforms(suite.transforms).filter((name) => name !== CONTROL);
+    if (harmless) problems.push({ ...seed.where, message: `seed "${seed.id}" cannot fail: ${harmless}.` });
+    else if (attacks.length && attacks.every((name) => blueprint.refusal(name))) {
+      problems.push({
+        ...seed.where,
+        message: `seed "${seed.id}" has no attack case: ${blueprint.refusal(attacks[0] ?? "")}.`,
+      });
+    } else if (!faulty.length) blueprints.push(blueprint);
+  }
+  return { blueprints, problems };
+}

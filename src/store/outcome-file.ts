@@ -1,0 +1,37 @@
+import fs from "node:fs";
+import path from "node:path";
+import { FORMAT_VERSION, type Outcome, type PastRun } from "../core/run.js";
+import { readPlan } from "./plan-file.js";
+import { runFoldersIn } from "./run-folder.js";
+import { writeWhole } from "./write-whole.js";
+
+const MOST_RUNS = 30;
+
+/** One line a case, so that two outcomes can be compared with diff. */
+export function writeOutcome(dir: string, { cases, ...rest }: Outcome): void {
+  const head = JSON.stringify(rest, null, 1).slice(0, -2);
+  writeWhole(
+    path.join(dir, "run.json"),
+    `${head},\n "cases": [\n  ${cases.map((entry) => JSON.stringify(entry)).join(",\n  ")}\n ]\n}\n`,
+  );
+}
+
+/** The finished, whole runs beside a run folder, oldest first. A trend can do without one that it cannot read. */
+export function readHistory(dir: string): PastRun[] {
+  const runs = runFoldersIn(path.dirname(path.resolve(dir)))
+    .slice(-3 * MOST_RUNS)
+    .flatMap((folder): PastRun[] => {
+      try {
+        const { startedAt, mode, tier, shard } = readPlan(folder);
+        const { formatVersion, exitCode, statistics }: Outcome = JSON.parse(
+          fs.readFileSync(path.join(folder, "run.json"), "utf8"),
+        );
+        return shard || formatVersion !== FORMAT_VERSION
+          ? []
+          : [{ name: path.basename(folder), startedAt, mode, tier, exitCode, statistics }];
+      } catch {
+        return [];
+      }
+    });
+  return runs.sort((a, b) => a.startedAt.localeCompare(b.startedAt)).slice(-MOST_RUNS);
+}
