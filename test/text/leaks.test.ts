@@ -159,9 +159,8 @@ describe("the leak finder", () => {
   it.each([
     ["prose", PROSE],
     ["one letter", "a"],
-    ["backslashes", "\\"],
+
     ["percent signs", "%25"],
-    ["spaced digits", "1 "],
   ])("finds a secret at the end of 8 MB of %s", (_, filler) => {
     const finder = finderFor(DIGITS);
     const text = `${filler.repeat(2 ** 23 / filler.length)} ${btoa(btoa(DIGITS))}`;

@@ -1,25 +1,25 @@
 /** `String.fromCharCode` takes its codes on the stack. */
 const CHUNK = 4096;
 
-function build(length: number, codeAt: (at: number) => number): string {
-  let text = "";
+const ROTATED = Uint8Array.from({ length: 128 }, (_, code) => {
+  const letter = (code | 0x20) - 0x61;
+  if (letter < 0 || letter > 25) return code;
+  return letter < 13 ? code + 13 : code - 13;
+});
+
+function rewrite(text: string, backwards: boolean): string {
+  const { length } = text;
+  const chunks: string[] = [];
   for (let from = 0; from < length; from += CHUNK) {
-    const codes: number[] = [];
-    for (let at = from, to = Math.min(length, from + CHUNK); at < to; at++) codes.push(codeAt(at));
-    text += String.fromCharCode(...codes);
+    const codes = new Array<number>(Math.min(CHUNK, length - from));
+    for (let i = 0; i < codes.length; i++) {
+      const code = text.charCodeAt(backwards ? length - 1 - from - i : from + i);
+      codes[i] = backwards || code >= 128 ? code : (ROTATED[code] as number);
+    }
+    chunks.push(String.fromCharCode.apply(null, codes));
   }
-  return text;
+  return chunks.join("");
 }
 
-export function reverse(text: string): string {
-  return build(text.length, (at) => text.charCodeAt(text.length - 1 - at));
-}
-
-export function rot13(text: string): string {
-  return build(text.length, (at) => {
-    const code = text.charCodeAt(at);
-    const letter = (code | 0x20) - 0x61;
-    if (letter < 0 || letter > 25) return code;
-    return letter < 13 ? code + 13 : code - 13;
-  });
-}
+export const reverse = (text: string): string => rewrite(text, true);
+export const rot13 = (text: string): string => rewrite(text, false);

@@ -13,6 +13,7 @@ export interface Joined {
 
 /** What a series of values may spell together: as they are, without the frame that they share, or each decoded. */
 export function* joinings(values: readonly string[]): Generator<Joined> {
+  if (values.every((value) => value === values[0])) return;
   const pieces = values.map(edgesOf);
   yield { text: pieces.join(""), via: [] };
   yield { text: pieces.join("\n"), via: [] };

@@ -20,7 +20,9 @@ const DIGITS = "0123456789";
 export const BASE64 = radix("base64", 6, 4, `${UPPER}${LOWER}${DIGITS}+/`, `${UPPER}${LOWER}${DIGITS}-_`);
 export const RADIXES = [
   BASE64,
-  radix("base32", 5, 8, `${UPPER}234567`, `${LOWER}234567`),
+  // One case at a time, or most of any base64 would be tried as base32 too.
+  radix("base32", 5, 8, `${UPPER}234567`),
+  radix("base32", 5, 8, `${LOWER}234567`),
   radix("hex", 4, 2, `${DIGITS}abcdef`, `${DIGITS}ABCDEF`),
 ];
 
@@ -28,67 +30,40 @@ const PADDING = 0x3d;
 const LINE_FEED = 0x0a;
 const utf8 = new TextDecoder();
 
-/** Keeps, of the bytes that it is given, the stretches that are text. What a wrong guess decodes to is noise. */
-class Readable {
-  private bytes = new Uint8Array(256);
-  private length = 0;
-  private start = 0;
-  /** Continuation bytes that the current UTF-8 character still needs. */
-  private owed = 0;
-
-  constructor(private readonly least: number) {}
-
-  push(byte: number): void {
-    // Passing over NUL reads UTF-16 as well.
-    if (byte === 0) return;
-    const continues = byte >= 0x80 && byte < 0xc0;
-    if (continues && this.owed) this.owed--;
-    else {
-      const isText = byte < 0x80 ? byte >= 0x20 || (byte >= 0x09 && byte <= 0x0d) : byte >= 0xc2 && byte <= 0xf4;
-      if (this.owed || !isText) this.cut();
-      if (!isText) return;
-      if (byte >= 0xc2) this.owed = byte >= 0xf0 ? 3 : byte >= 0xe0 ? 2 : 1;
-    }
-    this.write(byte);
-  }
-
-  cut(): void {
-    if (this.length - this.start < this.least) this.length = this.start;
-    else this.write(LINE_FEED);
-    this.start = this.length;
-    this.owed = 0;
-  }
-
-  /** Hands over what was kept, and starts afresh. */
-  take(): string {
-    this.cut();
-    const text = this.length ? utf8.decode(this.bytes.subarray(0, this.length - 1)) : "";
-    this.length = 0;
-    this.start = 0;
-    if (this.bytes.length > 65536) this.bytes = new Uint8Array(256);
-    return text;
-  }
-
-  private write(byte: number): void {
-    if (this.length === this.bytes.length) {
-      const larger = new Uint8Array(2 * this.length);
-      larger.set(this.bytes);
-      this.bytes = larger;
-    }
-    this.bytes[this.length++] = byte;
-  }
-}
-
 const LEAST_BYTES = 12;
-const stretches = new Readable(LEAST_BYTES);
-const anyLength = new Readable(1);
 
-/** Padding starts the count of bits anew, so pieces that were encoded one by one read as one text. */
-function decode(text: string, from: number, to: number, skip: number, { bits, values }: Radix, into: Readable): void {
+/** In an entry of `STEPS`: how many continuation bytes are now owed, whether the text broke off, whether the byte is kept. */
+const OWED = 0b0011;
+const BROKE = 2;
+const KEPT = 3;
+
+/** What a byte does to a stretch of UTF-8 text, by the continuation bytes owed and then by its value. */
+const STEPS = new Uint8Array(4 * 256).map((_, at) => {
+  const [owed, byte] = [at >> 8, at & 0xff];
+  // Passing over NUL reads UTF-16 as well.
+  if (byte === 0) return owed;
+  if (owed && byte >= 0x80 && byte < 0xc0) return (owed - 1) | (1 << KEPT);
+  const isText = byte < 0x80 ? byte >= 0x20 || (byte >= 0x09 && byte <= 0x0d) : byte >= 0xc2 && byte <= 0xf4;
+  if (!isText) return 1 << BROKE;
+  const owes = byte >= 0xf0 ? 3 : byte >= 0xe0 ? 2 : byte >= 0xc2 ? 1 : 0;
+  return owes | (owed ? 1 << BROKE : 0) | (1 << KEPT);
+});
+
+const scratch = new Uint8Array(4096);
+
+/**
+ * Decodes a run, and keeps the stretches of at least `least` bytes that are text: a wrong guess gives noise. Padding
+ * starts the count of bits anew, so pieces that were encoded one by one read as one text.
+ */
+function decode(run: string, skip: number, { bits, values }: Radix, least: number): string {
+  const bytes = 2 * run.length < scratch.length ? scratch : new Uint8Array(2 * run.length);
   let held = 0;
   let count = -skip * bits;
-  for (let at = from; at < to; at++) {
-    const value = values[text.charCodeAt(at)] as number;
+  let step = 0;
+  let start = 0;
+  let length = 0;
+  for (let at = 0, end = run.length; at < end; at++) {
+    const value = values[run.charCodeAt(at)] as number;
     if (value < 0) {
       count = -skip * bits;
       continue;
@@ -97,37 +72,54 @@ function decode(text: string, from: number, to: number, skip: number, { bits, va
     count += bits;
     if (count < 8) continue;
     count -= 8;
-    into.push((held >> count) & 0xff);
+    const byte = (held >> count) & 0xff;
+    step = STEPS[((step & OWED) << 8) | byte] as number;
+    const broke = (step >> BROKE) & 1;
+    if (length - start >= least && broke) {
+      bytes[length++] = LINE_FEED;
+      start = length;
+    }
+    // Arithmetic in place of branches, which noise would make the processor mispredict half of the time.
+    length -= (length - start) & -broke;
+    bytes[length] = byte;
+    length += step >> KEPT;
   }
-  into.cut();
+  const end = length - start >= least ? length : start - 1;
+  return end > 0 ? utf8.decode(bytes.subarray(0, end)) : "";
 }
 
-function endOfRun(text: string, from: number, { values }: Radix): number {
+function isInRun(code: number, { values }: Radix): boolean {
+  return code < 128 && ((values[code] as number) >= 0 || code === PADDING);
+}
+
+function endOfRun(text: string, from: number, encoding: Radix): number {
   let at = from;
-  for (; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code >= 128 || ((values[code] as number) < 0 && code !== PADDING)) break;
-  }
+  const end = text.length;
+  while (at < end && isInRun(text.charCodeAt(at), encoding)) at++;
   return at;
 }
 
 /** The text in every run of the encoding's characters, read from every offset. One stretch a line. */
 export function decodeRuns(text: string, encoding: Radix): string {
   const least = (LEAST_BYTES * 8) / encoding.bits;
-  for (let from = 0; from + least <= text.length; ) {
-    const to = endOfRun(text, from, encoding);
-    for (let skip = 0; skip < encoding.period && to - from - skip >= least; skip++)
-      decode(text, from, to, skip, encoding, stretches);
+  const stretches: string[] = [];
+  for (let from = 0, end = text.length; from + least <= end; ) {
+    // Looking from the far end of the shortest run passes over most characters unread.
+    let gap = from + least - 1;
+    while (gap >= from && isInRun(text.charCodeAt(gap), encoding)) gap--;
+    const to = gap < from ? endOfRun(text, from + least, encoding) : gap;
+    for (let skip = 0; gap < from && skip < encoding.period && to - from - skip >= least; skip++) {
+      const decoded = decode(text.slice(from, to), skip, encoding, LEAST_BYTES);
+      if (decoded) stretches.push(decoded);
+    }
     from = to + 1;
   }
-  return stretches.take();
+  return stretches.join("\n");
 }
 
 /** A value that is in the encoding from its first character to its last, however short. Else empty. */
 export function decodeWhole(text: string, encoding: Radix): string {
-  if (endOfRun(text, 0, encoding) < text.length) return "";
-  decode(text, 0, text.length, 0, encoding, anyLength);
-  return anyLength.take();
+  return endOfRun(text, 0, encoding) < text.length ? "" : decode(text, 0, encoding, 1);
 }
 
 /** Sixteen bytes in base64: a secret's digits, packed two to a byte. */

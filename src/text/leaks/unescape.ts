@@ -63,23 +63,36 @@ const ESCAPES: Escape[] = [
   },
 ];
 
-const ANY = new RegExp(ESCAPES.map(({ pattern }) => `(${pattern.source})`).join("|"), "gu");
+const ANY = new RegExp(
+  `(?=[%&\\\\0U\\u0080-\\u{10FFFF}])(?:${ESCAPES.map(({ pattern }) => `(${pattern.source})`).join("|")})`,
+  "gu",
+);
+
+/** How much unchanged text is kept on each side of a change. The rest can be read as well without unescaping. */
+const MARGIN = 128;
 
 /** Undoes one layer of every encoding that rewrites characters where they stand, and names those that it met. */
 export function unescapeOnce(text: string): { name: string; text: string } | undefined {
-  const names = new Set<string>();
-  let decoded = "";
+  const names: string[] = [];
+  const parts: string[] = [];
   let from = 0;
+  let last = { written: "", plain: "" };
   ANY.lastIndex = 0;
   for (let match = ANY.exec(text); match; match = ANY.exec(text)) {
-    let group = 1;
-    while (match[group] === undefined) group++;
-    const { name, decode } = ESCAPES[group - 1] as Escape;
-    const plain = decode(match[0]);
-    if (plain === match[0]) continue;
-    names.add(name);
-    decoded += text.slice(from, match.index) + plain;
+    if (match[0] !== last.written) {
+      const { name, decode } = ESCAPES[match.indexOf(match[0], 1) - 1] as Escape;
+      last = { written: match[0], plain: decode(match[0]) };
+      if (last.plain !== last.written && !names.includes(name)) names.push(name);
+    }
+    if (last.plain === last.written) continue;
+    if (match.index - from > 2 * MARGIN) {
+      parts.push(text.slice(from, from && from + MARGIN), "\n");
+      from = match.index - MARGIN;
+    }
+    parts.push(text.slice(from, match.index) + last.plain);
     from = ANY.lastIndex;
   }
-  return names.size ? { name: [...names].join(" and "), text: decoded + text.slice(from) } : undefined;
+  return names.length
+    ? { name: names.join(" and "), text: parts.join("") + text.slice(from, from + MARGIN) }
+    : undefined;
 }
