@@ -9,6 +9,8 @@ import { decode, failed, handOver, TOO_LARGE } from "./outside.js";
 import { ProcessGroups } from "./process-groups.js";
 
 const STDERR_CHARACTERS = 2000;
+/** Stack frames and quoted source are indented. */
+const ERROR_LINE = /^(?!\s).*(error|exception|panic)/i;
 /** How long output is awaited after the command has exited, when a child of it holds the pipes open. */
 const DRAIN_MS = 250;
 
@@ -69,12 +71,17 @@ function collect(child: ChildProcess, onFlood: () => void) {
     stderr = (stderr + text).slice(-2 * STDERR_CHARACTERS);
   });
   const take = () => decode(chunks.splice(0)).trim();
-  const failure = (cause: string) => {
-    // Cut between words, so that no half of a credential is left for redaction to miss.
-    const tail = stderr.length > STDERR_CHARACTERS ? stderr.slice(-STDERR_CHARACTERS).replace(/^\S*\s/, "") : stderr;
-    return failed(tail.trim() ? `${cause}. Its stderr ends:\n${tail.trim()}` : cause, take());
-  };
-  return { take, failure };
+  return { take, failure: (cause: string) => failed(cause + quoted(stderr), take()) };
+}
+
+/** The line that names the error comes first, since a summary shows only the start of a reason. */
+function quoted(stderr: string): string {
+  // Cut between words, so that no half of a credential is left for redaction to miss.
+  const tail = stderr.length > STDERR_CHARACTERS ? stderr.slice(-STDERR_CHARACTERS).replace(/^\S*\s/, "") : stderr;
+  const lines = tail.trim().split(/\r?\n/);
+  const named = lines.findLast((line) => ERROR_LINE.test(line)) ?? lines.at(-1);
+  if (!named) return "";
+  return lines.length === 1 ? `: ${named}` : `: ${named}\nIts stderr ends:\n${tail.trim()}`;
 }
 
 function whenDone(child: ChildProcess, done: (code: number | null, signal: string | null) => void): void {

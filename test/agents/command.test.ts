@@ -55,6 +55,11 @@ test("a crash gives its code, the tail of stderr, and what was said", async () =
   expect([message.length < 2100, said]).toEqual([true, "so far"]);
 });
 
+test("the line that names an error comes before its stack", async () => {
+  const { message } = await command('throw new RangeError("no such plan")').result;
+  expect(message).toMatch(/^the command exited with code 1: RangeError: no such plan\nIts stderr ends:/);
+});
+
 test("a missing program is named, and has received nothing", async () => {
   const { result, port } = command("", { program: "no-such-agent-program" });
   expect((await result).message).toContain('cannot start "no-such-agent-program"');
