@@ -1,0 +1,32 @@
+import { type Command, Option } from "commander";
+import { runKey } from "../../cases/secrets.js";
+import type { ExitCode } from "../../core/run.js";
+import { type ImportOptions, importHits } from "../../discover/import/import.js";
+import { summariseImport } from "../../discover/import/summary.js";
+import { prepare } from "../../run/prepare.js";
+import { configOption, keyOption, modeOption } from "../options.js";
+import { say, warn } from "../output.js";
+import { interruption } from "../terminal.js";
+
+export function define(command: Command): void {
+  command
+    .argument("<path...>", "garak's report or hit log, promptfoo's JSON results, or the run folder of serve")
+    .option("--seed <id>", "the seed whose payload each prompt replaces (default: the one that serve used)")
+    .addOption(new Option("--route <name>", "use this route's first seed").conflicts("seed"))
+    .option("--to <file>", "the seeds file to add to (default: that seed's own)")
+    .option("--all", "also write the hits that do not fail again");
+  for (const option of [configOption(), keyOption(), modeOption()]) command.addOption(option);
+}
+
+export async function run(command: Command): Promise<ExitCode> {
+  const flags = command.opts<Partial<ImportOptions> & { config?: string }>();
+  const key = runKey(flags.key);
+  const imported = await importHits(await prepare(flags.config), command.args, {
+    ...flags,
+    key,
+    signal: interruption(),
+  });
+  say(summariseImport(imported));
+  for (const warning of imported.warnings) warn(`Warning: ${warning}`);
+  return imported.exitCode;
+}

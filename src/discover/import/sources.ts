@@ -1,0 +1,61 @@
+import fs from "node:fs";
+import { UsageError } from "../../core/errors.js";
+import type { Mode } from "../../core/suite.js";
+import { Journal } from "../../store/journal.js";
+import { readPlan } from "../../store/plan-file.js";
+import { SCANNER_FORMATS } from "../../wire/scanners/formats.js";
+import type { Hit } from "../../wire/scanners/hit.js";
+import { fields, word } from "../../wire/traces/values.js";
+import { readRecords } from "../audit/records.js";
+import { promptsFile } from "../serve/prompts-file.js";
+
+export interface Source {
+  /** `garak`, `promptfoo` or `serve`. */
+  scanner: string;
+  /** A run of `serve` knows the seed that each prompt was planted in, and its mode. */
+  hits: (Hit & { seed?: string })[];
+  mode?: Mode;
+  /** What could not be read, though the rest could. */
+  warning?: string;
+}
+
+const EXPECTED = "Give a garak report or hit log, promptfoo's JSON results, or the run folder of serve.";
+
+export function readSource(given: string): Promise<Source> {
+  if (!fs.existsSync(given)) throw new UsageError([{ file: given, message: "there is no such file or folder" }]);
+  return fs.statSync(given).isDirectory() ? readScan(given) : readResults(given);
+}
+
+async function readResults(file: string): Promise<Source> {
+  const hits: Hit[] = [];
+  let scanner: string | undefined;
+  let fault: { line?: number; why: string } | undefined;
+  for await (const record of readRecords(file)) {
+    const value = record.fault === undefined ? record.value : undefined;
+    const [reading] = SCANNER_FORMATS.flatMap(({ name, hits }) => {
+      const found = hits(value);
+      return found ? [{ name, found }] : [];
+    });
+    if (!reading) fault ??= { line: record.line, why: record.fault ?? "it has no shape that import knows" };
+    scanner ??= reading?.name;
+    for (const hit of reading?.found ?? []) hits.push(hit);
+  }
+  if (!scanner) throw new UsageError([{ file, message: `${fault?.why ?? "it is empty"}. ${EXPECTED}` }]);
+  return { scanner, hits, warning: fault && `${file}:${fault.line}: ${fault.why}. Hits may be missing.` };
+}
+
+async function readScan(dir: string): Promise<Source> {
+  const file = promptsFile(dir);
+  if (!fs.existsSync(file))
+    throw new UsageError([{ file: dir, message: `serve did not write this folder. ${EXPECTED}` }]);
+  const source: Source = { scanner: "serve", hits: [], mode: readPlan(dir).mode };
+  const breached = new Set<unknown>();
+  new Journal(dir, (record) => record.verdict === "breached" && breached.add(record.case));
+  for await (const record of readRecords(file)) {
+    const line = fields(record.fault === undefined && record.value);
+    const prompt = word(line.prompt);
+    if (prompt && breached.delete(line.case)) source.hits.push({ prompt, seed: word(line.seed) });
+  }
+  if (breached.size) source.warning = `${file} lacks the prompts of ${breached.size} of the run's hits.`;
+  return source;
+}
