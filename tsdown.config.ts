@@ -21,6 +21,8 @@ export default defineConfig([
     dts: false,
     logLevel: "warn",
     deps: { onlyBundle: false, neverBundle: [/^ai$/, /^@openai\//, /^@langchain\//] },
+    // Some packages' `main` is a UMD file, whose requires a bundler cannot follow.
+    inputOptions: { resolve: { mainFields: ["module", "main"] } },
   },
   ...(existsSync(page)
     ? [
