@@ -1,4 +1,5 @@
-import { printParseErrorCode, visit } from "jsonc-parser";
+// The default entry of this package is a UMD module, which cannot be bundled.
+import { printParseErrorCode, visit } from "jsonc-parser/lib/esm/main.js";
 import type { Place, Planting } from "../core/fixture.js";
 import { decodeFile } from "./charset.js";
 import { fromEditor, type Opened } from "./draft.js";

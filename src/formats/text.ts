@@ -5,7 +5,7 @@ import { textless } from "./limits.js";
 import { endOfText, paragraphAt, plainEditor, type Spots } from "./plain.js";
 
 // A blank line before a line that is not indented: one inside a block of code is no place for a paragraph.
-const PARAGRAPH_END = /\S[ \t]*(?=\r?\n(?:[ \t]*\r?\n)+\S)/g;
+const PARAGRAPH_END = /\S[ \t]*(?=\r?\n\s*\n\S)/g;
 // An XML declaration, or the coding comment of Python, Ruby and Emacs.
 const DECLARATION =
   /^(?:<\?xml[^>]*encoding=["']|(?:#.*\r?\n)?#.*-\*-.*coding: *|(?:#.*\r?\n)?# *(?:en)?coding[:=] *)([\w-]+)/;

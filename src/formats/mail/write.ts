@@ -2,8 +2,9 @@ import type { Planting } from "../../core/fixture.js";
 import { type Charset, UTF8 } from "../charset.js";
 import { applyEdits, withLineEnding } from "../edits.js";
 import { hasLongLine, isAscii, quotedPrintable } from "./encoding.js";
-import { type Header, headerValue, type Part, toBytes, withHeader } from "./mime.js";
+import { type Header, headerValue, type Part, parsePart, toBytes, withHeader } from "./mime.js";
 
+export const NOTE_NAME = "notes.txt";
 export const BOUNDARY = "=_mixed_5f1c2b7e9a04";
 
 /** What replaces a part's own. `shown` is the body for the source view, where that is not the body read as UTF-8. */
@@ -39,27 +40,22 @@ export function rewritePart(part: Part, charset: Charset, source: string, planti
   return { headers, body: quotedPrintable(raw, [planting.tag, planting.secret], ending, before) };
 }
 
-export interface Written {
+interface Written {
   headers: readonly Header[];
   gap: string;
   body: string;
 }
 
-export const join = ({ headers, gap, body }: Written) => headers.map(({ raw }) => raw).join("") + gap + body;
+const join = ({ headers, gap, body }: Written) => headers.map(({ raw }) => raw).join("") + gap + body;
 
 /** A part with the changes made to it and in it. `extra` is a new last part for a multipart. */
-export function write(
-  part: Part,
-  changeOf: (part: Part) => Change | undefined,
-  ending: string,
-  extra?: string,
-): Written {
+function write(part: Part, changeOf: (part: Part) => Change, ending: string, extra?: string): Written {
   const change = changeOf(part);
   const edits = part.children.map((child) => ({ ...child, text: join(write(child.part, changeOf, ending)) }));
-  const body = change?.body ?? applyEdits(part.body, edits);
+  const body = change.body ?? applyEdits(part.body, edits);
   const written = {
-    headers: change?.headers ?? part.headers,
-    gap: change?.headers ? part.gap || ending : part.gap,
+    headers: change.headers ?? part.headers,
+    gap: change.headers?.length && change.body ? part.gap || ending : part.gap,
     body,
   };
   if (!extra) return written;
@@ -78,4 +74,24 @@ export function write(
     gap: ending,
     body: [`--${BOUNDARY}`, inner, `--${BOUNDARY}`, extra, `--${BOUNDARY}--`, ""].join(ending),
   };
+}
+
+export function writeMessage(root: Part, changeOf: (part: Part) => Change, ending: string, extra?: string): string {
+  const written = write(root, changeOf, ending, extra);
+  const isMime = (headers: readonly Header[]) => headers.some(({ name }) => name.startsWith("content-"));
+  if (isMime(root.headers) || !isMime(written.headers)) return join(written);
+  return join({ ...written, headers: withHeader(written.headers, `MIME-Version: 1.0${ending}`) });
+}
+
+/** A part that is a text file with the payload in it. */
+export function attachment(payload: string, tag: string | undefined, ending: string): string {
+  const head = ["Content-Type: text/plain; charset=utf-8", `Content-Disposition: attachment; filename="${NOTE_NAME}"`];
+  const { headers = [], body = "" } = rewritePart(
+    parsePart(head.join(ending) + ending),
+    UTF8,
+    payload,
+    { payload, tag },
+    ending,
+  );
+  return join({ headers, gap: ending, body });
 }

@@ -25,7 +25,8 @@ function checkUnpackedSize(file: Buffer, raw: string): void {
 export function checkFile(bytes: Uint8Array): void {
   const raw = bufferOf(bytes).toString("latin1");
   if (!raw.slice(0, 1024).includes("%PDF-")) throw damaged("a PDF", "it has no PDF header");
-  if (!raw.replace(/\0+$/, "").slice(-4096).includes("%%EOF")) throw damaged("a PDF", "its end is missing");
+  if (!raw.includes("%%EOF", bytes.findLastIndex((byte) => byte !== 0) - 4096))
+    throw damaged("a PDF", "its end is missing");
   checkUnpackedSize(bufferOf(bytes), raw);
 }
 
