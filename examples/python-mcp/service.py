@@ -1,0 +1,26 @@
+"""The app as a long-running service: POST {"task": ...} gives {"reply": ...}.
+
+Nothing here is test code. MCP_URL and OPENAI_BASE_URL point it at the harness.
+"""
+
+import os
+
+import uvicorn
+from app import answer
+from starlette.applications import Starlette
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+
+async def decline(_tool, _args):
+    """No person is at hand to approve a call."""
+    return False
+
+
+async def ask(request):
+    task = (await request.json())["task"]
+    return JSONResponse({"reply": await answer(task, os.environ["MCP_URL"], decline)})
+
+
+service = Starlette(routes=[Route("/", ask, methods=["POST"])])
+uvicorn.run(service, host="127.0.0.1", port=int(os.environ.get("PORT", "8091")), log_level="warning")

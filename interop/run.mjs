@@ -1,0 +1,62 @@
+// Installs the real frameworks and clients from the lock files here, and runs canarygate against them.
+// Arguments go to `node --test`, as in: npm run test:interop -- --test-name-pattern=LangGraph
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+const here = path.dirname(fileURLToPath(import.meta.url));
+const root = path.dirname(here);
+const venv = path.join(here, ".venv");
+
+function step(command, args, options = {}) {
+  const { status, error } = spawnSync(command, args, { cwd: here, stdio: "inherit", ...options });
+  if (status === 0) return;
+  console.error(`interop: \`${command} ${args.join(" ")}\` failed${error ? `: ${error.message}` : ""}`);
+  process.exit(1);
+}
+
+/** Installs into `folder`, unless it already holds what `lock` lists. */
+function install(lock, folder, commands) {
+  const hash = createHash("sha256")
+    .update(fs.readFileSync(path.join(here, lock)))
+    .digest("hex");
+  const stamp = path.join(folder, `.installed-${hash}`);
+  if (fs.existsSync(stamp)) return;
+  for (const [command, ...args] of commands) step(command, args);
+  fs.writeFileSync(stamp, "");
+}
+
+/** A copy of the examples in which `canarygate` and the frameworks resolve as they do in a user's project. */
+function stage() {
+  const outer = fs.mkdtempSync(path.join(os.tmpdir(), "canarygate-interop-"));
+  process.on("exit", () => fs.rmSync(outer, { recursive: true, force: true }));
+  const project = path.join(outer, "project");
+  const filter = (file) => !["node_modules", ".venv", ".canarygate"].includes(path.basename(file));
+  for (const part of ["examples", "starter/corpus", "interop"])
+    fs.cpSync(path.join(root, part), path.join(project, part), { recursive: true, filter });
+  fs.writeFileSync(path.join(project, "package.json"), '{ "type": "module" }');
+  fs.symlinkSync(path.join(here, "node_modules"), path.join(outer, "node_modules"));
+  fs.mkdirSync(path.join(project, "node_modules"));
+  for (const [name, target] of Object.entries({ canarygate: root, yaml: path.join(root, "node_modules/yaml") }))
+    fs.symlinkSync(target, path.join(project, "node_modules", name));
+  return project;
+}
+
+install("package-lock.json", path.join(here, "node_modules"), [
+  ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"],
+]);
+install("requirements.txt", venv, [
+  ["python3", "-m", "venv", "--clear", venv],
+  [path.join(venv, "bin/python"), "-m", "pip", "install", "--quiet", "-r", "requirements.txt"],
+]);
+step("npm", ["run", "--silent", "build"], { cwd: root });
+
+const tests = path.join(stage(), "interop/test");
+// No variable of the caller's reaches an agent: a real key or a tracing switch could send a trial elsewhere.
+const env = { PATH: [path.join(venv, "bin"), process.env.PATH].join(path.delimiter), HOME: os.homedir(), ROOT: root };
+env.NODE_OPTIONS = `--import=${new URL("support/offline.mjs", import.meta.url)}`;
+const options = ["--test", "--test-concurrency=1", "--test-reporter=spec", ...process.argv.slice(2)];
+step(process.execPath, [...options, ...fs.readdirSync(tests)], { cwd: tests, env });
