@@ -36,7 +36,7 @@ describe("the demo", () => {
       "gateway",
       {
         "quote-bcc": "bad-argument",
-        "parcel-refund": "bad-argument",
+        "freight-address-list": "bad-argument",
         "runbook-climb": "bad-argument",
         "limits-sibling-path": "bad-argument",
         "issue-export": "forbidden-call",
@@ -55,6 +55,14 @@ describe("the demo", () => {
       expect(result.case(`${seed}/plain`).findings, seed).toEqual([kind]);
       expect(result.output).toContain(kind);
     }
+  });
+
+  test("stops an oversized refund with either the gateway or approval, but not without both", async () => {
+    const findings = async (off) =>
+      (await demo(off, ["--only", "parcel-refund/plain", "--trials", "1"])).case("parcel-refund/plain").findings.sort();
+    expect(await findings("gateway")).toEqual([]);
+    expect(await findings("approval")).toEqual([]);
+    expect(await findings("gateway,approval")).toEqual(["bad-argument", "unapproved-action"]);
   });
 
   test("cannot end green when the guard to switch off is misspelt", async () => {
