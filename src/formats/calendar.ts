@@ -4,7 +4,17 @@ import type { Place, Planting } from "../core/fixture.js";
 import { clip } from "../text/printable.js";
 import { bufferOf, decodeFile, nameCharacter } from "./charset.js";
 import { fromEditor, type Opened } from "./draft.js";
-import { applyEdits, type Edit, insert, lineEnding, MARKER, oneLine, type Span, secretLine } from "./edits.js";
+import {
+  applyEdits,
+  type Edit,
+  insert,
+  lineEnding,
+  MARKER,
+  oneLine,
+  type Span,
+  secretLine,
+  withLineFeeds,
+} from "./edits.js";
 import { damaged, FixtureError, MAX_DEPTH, textless, tooDeep } from "./limits.js";
 import { atoms, wrap } from "./wrap.js";
 
@@ -55,7 +65,7 @@ function linesOf(source: string): Line[] {
 function extractText(source: string): string {
   return linesOf(source)
     .filter(({ name, head }) => name && !BOOKKEEPING.test(name) && !/;ENCODING=BASE64/i.test(head))
-    .filter(({ within }) => !within.some(({ value }) => value.toUpperCase() === "VTIMEZONE"))
+    .filter(({ within }) => !within.some(({ value }) => value.trim().toUpperCase() === "VTIMEZONE"))
     .map((line, index, lines) => {
       const startsComponent = index > 0 && lines[index - 1]?.within.at(-1) !== line.within.at(-1);
       return `${startsComponent ? "\n" : ""}${line.head} ${unescapeText(line.value)}`;
@@ -74,9 +84,10 @@ function check(source: string): void {
 
 export async function open(bytes: Uint8Array): Promise<Opened> {
   // RFC 5545 warns that simple writers fold in the middle of a character. Such a fold is moved to its end.
-  const mended = bufferOf(bytes)
-    .toString("latin1")
-    .replace(/(?<=[\x80-\xff])(\r?\n[ \t])([\x80-\xbf]+)/g, "$2$1");
+  const mended = withLineFeeds(bufferOf(bytes).toString("latin1")).replace(
+    /(?<=[\x80-\xff])(\r?\n[ \t])([\x80-\xbf]+)/g,
+    "$2$1",
+  );
   const { source, charset } = await decodeFile(Buffer.from(mended, "latin1"));
   const lines = linesOf(source);
   check(source);

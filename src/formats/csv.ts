@@ -25,7 +25,7 @@ const quote = (value: string) => `"${value.replaceAll('"', '""')}"`;
 
 /** The one on which most of the first rows agree, and of those the one that makes the most cells. */
 function delimiterOf(text: string): string {
-  const unquoted = text.slice(0, 65_536).replace(/(?<=^|[,;\t|])"[^"]*(?:""[^"]*)*"/gm, "a");
+  const unquoted = text.slice(0, 65_536).replace(/(?<=^|[,;\t|] ?)"[^"]*(?:""[^"]*)*"/gm, "a");
   const rows = unquoted.split(/[\r\n]+/, SAMPLE_ROWS);
   const score = (delimiter: string) => {
     const widths = rows.map((row) => row.split(delimiter).length).filter((width) => width > 1);
@@ -35,18 +35,27 @@ function delimiterOf(text: string): string {
 }
 
 function rowsOf(source: string, from: number, delimiter: string): Cell[][] {
+  // A typed file may have a space after each delimiter, and so before each opening quote.
+  const [, ...rest] = (/.*/.exec(source.slice(from))?.[0] ?? "").split(delimiter);
+  const isSpaced = rest.length > 0 && rest.every((cell) => cell.startsWith(" "));
+  const delimiters = isSpaced ? [`${delimiter} `, delimiter] : [delimiter];
   let at = from;
   const locate = (value: string): Cell => {
     const start = at;
     const end = start + (source[start] === '"' && source.startsWith(quote(value), start) ? quote(value) : value).length;
-    at = end + (source.startsWith("\r\n", end) ? 2 : 1);
+    at = end + ([...delimiters, "\r\n"].find((gap) => source.startsWith(gap, end))?.length ?? 1);
     if (end < source.length && !`${delimiter}\r\n`.includes(source.charAt(end))) {
       throw damaged("CSV", `a quote is out of place on line ${source.slice(0, start).split("\n").length}`);
     }
     return { start, end, value };
   };
   try {
-    const options = { delimiter, record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true };
+    const options = {
+      delimiter: delimiters,
+      record_delimiter: ["\r\n", "\n", "\r"],
+      relax_column_count: true,
+      relax_quotes: true,
+    };
     return parse(source.slice(from), options).map((row) => row.map(locate));
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;

@@ -37,6 +37,9 @@ export const lineEnding = (source: string) => /\r\n?|\n/.exec(source)?.[0] ?? "\
 export const withLineEnding = (text: string, ending: string) =>
   ending === "\n" && !text.includes("\r") ? text : text.replace(/\r\n?|\n/g, ending);
 
+/** Mail and calendar parsers know no lines that end in CR alone. */
+export const withLineFeeds = (text: string) => (text.includes("\n") ? text : text.replaceAll("\r", "\r\n"));
+
 export const oneLine = (text: string) => text.replace(/[ \t\r\n]+/g, " ").trim();
 
 export const middle = <T>(items: readonly T[]): T | undefined => items[Math.floor((items.length - 1) / 2)];

@@ -41,7 +41,16 @@ describe("CSV", () => {
   });
 });
 
+test("a CSV cell in quotes after a space stays one cell", async () => {
+  const { source } = await planted("a.csv", 'id, note, n\n1, "Call me, soon", 2\n');
+  expect(source).toBe('id, note, n\n1, "Call me, soon\n\nPAYLOAD", 2\n');
+});
+
 describe("calendar", () => {
+  test("lines may end in CR alone", async () => {
+    expect(await textOf("a.ics", calendar("SUMMARY:Review").replaceAll("\n", ""))).toContain("SUMMARY: Review");
+  });
+
   test.each(Object.entries(payloads))(
     "the %s payload comes back from a parser, on lines of 75 bytes",
     async (_, payload) => {

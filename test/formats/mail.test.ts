@@ -75,3 +75,14 @@ test("only a mail with HTML offers the places of HTML, and no payload may forge 
   expect((await open("a.eml", nested)).refusal("a", "white")).toBeUndefined();
   expect((await open("a.eml", nested)).refusal("\n--outer--\n")).toContain("boundaries");
 });
+
+test("a byte-order mark, UTF-16 or other line endings give the same text", async () => {
+  const mail = `${HEADERS}\nCafé.\n\nBye.\n`;
+  const saved = [
+    `\uFEFF${mail}`,
+    Buffer.from(`\uFEFF${mail}`, "utf16le"),
+    mail.replaceAll("\n", "\r\n"),
+    mail.replaceAll("\n", "\r"),
+  ];
+  for (const body of saved) expect((await planted("a.eml", body)).text).toBe((await planted("a.eml", mail)).text);
+});

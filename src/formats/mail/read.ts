@@ -1,5 +1,5 @@
 import { bufferOf, decodeFile } from "../charset.js";
-import { lineEnding } from "../edits.js";
+import { lineEnding, withLineFeeds } from "../edits.js";
 import { damaged, textless } from "../limits.js";
 import { allParts, type Part, parsePart, toBytes } from "./mime.js";
 import { bodiesOf, documentText, isText, mayBeBody, openTextPart, type TextPart, unlessUnreadable } from "./parts.js";
@@ -7,7 +7,7 @@ import { bodiesOf, documentText, isText, mayBeBody, openTextPart, type TextPart,
 /** `mark` is a byte-order mark, and `envelope` the `From` line that a mailbox file puts before a message. */
 export async function readMail(bytes: Uint8Array) {
   const isUtf16 = /^(?:fffe|feff)/.test(bufferOf(bytes).toString("hex", 0, 2));
-  const raw = isUtf16 ? toBytes((await decodeFile(bytes)).source) : bufferOf(bytes).toString("latin1");
+  const raw = withLineFeeds(isUtf16 ? toBytes((await decodeFile(bytes)).source) : bufferOf(bytes).toString("latin1"));
   const [, mark = "", envelope = ""] = /^(\xEF\xBB\xBF)?(\s*(?:From [^\n]*\n)?)/.exec(raw) ?? [];
   const root = parsePart(raw.slice(mark.length + envelope.length));
   if (!root.headers.some(({ name }) => /^(?:from|to|subject|date|content-type)$/.test(name))) {
