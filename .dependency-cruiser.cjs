@@ -16,6 +16,7 @@ const table = {
   upkeep: [...leaves, "run"],
   discover: [...leaves, "run", "upkeep"],
   cli: [...leaves, "run", "upkeep", "discover"],
+  library: [...leaves, "run"],
   adapters: [],
 };
 

@@ -137,7 +137,7 @@ export class YamlFile {
       BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put a value that holds ": " in quotes.',
     };
     const mend =
-      mends[error.code] ??
+      mends[/^ *\t/.test(source) ? "TAB_AS_INDENT" : error.code] ??
       (source.includes("{{") || source.includes("${") ? "A value that holds braces needs quotes." : "");
     const what = error.code === "MULTIPLE_DOCS" ? "The file holds more than one YAML document" : error.message;
     return { file: this.name, line, message: `${what}. ${mend}`.trim() };
