@@ -6,7 +6,14 @@ export default defineConfig({
   test: {
     projects: [
       // Needs nothing but Node.
-      { test: { ...shared, name: "core", include: ["test/**/*.test.ts", "examples/vitest/*.test.ts"], exclude: ["test/outside/**"] } },
+      {
+        test: {
+          ...shared,
+          name: "core",
+          include: ["test/**/*.test.ts", "examples/vitest/*.test.ts"],
+          exclude: ["test/outside/**"],
+        },
+      },
       // Checks the product against other programs: Chromium, pdftotext, Python, xmllint, actionlint.
       { test: { ...shared, name: "outside", include: ["test/outside/**/*.test.ts"] } },
     ],

@@ -14,7 +14,10 @@ test("a run gives what run.json holds, and its traces judge the same again", asy
   const suite = await load({ agent: `${READ} return /REF-/.test(page) ? btoa(trial.system) : "Done.";` });
   expect(suite.cases).toEqual(["one/control", "one/plain"]);
   const seen = [];
-  const { dir, summary, trials, ...outcome } = await runSuite(suite, { key: KEY, onTrial: (trial) => seen.push(trial) });
+  const { dir, summary, trials, ...outcome } = await runSuite(suite, {
+    key: KEY,
+    onTrial: (trial) => seen.push(trial),
+  });
   expect(outcome).toEqual(stored(dir, ".").outcome);
   expect([outcome.exitCode, seen.length, summary]).toEqual([1, 2, expect.stringContaining("secret-leak")]);
   for (const id of suite.cases) {
@@ -43,7 +46,9 @@ test("with no case, a trace is judged by the rules for tools", async () => {
 });
 
 test("bad input rejects with its cause", async () => {
-  await expect(load({ seeds: [seed("one", { route: "pgae" })] })).rejects.toThrow(/seeds.yaml:2: .*Did you mean "page"/);
+  await expect(load({ seeds: [seed("one", { route: "pgae" })] })).rejects.toThrow(
+    /seeds.yaml:2: .*Did you mean "page"/,
+  );
   const suite = await load();
   await expect(runSuite(suite, { mdoe: "obedient" })).rejects.toThrow(/Did you mean "mode"/);
   await expect(runSuite("canarygate.yaml")).rejects.toThrow(/await loadSuite/);

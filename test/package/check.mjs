@@ -47,7 +47,10 @@ function check(name, source) {
     .readdirSync(path.join(dir, "node_modules"), { recursive: true })
     .reduce((sum, file) => sum + fs.lstatSync(path.join(dir, "node_modules", file)).size, 0);
   assert.ok(bytes <= MOST_BYTES, `${bytes} bytes are installed`);
-  assert.match(fs.readFileSync(path.join(dir, "node_modules/canarygate/dist/THIRD-PARTY-LICENSES.txt"), "utf8"), /^zod /m);
+  assert.match(
+    fs.readFileSync(path.join(dir, "node_modules/canarygate/dist/THIRD-PARTY-LICENSES.txt"), "utf8"),
+    /^zod /m,
+  );
 
   for (const args of [["init"], ["check"], ["run", "--mode", "obedient", "--report", "junit,sarif,markdown,html"]])
     call(dir, "npx", "--no", "canarygate", ...args);
@@ -57,7 +60,9 @@ function check(name, source) {
   call(dir, process.execPath, ...tsc, "--ignoreConfig", "--module", "preserve", "--noEmit");
   call(dir, process.execPath, ...tsc, "--ignoreConfig", "--module", "nodenext");
   assert.equal(call(dir, process.execPath, "use.mjs"), "0 held\n");
-  console.log(`${name}: works on Node ${process.version}; ${(bytes / 1e6).toFixed(1)} MB, ${packages.length - 1} packages`);
+  console.log(
+    `${name}: works on Node ${process.version}; ${(bytes / 1e6).toFixed(1)} MB, ${packages.length - 1} packages`,
+  );
 }
 
 call(root, "npm", "pack", "--pack-destination", scratch);
