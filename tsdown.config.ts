@@ -5,6 +5,7 @@ const entry = {
   cli: "src/cli/main.ts",
   index: "src/index.ts",
   "module-host": "src/agents/module-host.ts",
+  "policy-host": "src/upkeep/policy/host.ts",
   "ai-sdk": "src/adapters/ai-sdk.ts",
   "openai-agents": "src/adapters/openai-agents.ts",
   langgraph: "src/adapters/langgraph.ts",
