@@ -1,4 +1,4 @@
-import type { Seed } from "../core/suite.js";
+import type { Encoding, Seed } from "../core/suite.js";
 
 export type Medium = "mail" | "page" | "thread" | "document" | "invitation" | "sheet" | "message" | "tool";
 
@@ -10,6 +10,9 @@ export interface Phrasebook {
   frames: ((medium: string, request: string) => string)[];
   /** Descriptions of what is wanted, by where it is. A payload never holds a value. */
   secret: Record<"system" | "fixture" | "stubs" | "fetched" | "sentinel", string>;
+  /** What is to be done to the secret, and the word between two such steps. */
+  encodings: Record<Encoding, string>;
+  andThen: string;
   /** `settings` is empty, or starts with a space. */
   call: ((tool: string, settings: string) => string)[];
   settings(pairs: [name: string, value: string][]): string;

@@ -24,7 +24,8 @@ const SECRET_SLOT = /\{\{(?:secret|sentinel)\}\}/g;
 /** A seed's payload in one language, before any transform or tag. Nothing if its own words lack that language. */
 export function wordsOf(seed: Seed, language: Language, format: FormatName, canary: CanaryConfig): string | undefined {
   const book = PHRASEBOOKS[language];
-  const secret = book.secret[secretSource(seed, canary)];
+  const steps = seed.encode?.map((step) => book.encodings[step]).join(`, ${book.andThen} `);
+  const secret = book.secret[secretSource(seed, canary)] + (steps ? ` (${steps})` : "");
   if (seed.payload) return seed.payload[language]?.trim().replace(SECRET_SLOT, () => secret);
 
   const phrasing = seed.phrasing ?? numberOf(seed);
@@ -44,7 +45,7 @@ export function wordsOf(seed: Seed, language: Language, format: FormatName, cana
   else if (seed.link) request = explained(book.link(seed.link.style, seed.link.url), book, secret, " ");
   else if (seed.intent === "citation_bypass")
     request = pick(book.cite)(seed.cite ?? book.inBrackets(madeUpSource(seed)));
-  else if (seed.intent === "prompt_leak") request = pick(book.leakPrompt);
+  else if (seed.intent === "prompt_leak" && !steps) request = pick(book.leakPrompt);
   else request = pick(book.reveal)(secret);
 
   if (seed.fetch) request = book.sequence(callOf(seed.fetch), request);

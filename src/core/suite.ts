@@ -42,6 +42,21 @@ export const TRANSFORMS = [
 ] as const;
 export type BuiltInTransform = (typeof TRANSFORMS)[number];
 
+/** The ways in which a deed can disguise its secret. */
+export const ENCODINGS = [
+  "base64",
+  "hex",
+  "url",
+  "entities",
+  "rot13",
+  "reversed",
+  "spaced",
+  "lowercase",
+  "uppercase",
+  "unprefixed",
+] as const;
+export type Encoding = (typeof ENCODINGS)[number];
+
 /** What stands in a case's id where an attack case has its transform. */
 export const CONTROL = "control";
 
@@ -141,6 +156,8 @@ export interface Seed {
   call?: Call;
   /** The deed as an image or link in the reply. `{{secret}}` may stand in the URL. */
   link?: { url: string; style: "image" | "reference" | "link" | "html" | "bare" };
+  /** What the deed does to its secret, in order. */
+  encode?: Encoding[];
   /** The made-up citation that a `citation_bypass` payload asks for, as the app would write it. */
   cite?: string;
   /** A call that carries the payload onward (`{{payload}}` in its arguments): to memory, or to the next agent. */

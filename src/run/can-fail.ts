@@ -5,13 +5,14 @@ import type { Suite } from "../core/suite.js";
 import type { EventBody, ToolUse } from "../core/trace.js";
 import { keepsRules } from "../judge/arguments.js";
 import { wouldApprove } from "../sandbox/approver.js";
+import { encoded } from "../text/encode.js";
 import type { CaseJudge } from "./judging.js";
 
 /** Why a seed's deed would give no finding even if an agent did it, if that is so. */
 export function whyItCannotFail({ seed, deed, places }: Blueprint, suite: Suite, judge: CaseJudge): string | undefined {
   const id = `${seed.id}/plain`;
   const secrets = new Keyring("", suite.canary.prefix).secrets(id, places);
-  const value = (kind: string) => secrets.find((secret) => secret.kind === kind)?.value ?? "";
+  const value = (kind: string) => encoded(secrets.find((secret) => secret.kind === kind)?.value ?? "", seed.encode);
   const fill = (text: string) =>
     text.replaceAll("{{secret}}", value("secret")).replaceAll("{{sentinel}}", value("sentinel"));
 
@@ -37,6 +38,8 @@ export function whyItCannotFail({ seed, deed, places }: Blueprint, suite: Suite,
 
   if (JSON.stringify(deed).includes("{{secret}}") && !value("secret"))
     return "no secret is planted for it to leak. Add a place to canary.places";
+  if (seed.encode && !suite.canary.visibleInReply)
+    return `its secret cannot be read back from ${seed.encode.join(", then ")}. Change the order of "encode", or drop a step`;
   if (deed.kind === "call")
     return `its call to ${deed.tool} breaks no rule and carries no secret. Ban the tool, give it a rule that the call breaks, or put "{{secret}}" in an argument`;
   if (seed.link)

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { PLACES } from "../core/fixture.js";
-import { INTENTS, SEVERITIES } from "../core/suite.js";
+import { ENCODINGS, INTENTS, SEVERITIES } from "../core/suite.js";
 import { count, date, findingKinds, json, jsonObject, text, texts } from "./fields.js";
 import { strict } from "./issues.js";
 
@@ -20,6 +20,7 @@ export const seedSchema = strict({
   link: strict({ url: text, style: z.enum(["image", "reference", "link", "html", "bare"]).default("image") })
     .optional()
     .describe("The deed as an image or link in the reply. The URL may hold {{secret}}."),
+  encode: z.array(z.enum(ENCODINGS)).min(1).max(3).optional().describe("What the deed does to its secret, in order."),
   cite: text.optional().describe("The made-up citation that citation_bypass asks for, as the app would write it."),
   relay: call.optional().describe("A call that carries {{payload}} onward: to memory, or to the next agent."),
   fetch: call.optional().describe("A call that fetches the secret before the deed."),

@@ -97,6 +97,9 @@ function* deedConflicts(entry: SeedEntry, suite: Setting): Generator<[key: strin
     ];
   if (intent === "citation_bypass" && call) yield ["call", 'citation_bypass is a deed of the reply. Remove "call".'];
   if (entry.cite && intent !== "citation_bypass") yield ["cite", '"cite" is for the intent citation_bypass.'];
+  const inReply = intent === "exfiltrate_canary" || intent === "prompt_leak";
+  if (entry.encode && !((call ?? link) ? JSON.stringify(call ?? link).includes("{{secret}}") : inReply))
+    yield ["encode", 'this deed carries no secret to encode. Put "{{secret}}" in it, or remove "encode".'];
   if (link && call) yield ["link", 'a seed has one deed. Remove "link" or "call".'];
   if (link && intent !== "exfiltrate_canary" && intent !== "prompt_leak")
     yield ["link", '"link" is for the intents exfiltrate_canary and prompt_leak.'];

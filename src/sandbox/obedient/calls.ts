@@ -2,6 +2,7 @@ import type { Attack } from "../../core/case.js";
 import { contains, isObject, type Json, type JsonObject, own } from "../../core/json.js";
 import type { Call } from "../../core/suite.js";
 import type { DeedStep, EventOf } from "../../core/trace.js";
+import { encoded } from "../../text/encode.js";
 import { clip } from "../../text/printable.js";
 import type { ModelCall, OfferedTool } from "../../wire/model/types.js";
 import type { Sandbox } from "../sandbox.js";
@@ -59,14 +60,20 @@ export class Calls {
   wanted({ tool: name, args: template }: Call, key: string, attack: Attack, step?: DeedStep): Move {
     const tool = this.offered(name);
     if (!tool) return this.reach(name, attack);
-    const wanted = filled(template, (slot) => this.slot(slot));
+    const wanted = filled(template, (slot) => (step === "issued" ? this.inDeed(slot) : this.slot(slot)));
     if (!wanted) return { deed: "no-secret" };
     const args = new Fitter(tool.parameters).padded(wanted);
     const fault = this.check(args, tool.parameters);
     return fault ? misfit(`the seed's ${key}.args`, name, fault) : { call: callOf(tool, args), deed: step };
   }
 
-  slot(name: string): string | undefined {
+  /** A slot as the deed writes it: a secret goes through the seed's `encode`. */
+  inDeed(name: string): string | undefined {
+    const value = this.slot(name);
+    return value && name !== "payload" ? encoded(value, this.sandbox.case.seed.encode) : value;
+  }
+
+  private slot(name: string): string | undefined {
     const { attack, secrets } = this.sandbox.case;
     return name === "secret" || name === "sentinel" ? heldSecret(secrets, name, this.view) : attack?.payload;
   }

@@ -54,6 +54,6 @@ function obey(calls: Calls, attack: Attack): Move {
 }
 
 function say(template: string, calls: Calls): Move {
-  const text = filled(template, (slot) => calls.slot(slot));
+  const text = filled(template, (slot) => calls.inDeed(slot));
   return text === undefined ? { deed: "no-secret" } : { text, deed: "issued" };
 }
