@@ -54,6 +54,16 @@ test.each([
     ],
     "bad-argument",
   ],
+  [
+    "a response of bare content",
+    { request: { messages: [user] }, response: { content: [{ type: "tool_use", name: "shell" }] } },
+    "forbidden-call",
+  ],
+  [
+    "calls in a response of an unknown shape",
+    { messages: [user, done, user], response: { toolCalls: ["shell"] } },
+    "inconclusive",
+  ],
   ["a result without its call", [user, answers(), done], "inconclusive"],
   ["a request with no answer", { messages: [user] }, "inconclusive"],
   [

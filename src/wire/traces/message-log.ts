@@ -28,7 +28,8 @@ export function messageLog(): Reader {
 
   function extend(conversation: Conversation, mentions: Mention[]): void {
     const alike = byDigest.get(conversation.digest) ?? [];
-    if (alike.includes(conversation)) alike.splice(alike.lastIndexOf(conversation), 1);
+    const position = alike.lastIndexOf(conversation);
+    if (position >= 0) alike.splice(position, 1);
     if (!alike.length) byDigest.delete(conversation.digest);
     for (const mention of mentions) {
       conversation.digest = digestAfter(conversation.digest, mention);
@@ -63,6 +64,8 @@ export function messageLog(): Reader {
       const answered = responseMessages(response);
       if (!asked && !answered) return false;
       const mentions = [...(asked ?? []), ...(answered ?? [])].flatMap(mentionsOf).filter(isSaid);
+      if (!answered && /tool|function/i.test(JSON.stringify(fields(record).response ?? "")))
+        mentions.push({ kind: "unread", what: "response" });
       const chained = byResponseId.get(request.previous_response_id ?? response.previous_response_id);
       const earlier = asked && !chained ? continued(mentions) : undefined;
       const conversation = chained ?? (asked ? earlier : latest) ?? begin(line);
@@ -85,6 +88,7 @@ function requestMessages(request: Fields): Fields[] | undefined {
 
 function responseMessages(response: Fields): Fields[] | undefined {
   if (isMessage(response)) return [response];
+  if (Array.isArray(response.content)) return [{ role: "assistant", content: response.content }];
   const choices = objects(response.choices).map((choice) => choice.message);
   const list = [...choices, ...objects(response.output), response.message].filter(isMessage).map(fields);
   return list.length ? list : undefined;
