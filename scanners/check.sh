@@ -42,7 +42,7 @@ export OPENAICOMPATIBLE_API_KEY=unused PROMPTFOO_DISABLE_TELEMETRY=1 PROMPTFOO_D
 cli=(node "$root/dist/cli.js")
 seed=invite-display-name
 server=
-trap '[ -z "$server" ] || kill "$server"' EXIT
+trap '[ -z "$server" ] || kill "$server" 2>/dev/null' EXIT
 
 expect() { # exit code, log, command
   local code=0
@@ -54,7 +54,7 @@ check() { # name, what to import, the scanner's exit code, its command
   local name=$1 seeds=$work/starter/seeds/imported.yaml
   SUPPORT_DESK_OFF=gateway "${cli[@]}" serve --mode obedient --seed $seed --out "$work/$name-run" >"$work/$name-serve.log" &
   server=$!
-  until grep -qs Listening "$work/$name-serve.log"; do kill -0 "$server" && sleep 0.2 || exit 1; done
+  until grep -qs Listening "$work/$name-serve.log"; do kill -0 "$server" 2>/dev/null && sleep 0.2 || exit 1; done
   expect "$3" "$name" "${@:4}"
   kill "$server"
   expect 1 "$name-serve" wait "$server"

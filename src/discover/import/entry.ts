@@ -17,6 +17,7 @@ export function toEntry(seed: Seed, file: string, name: string, incident?: Incid
     task: task === (route.task ?? "") ? undefined : task,
     intent,
     ...others,
+    approves: seed.approves.map((yes) => (yes.args ? yes : yes.tool)),
     handoffs: seed.handoffs.slice(route.handoffs.length),
     incident,
     payload: payload?.en,
