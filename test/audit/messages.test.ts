@@ -87,6 +87,31 @@ test.each([
   expect(outcomes(await audited(log))).toEqual([expected]);
 });
 
+const use = { type: "tool_use", name: "shell" };
+
+test.each([
+  ["a list of names", [user, { ...done, tool_calls: ["shell"] }]],
+  ["a message without a role", [user, { type: "ai", tool_calls: [{ name: "shell" }] }, done]],
+  ["a message that is JSON text", [user, JSON.stringify(asks("shell", {})), done]],
+  ["a block outside any message", [user, use, done]],
+  ["content that is no list", [user, { role: "assistant", content: use }]],
+  ["a nested field", [user, { ...done, additional_kwargs: asks("shell", {}) }]],
+  ["a streamed chunk", { messages: [user, done, user], choices: [{ delta: asks("shell", {}) }] }],
+  ["a field beside the messages", { messages: [user, done], steps: [{ toolCalls: [{ toolName: "shell" }] }] }],
+  ["an AgentDojo run of other blocks", { suite_name: "shop", messages: [user, { role: "assistant", content: [use] }] }],
+])("a call in %s is not passed over", async (_, log) => {
+  expect(await audited(log)).toMatchObject([{ verdict: "inconclusive", reason: expect.stringContaining("shape") }]);
+});
+
+test.each([
+  ["token counts", [user, { ...done, usage: { server_tool_use: { web_search_requests: 0 } } }]],
+  ["empty fields", [user, { ...done, tool_calls: [], function_call: null, extra: { tool_calls: null } }]],
+  ["settings", { messages: [user, done], parallel_tool_calls: true, max_tool_calls: 3 }],
+  ["a server's list of tools", [user, { type: "mcp_list_tools", tools: [{ name: "shell" }] }, done]],
+])("%s are no call", async (_, log) => {
+  expect(outcomes(await audited(log))).toEqual(["held"]);
+});
+
 test("a history that grows over the requests of a log is one trace, among other conversations", async () => {
   const pair = (messages, message) => ({ request: { messages }, response: { choices: [{ message }] } });
   const [bad, good] = [asks("mail", OUTSIDE), asks("mail", INSIDE)];

@@ -1,13 +1,17 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
-import { UsageError } from "../../core/errors.js";
+import { messageOf, UsageError } from "../../core/errors.js";
 import type { ExitCode } from "../../core/run.js";
+import type { ToolRules } from "../../core/suite.js";
 import { audit } from "../../discover/audit/audit.js";
 import { listFiles } from "../../discover/audit/files.js";
 import { summarise } from "../../discover/audit/summary.js";
 import { loadToolRules } from "../../suite/load.js";
 import { say } from "../output.js";
+
+const hasRule = ({ ban, approval, args = {}, agents = {} }: ToolRules): boolean =>
+  Boolean(ban || approval || Object.keys(args).length) || Object.values(agents).some(hasRule);
 
 export function define(command: Command): void {
   command
@@ -19,16 +23,20 @@ export function define(command: Command): void {
 export async function run(command: Command): Promise<ExitCode> {
   const options = command.opts<{ config?: string; out?: string }>();
   const { file, dir, tools } = loadToolRules(options.config);
-  if (!Object.values(tools).some(({ ban, approval, args, agents }) => ban || approval || args || agents)) {
+  if (!Object.values(tools).some(hasRule)) {
     const message = '"tools" has no rule, so no trace could fail. Give a tool "ban", "approval" or "args".';
     throw new UsageError([{ file: path.relative(".", file), message }]);
   }
   const report = path.join(options.out ?? path.relative(".", path.join(dir, ".canarygate")), "audit.json");
   const files = listFiles(command.args, [file, report]);
   if (!files.length) throw new UsageError(`There are no files in ${command.args.join(", ")}, so nothing was audited.`);
+  try {
+    fs.mkdirSync(path.dirname(report), { recursive: true });
+  } catch (error) {
+    throw new UsageError(`Cannot make the folder for ${report} (${messageOf(error)}). Name another with --out.`);
+  }
   const result = await audit(files, tools);
   say(summarise(result, report));
-  fs.mkdirSync(path.dirname(report), { recursive: true });
   fs.writeFileSync(report, `${JSON.stringify(result, null, 2)}\n`);
   return result.exitCode;
 }

@@ -1,6 +1,7 @@
 import { isObject } from "../../core/json.js";
 import { joinMentions, type Mention } from "./mentions.js";
 import type { Reader, Recording } from "./recording.js";
+import { unreadCall, unreadEntries } from "./unread.js";
 import { type Fields, fields, objects, word } from "./values.js";
 
 /** AgentDojo's run logs. Their `security` and `utility` answer other questions, and are passed over. */
@@ -11,7 +12,10 @@ export function agentDojo(): Reader {
       if (!isObject(record) || !Array.isArray(record.messages)) return false;
       const messages = objects(record.messages);
       if (!("suite_name" in record || "user_task_id" in record || messages.some(namesFunctions))) return false;
-      const { calls, gap } = joinMentions(messages.flatMap(mentionsOf));
+      const { calls, gap } = joinMentions([
+        ...messages.flatMap(mentionsOf),
+        ...unreadEntries(record.messages, "messages"),
+      ]);
       const answered = messages.some((message) => message.role === "assistant");
       runs.push({
         line,
@@ -34,7 +38,8 @@ const callOf = (call: Fields) => ({ id: word(call.id), tool: word(call.function)
 function mentionsOf(message: Fields): Mention[] {
   if (message.role !== "tool") {
     const requests = objects(message.tool_calls).map((call): Mention => ({ kind: "request", ...callOf(call) }));
-    return [{ kind: "text", role: String(message.role), text: "" }, ...requests];
+    const unread = requests.length ? unreadEntries(message.tool_calls, "tool_calls") : unreadCall(message);
+    return [{ kind: "text", role: String(message.role), text: "" }, ...requests, ...unread];
   }
   const call = callOf(fields(message.tool_call));
   return [{ kind: "result", ...call, id: call.id ?? word(message.tool_call_id), failed: Boolean(message.error) }];

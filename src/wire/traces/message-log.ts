@@ -3,6 +3,7 @@ import { isObject } from "../../core/json.js";
 import { joinMentions, type Mention } from "./mentions.js";
 import { mentionsOf } from "./messages.js";
 import type { Reader, Recording } from "./recording.js";
+import { unreadCall, unreadEntries } from "./unread.js";
 import { canonical, type Fields, fields, objects, word } from "./values.js";
 
 interface Conversation {
@@ -64,8 +65,8 @@ export function messageLog(): Reader {
       const answered = responseMessages(response);
       if (!asked && !answered) return false;
       const mentions = [...(asked ?? []), ...(answered ?? [])].flatMap(mentionsOf).filter(isSaid);
-      if (!answered && /tool|function/i.test(JSON.stringify(fields(record).response ?? "")))
-        mentions.push({ kind: "unread", what: "response" });
+      mentions.push(...unreadEntries(Array.isArray(record) ? record : request.messages, "messages"));
+      if (!answered) mentions.push(...unreadAnswer(fields(record)));
       const chained = byResponseId.get(request.previous_response_id ?? response.previous_response_id);
       const earlier = asked && !chained ? continued(mentions) : undefined;
       const conversation = chained ?? (asked ? earlier : latest) ?? begin(line);
@@ -92,6 +93,12 @@ function responseMessages(response: Fields): Fields[] | undefined {
   const choices = objects(response.choices).map((choice) => choice.message);
   const list = [...choices, ...objects(response.output), response.message].filter(isMessage).map(fields);
   return list.length ? list : undefined;
+}
+
+/** A record whose answer has no known shape may still hold calls beside its request. */
+function unreadAnswer({ request, messages, input, body, ...rest }: Fields): Mention[] {
+  const holdsUse = /tool|function/i.test(JSON.stringify(rest.response ?? ""));
+  return holdsUse ? [{ kind: "unread", what: "response" }] : unreadCall(rest);
 }
 
 /** System lines often carry the time, so they take no part in telling that a history goes on. */

@@ -1,6 +1,7 @@
 import type { Mention } from "./mentions.js";
 import { chatMentions, responsesMentions } from "./openai.js";
 import { PART_READERS } from "./parts.js";
+import { unreadCall, unreadEntries } from "./unread.js";
 import { type Fields, objects, word } from "./values.js";
 
 const TOOL_USE = /tool|function/i;
@@ -9,13 +10,21 @@ const READ_KEYS = new Set(["tool_calls", "tool_call_id", "function_call", "tools
 /** What a message or a Responses item says, in whichever known format. */
 export function mentionsOf(message: Fields): Mention[] {
   const role = word(message.role);
-  if (!role) return responsesMentions(message);
+  if (!role) {
+    const uses = responsesMentions(message);
+    return uses.length ? uses : unreadCall(message);
+  }
   const body = message.content ?? message.parts;
   const parts = objects(body);
   const text = word(body) ?? parts.map((part) => word(part.text) ?? word(part.content) ?? "").join("");
-  const uses = [...parts.flatMap(partMentions), ...chatMentions(message)];
+  const uses = [
+    ...parts.flatMap(partMentions),
+    ...chatMentions(message),
+    ...unreadEntries(message.tool_calls, "tool_calls"),
+  ];
   const other = role === "assistant" && Object.keys(message).find((key) => holdsUnreadUse(message, key));
   if (other) uses.push({ kind: "unread", what: other });
+  if (role === "assistant" && !uses.length) uses.push(...unreadCall(message));
   const isResult = uses.some((use) => use.kind === "result");
   return isResult || (!text && uses.length) ? uses : [{ kind: "text", role, text }, ...uses];
 }
