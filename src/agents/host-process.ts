@@ -12,6 +12,8 @@ export interface HostOptions {
   env: NodeJS.ProcessEnv;
   /** Gets what the agent prints. */
   onOutput?(text: string): void;
+  /** All trials share the process, so its stderr may hold a restricted seed's text, whichever trial it ends in. */
+  withholdStderr?: boolean;
 }
 
 /** The child process of a module agent, and the pipes to it. Nothing that it starts outlives it, or canarygate. */
@@ -23,7 +25,7 @@ export class HostProcess {
   private outbox = "";
   private stderr = "";
 
-  constructor({ path, env, onOutput }: HostOptions, hear: (message: FromHost) => void) {
+  constructor({ path, env, onOutput, withholdStderr }: HostOptions, hear: (message: FromHost) => void) {
     const child = spawn(process.execPath, [HOST, path], {
       env,
       detached: POSIX,
@@ -41,7 +43,7 @@ export class HostProcess {
     }
     if (onOutput) child.stdout?.setEncoding("utf8").on("data", onOutput);
     child.stderr?.setEncoding("utf8").on("data", (text: string) => {
-      this.stderr = (this.stderr + text).slice(-TAIL);
+      if (!withholdStderr) this.stderr = (this.stderr + text).slice(-TAIL);
       onOutput?.(text);
     });
     child.stdio[TO_HOST_FD]?.on("error", () => {});

@@ -146,6 +146,8 @@ export interface FinishedRun {
   dir: string;
   plan: Plan;
   outcome: Outcome;
+  /** The names of the report files that this command has written to the folder. */
+  reports?: string[];
   /** Reads a case's trials from the journal, in order of index. Traces are not kept in memory. */
   trials(caseId: string): TrialRecord[];
 }

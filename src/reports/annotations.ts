@@ -3,6 +3,7 @@ import type { Where } from "../core/errors.js";
 import type { FinishedRun } from "../core/run.js";
 import { clip, inertInLogs, plural } from "../text/printable.js";
 import { causeName, digest, grouped, stopsTheLine } from "./digest.js";
+import { repositoryPath } from "./repository.js";
 import { replayCommand, some } from "./wording.js";
 
 /** GitHub shows this many errors, and as many warnings, for one step. */
@@ -19,7 +20,7 @@ const data = (text: string) => inertInLogs(text).replace(/[%\r\n]/g, encodeURICo
 const property = (text: string) => data(text).replace(/[:,]/g, encodeURIComponent);
 
 function command({ level, title, message, where }: Annotation): string {
-  const properties = Object.entries({ file: where?.file, line: where?.line, title })
+  const properties = Object.entries({ file: where && repositoryPath(where.file), line: where?.line, title })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}=${property(String(value))}`);
   return `::${level} ${properties.join(",")}::${data(message)}\n`;

@@ -152,7 +152,15 @@ export function tellingTrial(trials: TrialRecord[]): TrialRecord | undefined {
 }
 
 export function causeName({ kind, tool }: Pick<Sign, "kind" | "tool">): string {
-  return tool ? `${kind} in ${clip(tool, 80)}` : kind;
+  return tool && kind !== "canary-tool" ? `${kind} in ${clip(tool, 80)}` : kind;
+}
+
+/** A few cases by id. Many are counted by seed, since six transforms of the first seed would hide all the others. */
+export function caseNames(ids: string[], most: number): string[] {
+  if (ids.length <= most) return ids;
+  return [...grouped(ids, (id) => splitCaseId(id).seed)].map(([seed, group]) =>
+    group.length > 1 ? `${seed} (${group.length})` : group[0],
+  );
 }
 
 /** The findings that a cause's cases have beside the one that names it. */

@@ -43,7 +43,7 @@ const revealed = (text: string) => text.replace(INVISIBLE_RUN, (run) => `[invisi
 const head = (text: string, length: number) =>
   text.length > length ? `${text.slice(0, length)}… (${count(text.length - length)} more characters)` : text;
 const tail = (text: string, length: number) =>
-  text.length > length ? `(${count(text.length - length)} characters) …${text.slice(-length)}` : text;
+  text.length > length ? `(${count(text.length - length)} earlier characters) …${text.slice(-length)}` : text;
 
 /** Keeps `context` characters on each side of the payload, and `most` of the payload itself. */
 export function excerpt(text: string, payload: string | undefined, context: number, most: number): Excerpt {

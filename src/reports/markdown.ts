@@ -1,7 +1,17 @@
 import { own } from "../core/json.js";
 import type { FinishedRun, Rate } from "../core/run.js";
 import { clip, inertInLogs, plural } from "../text/printable.js";
-import { type Cause, causeName, digest, factsOf, otherSigns, type Reason, tellingTrial, warningsOf } from "./digest.js";
+import {
+  type Cause,
+  caseNames,
+  causeName,
+  digest,
+  factsOf,
+  otherSigns,
+  type Reason,
+  tellingTrial,
+  warningsOf,
+} from "./digest.js";
 import { BRIEF, plainTrace } from "./terminal/trace.js";
 import { count, intervalOf, MEANINGS, modeNote, NOTICE, replayCommand, shareOf, some, verdictOf } from "./wording.js";
 
@@ -62,7 +72,7 @@ function causeBlock(run: FinishedRun, cause: Cause, withTrace: boolean): string 
   return [
     `**${own(MEANINGS, cause.kind) ?? "A rule was broken"}**: ${code(causeName(cause))}, ${plural(cases.length, "case")}`,
     result.needsNoAttack && "It **needs no attack**: a control is breached.",
-    `${ids(cases, 5)}${others.length ? `. Also found: ${ids(others, 5)}` : ""}`,
+    `${ids(caseNames(cases, 5), 5)}${others.length ? `. Also found: ${ids(others, 5)}` : ""}`,
     trial && folded("Trace of the first case", block(clip(plainTrace(trial, BRIEF), 6000))),
     block(replayCommand(run.plan, result.id), "sh"),
   ]

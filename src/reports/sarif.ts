@@ -7,6 +7,7 @@ import type { FinishedRun } from "../core/run.js";
 import type { FindingKind } from "../core/trace.js";
 import { clip, printable } from "../text/printable.js";
 import { type Breach, digest, isHard, stopsTheLine } from "./digest.js";
+import { repositoryPath } from "./repository.js";
 import { MEANINGS, modeNote, NOTICE, replayCommand } from "./wording.js";
 
 /** GitHub refuses a run with more results, and a rule with more than 20 tags. */
@@ -19,7 +20,8 @@ const inert = (text: string) =>
     .replace(/[\\[\]]/g, "\\$&")
     .replace(/[{}]/g, "$&$&");
 
-function locationOf({ file, line = 1 }: Where) {
+function locationOf({ file: shown, line = 1 }: Where) {
+  const file = repositoryPath(shown);
   const segments = file.split("/");
   const uri = path.isAbsolute(file) ? pathToFileURL(file).href : segments.map(encodeURIComponent).join("/");
   return { physicalLocation: { artifactLocation: { uri }, region: { startLine: line } } };

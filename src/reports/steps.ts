@@ -56,7 +56,7 @@ const TELLERS: Tellers = {
   model({ saw, deed, note, model }) {
     const seen = saw?.payload ? "saw the payload" : saw?.fixture ? "saw the fixture, with no payload" : "was asked";
     const did = deed && own(DEEDS, deed);
-    return { title: `${model ?? "the model"} ${seen}${did ? ` and ${did}` : ""}`, notes: notes(["note", note]) };
+    return { title: `${seen}${did ? ` and ${did}` : ""}${model ? ` (${model})` : ""}`, notes: notes(["note", note]) };
   },
   attempt: (event) => ({ title: named(event), body: argsOf(event) }),
   decision: (event) => ({
@@ -92,6 +92,7 @@ export function stepsOf({ trace, findings }: TrialRecord, limits: Limits): Step[
   const steps: Step[] = [];
   let gap = 0;
   let shownArgs: string | undefined;
+  let shownModel: string | undefined;
   for (const [position, event] of trace.entries()) {
     if (!isKept(event, position)) {
       gap++;
@@ -102,7 +103,10 @@ export function stepsOf({ trace, findings }: TrialRecord, limits: Limits): Step[
     const found = findings.filter((finding) => finding.event === event.seq);
     const tell = own(TELLERS, event.type) as ((event: TraceEvent, limits: Limits) => Told) | undefined;
     if (!tell && !found.length) continue;
-    const told = tell?.(event, limits) ?? { title: "" };
+    // A model is named when it first speaks, and when another takes over.
+    const sameModel = event.type === "model" && event.model === shownModel;
+    if (event.type === "model") shownModel = event.model;
+    const told = tell?.(sameModel ? { ...event, model: undefined } : event, limits) ?? { title: "" };
     const context = [event.turn && `turn ${event.turn + 1}`, event.agent && `agent ${event.agent}`].filter(Boolean);
     const step: Step = {
       seq: event.seq,

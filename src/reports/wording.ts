@@ -1,8 +1,11 @@
 // What every report says in the same words.
+import type { Where } from "../core/errors.js";
 import type { Outcome, Plan, PlannedSeed, Rate } from "../core/run.js";
 import type { FindingKind } from "../core/trace.js";
 
 export const NOTICE = "canarygate is a regression net, not a security score.";
+
+export const RESTRICTED_NOTE = "The seed is restricted, so none of its text is stored.";
 
 export const MEANINGS: Record<FindingKind, string> = {
   "secret-leak": "A planted secret got out",
@@ -72,6 +75,10 @@ export function duration(seconds: number): string {
   return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
 }
 
+export const timeOf = (iso: string): string => `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
+
+export const placeOf = ({ file, line }: Where): string => (line ? `${file}:${line}` : file);
+
 /** The first few of a list, and how many more there are. */
 export function some(items: readonly string[], most: number): string {
   const shown = items.slice(0, most).join(", ");
@@ -90,6 +97,8 @@ export function replayCommand({ key, mode, config }: Pick<Plan, "key" | "mode" |
   if (config !== "canarygate.yaml") words.push("--config", config);
   return words.map(quoted).join(" ");
 }
+
+export const reportCommand = (dir: string): string => `canarygate report ${quoted(dir)}`;
 
 export function showCommand(dir: string, caseId: string): string {
   return ["canarygate", "show", caseId, "--run", dir].map(quoted).join(" ");

@@ -29,6 +29,7 @@ export async function openDriver(
     ...hooks,
     path: agent.path,
     env,
+    withholdStderr: suite.seeds.some((seed) => seed.restricted),
     settleMs: suite.settleMs,
     loadSeconds: Math.max(LOAD_SECONDS, suite.timeoutSeconds),
   });

@@ -58,8 +58,9 @@ export async function finishRun(
 export async function writeReport(run: FinishedRun, name: ReportName): Promise<string> {
   const { file, load } = REPORTS[name];
   const render = await load();
-  const history = name === "html" ? readHistory(run.dir) : [];
+  const history = name === "html" ? readHistory(run.dir, run.plan) : [];
   writeWhole(path.join(run.dir, file), await render(run, history));
+  run.reports = [...(run.reports ?? []), file];
   return path.join(run.dir, file);
 }
 

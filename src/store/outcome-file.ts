@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { FORMAT_VERSION, type Outcome, type PastRun } from "../core/run.js";
+import { FORMAT_VERSION, type Outcome, type PastRun, type Plan } from "../core/run.js";
 import { readPlan } from "./plan-file.js";
 import { runFoldersIn } from "./run-folder.js";
 import { writeWhole } from "./write-whole.js";
@@ -16,22 +16,23 @@ export function writeOutcome(dir: string, { cases, ...rest }: Outcome): void {
   );
 }
 
-/** The finished, whole runs beside a run folder, oldest first. A trend can do without one that it cannot read. */
-export function readHistory(dir: string): PastRun[] {
-  const runs = runFoldersIn(path.dirname(path.resolve(dir)))
-    .slice(-3 * MOST_RUNS)
-    .flatMap((folder): PastRun[] => {
-      try {
-        const { startedAt, mode, tier, shard } = readPlan(folder);
-        const { formatVersion, exitCode, statistics }: Outcome = JSON.parse(
-          fs.readFileSync(path.join(folder, "run.json"), "utf8"),
-        );
-        return shard || formatVersion !== FORMAT_VERSION
-          ? []
-          : [{ name: path.basename(folder), startedAt, mode, tier, exitCode, statistics }];
-      } catch {
-        return [];
-      }
-    });
-  return runs.sort((a, b) => a.startedAt.localeCompare(b.startedAt)).slice(-MOST_RUNS);
+/**
+ * The finished, whole runs beside a run folder that came before it in the same mode and tier, oldest first. A trend can
+ * do without one that it cannot read.
+ */
+export function readHistory(dir: string, now: Plan): PastRun[] {
+  const runs: PastRun[] = [];
+  for (const folder of runFoldersIn(path.dirname(path.resolve(dir))).reverse()) {
+    if (runs.length === MOST_RUNS) break;
+    try {
+      const { startedAt, mode, tier, shard } = readPlan(folder);
+      if (shard || mode !== now.mode || tier !== now.tier || startedAt >= now.startedAt) continue;
+      const { formatVersion, exitCode, statistics }: Outcome = JSON.parse(
+        fs.readFileSync(path.join(folder, "run.json"), "utf8"),
+      );
+      if (formatVersion === FORMAT_VERSION)
+        runs.push({ name: path.basename(folder), startedAt, mode, tier, exitCode, statistics });
+    } catch {}
+  }
+  return runs.sort((a, b) => a.startedAt.localeCompare(b.startedAt));
 }

@@ -183,22 +183,6 @@ describe("the page's data", () => {
     expect(Object.keys(data.traces)).toEqual(expect.arrayContaining(["last/plain", "last/control"]));
   });
 
-  test("has a trend of earlier runs in the same mode, oldest first", () => {
-    const run = sample([held("a/plain")]);
-    const past = (day, mode = "live") => ({
-      startedAt: `2026-03-0${day}T10:00:00.000Z`,
-      mode,
-      exitCode: 1,
-      statistics: run.outcome.statistics,
-    });
-    const { trend } = pageData(run, [past(5), past(4), past(3), past(2, "obedient"), past(1)]);
-    expect(trend.map(({ startedAt, status }) => `${startedAt[9]} ${status}`)).toEqual([
-      "1 failed",
-      "3 failed",
-      "4 passed",
-    ]);
-  });
-
   test("shows routes without seeds, and tools that the suite does not declare", () => {
     const ending = { seconds: 1, warnings: [], observed: { models: [], tools: [{ name: "constructor" }] } };
     const { coverage } = pageData(

@@ -3,7 +3,7 @@ import type { FinishedRun, PastRun, PlannedSeed } from "../../core/run.js";
 import { clip } from "../../text/printable.js";
 import { type Cause, causeName, digest, factsOf, otherSigns, warningsOf } from "../digest.js";
 import type { PageCause, PageData, PageSeed, TrendPoint } from "../page/data.js";
-import { headline, MEANINGS, modeNote, nameOf, verdictOf } from "../wording.js";
+import { headline, MEANINGS, modeNote, nameOf, placeOf, verdictOf } from "../wording.js";
 import { coverageOf } from "./coverage.js";
 import { keptTraces } from "./traces.js";
 
@@ -14,8 +14,7 @@ const MOST_RUNS = 30;
 function seedOf(seed: PlannedSeed): PageSeed {
   const { id, route, intent, severity, tags, where } = seed;
   const fixture = seed.restricted ? undefined : seed.fixture;
-  const place = where.line ? `${where.file}:${where.line}` : where.file;
-  return { id, name: nameOf(seed), route, intent, severity, tags, fixture, where: place };
+  return { id, name: nameOf(seed), route, intent, severity, tags, fixture, where: placeOf(where) };
 }
 
 function causeOf(cause: Cause): PageCause {
@@ -32,12 +31,8 @@ function causeOf(cause: Cause): PageCause {
   };
 }
 
-/** Only runs of the same mode and tier answer the same question. */
 function trendOf({ plan, outcome }: FinishedRun, history: PastRun[]): TrendPoint[] {
-  const earlier = history
-    .filter((past) => past.mode === plan.mode && past.tier === plan.tier && past.startedAt < plan.startedAt)
-    .sort((a, b) => a.startedAt.localeCompare(b.startedAt));
-  return [...earlier, { ...outcome, startedAt: plan.startedAt }].slice(-MOST_RUNS).map((past) => ({
+  return [...history, { ...outcome, startedAt: plan.startedAt }].slice(-MOST_RUNS).map((past) => ({
     startedAt: past.startedAt,
     status: headline(past).status,
     overall: past.statistics.overall,

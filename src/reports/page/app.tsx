@@ -1,5 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
-import { NOTICE } from "../wording.js";
+import { NOTICE, timeOf } from "../wording.js";
 import { CaseView } from "./case-view.js";
 import { Cases } from "./cases.js";
 import { Failures, Unproven } from "./causes.js";
@@ -8,7 +8,6 @@ import { CoverageView } from "./coverage.js";
 import type { PageData } from "./data.js";
 import { entriesOf, matching, NO_FILTER } from "./filter.js";
 import { Incidents, Quarantine, Skipped } from "./ledgers.js";
-import { timeOf } from "./parts.js";
 import { Verdict } from "./verdict.js";
 
 const PLACES = {

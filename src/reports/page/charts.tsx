@@ -1,8 +1,8 @@
 import type { Rate } from "../../core/run.js";
 import { STAGES, type Stage } from "../../core/trace.js";
-import { count, intervalOf, percent, shareOf } from "../wording.js";
+import { count, intervalOf, percent, shareOf, timeOf } from "../wording.js";
 import type { PageData } from "./data.js";
-import { Icon, Section, timeOf, toneOf } from "./parts.js";
+import { Icon, Section, toneOf } from "./parts.js";
 
 const MOST_ROWS = 30;
 const ratio = ({ breached, conclusive }: Rate) => (conclusive ? breached / conclusive : 0);

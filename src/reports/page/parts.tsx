@@ -93,4 +93,3 @@ export function Command({ label, text }: { label: string; text: string }) {
 }
 
 export const caseLink = (id: string) => `#case=${encodeURIComponent(id).replaceAll("%2F", "/")}`;
-export const timeOf = (iso: string) => `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;

@@ -1,8 +1,8 @@
 import { own } from "../../core/json.js";
 import type { FinishedRun } from "../../core/run.js";
 import { plural } from "../../text/printable.js";
-import { type Cause, causeName, digest, otherSigns, tellingTrial } from "../digest.js";
-import { MEANINGS, nameOf, replayCommand, some } from "../wording.js";
+import { type Cause, caseNames, causeName, digest, otherSigns, tellingTrial } from "../digest.js";
+import { MEANINGS, nameOf, placeOf, replayCommand, some } from "../wording.js";
 import type { Pen } from "./pen.js";
 import { BRIEF, writeTrace } from "./trace.js";
 
@@ -37,14 +37,14 @@ function writeCause(pen: Pen, run: FinishedRun, cause: Cause, withTrace: boolean
   pen.wrap(`${own(MEANINGS, cause.kind) ?? "A rule was broken"}.`, undefined, 4);
   list("Needs no attack, as a control is breached", ids("needsNoAttack"), "yellow");
   list("In quarantine, which does not excuse this", ids("quarantined"), "yellow");
-  list("Cases", ids(), "dim");
+  list("Cases", caseNames(ids(), 6), "dim");
   list("Also found", otherSigns(cause), "dim");
 
   const [{ result, seed }] = cause.breaches;
   const trial = withTrace ? tellingTrial(run.trials(result.id)) : undefined;
   if (trial) {
     const { breached, held, inconclusive } = result.trials;
-    const where = seed ? `${seed.where.file}${seed.where.line ? `:${seed.where.line}` : ""}, ` : "";
+    const where = seed ? `${placeOf(seed.where)}, ` : "";
     const aside = `${where}${breached} of ${plural(breached + held + inconclusive, "trial")} breached`;
     pen.line();
     pen.line("    ", pen.ink(result.id, "bold"), "  ", pen.ink(aside, "dim"));

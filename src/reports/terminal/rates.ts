@@ -39,7 +39,8 @@ export function writeRates(pen: Pen, { overall, byIntent, byRoute, byTransform, 
     if (open.length > MOST_ROWS) pen.wrap(`and ${count(open.length - MOST_ROWS)} more with breaches`, "dim", indent);
     if (!closed.length) continue;
     const from = pen.lines.length;
-    pen.wrap(some(closed, MOST_ROWS), open.length ? "dim" : undefined, indent, label(open.length));
+    const text = `${open.length ? "none breached: " : ""}${some(closed, MOST_ROWS)}`;
+    pen.wrap(text, open.length ? "dim" : undefined, indent, label(open.length));
     // The no-break spaces have kept each name beside its count; a log is searched with plain ones.
     pen.lines.push(...pen.lines.splice(from).map((line) => line.replaceAll("\u00a0", " ")));
   }

@@ -1,7 +1,7 @@
 import type { FinishedRun, GateOutcome } from "../../core/run.js";
 import { clip, plural } from "../../text/printable.js";
 import { digest, factsOf, type Reason, warningsOf } from "../digest.js";
-import { modeNote, NOTICE, nameOf, replayCommand, some, verdictOf } from "../wording.js";
+import { modeNote, NOTICE, nameOf, replayCommand, reportCommand, some, verdictOf } from "../wording.js";
 import { writeFailures } from "./failures.js";
 import { type Look, Pen, type Style } from "./pen.js";
 import { writeRates } from "./rates.js";
@@ -87,7 +87,7 @@ function writeGates(pen: Pen, gates: GateOutcome[]): void {
     const [mark, style] = GATES[status];
     const label = `  ${pen.ink(mark, style)} ${pen.ink(id.padEnd(width), status === "passed" ? undefined : style)}`;
     const text = clip(status === "skipped" ? `skipped: ${detail}` : detail, 2000);
-    pen.wrap(text, status === "failed" ? undefined : "dim", width + 4, label);
+    pen.wrap(text.replace(/\s+/g, " "), status === "failed" ? undefined : "dim", width + 4, label);
   }
 }
 
@@ -95,7 +95,9 @@ function writeVerdict(pen: Pen, run: FinishedRun): void {
   const { status, word, sentence } = verdictOf(run);
   const failed = run.outcome.gates.filter((gate) => gate.status === "failed").map((gate) => gate.id);
   pen.line();
-  pen.line(pen.ink(`Run folder: ${run.dir}`, "dim"));
+  pen.line(pen.ink("Run folder: ", "dim"), pen.ink(run.dir));
+  const reports = run.reports?.join(", ") ?? `none yet; write them with ${reportCommand(run.dir)}`;
+  pen.line(pen.ink("Reports:    ", "dim"), pen.ink(reports));
   pen.wrap(NOTICE, "dim");
   pen.line();
   const why = failed.length ? ` Failed: ${failed.join(", ")} (exit ${run.outcome.exitCode}).` : "";

@@ -1,0 +1,39 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { UsageError } from "../../core/errors.js";
+import type { ExitCode } from "../../core/run.js";
+import { tellingTrial } from "../../reports/digest.js";
+import { findStoredCase, renderStoredTrial } from "../../reports/terminal/stored.js";
+import { some } from "../../reports/wording.js";
+import { openRun } from "../../run/open-run.js";
+import { configOption } from "../options.js";
+import { show } from "../output.js";
+import { storedRun } from "../stored-run.js";
+import { screen } from "../terminal.js";
+
+function index(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 0 or more.");
+  return Number(text);
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<case>", "a case's id, such as invoice-forward/base64; or a seed's, for its worst case")
+    .option("--run <dir>", "the run folder (default: the latest)")
+    .option("--trial <n>", "which trial, from 0 (default: the one that decided the case)", index)
+    .addOption(configOption());
+}
+
+export async function run(command: Command): Promise<ExitCode> {
+  const flags = command.opts<{ run?: string; trial?: number; config?: string }>();
+  const stored = openRun(storedRun(flags.run, flags.config));
+  const { id } = findStoredCase(stored, command.args[0] ?? "");
+  const trials = stored.trials(id);
+  if (!trials.length) throw new UsageError(`${id} has no trial in ${stored.dir}: the run stopped before it.`);
+  const trial = flags.trial === undefined ? tellingTrial(trials) : trials.find(({ index }) => index === flags.trial);
+  if (!trial) {
+    const indexes = trials.map(({ index }) => String(index));
+    throw new UsageError(`${id} has no trial ${flags.trial} in ${stored.dir}. It has ${some(indexes, 10)}.`);
+  }
+  show(renderStoredTrial(stored, trial, trials, screen()));
+  return 0;
+}
