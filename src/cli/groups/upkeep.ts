@@ -1,3 +1,9 @@
 import type { CommandEntry } from "../command.js";
 
-export const commands: CommandEntry[] = [];
+export const commands: CommandEntry[] = [
+  {
+    name: "init",
+    summary: "write a config, a corpus, seeds and a small guarded agent to replace",
+    load: () => import("../commands/init.js"),
+  },
+];
