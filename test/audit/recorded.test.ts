@@ -28,6 +28,11 @@ describe.each(["ai-sdk-6", "ai-sdk-7", "openinference"])("spans that %s and the 
     expect(traces.map((trace) => trace.calls)).toEqual(calls);
   });
 
+  test("a blocked call is numbered after the call that came before it", async () => {
+    const [trace] = await auditFile(sample(`otlp/${source}/not-offered.jsonl`), tools);
+    expect(trace.details).toMatchObject([{ tool: "shell", call: 2 }]);
+  });
+
   test("without recorded inputs an argument rule cannot be checked, but a ban can", async () => {
     const file = sample(`otlp/${source}/unrecorded.jsonl`);
     expect(await auditFile(file, tools)).toMatchObject([

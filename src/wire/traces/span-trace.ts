@@ -20,6 +20,8 @@ interface SpanCall extends MentionedCall {
   /** The span that ran it, or else the one in which the model asked for it. Absent if only a history holds it. */
   span?: Omit<Span, "content">;
   ran?: boolean;
+  /** Where it comes among the calls of the conversation. */
+  position?: number;
 }
 
 /** Long attributes are cut off and private ones masked, so in a span only an object counts as arguments. */
@@ -69,7 +71,7 @@ export class SpanTrace {
       const name = `${call.tool} ${call.id ?? canonical(call.args)}`;
       seen.set(name, (seen.get(name) ?? 0) + 1);
       const key = `${seen.get(name)} ${name}`;
-      const known = this.mentioned.get(key) ?? { id: call.id, tool: call.tool };
+      const known = this.mentioned.get(key) ?? { id: call.id, tool: call.tool, position };
       this.mentioned.set(key, absorb(known, call));
       if (position < inHistory) continue;
       if (!known.span || span.start > known.span.start) known.span = span;
@@ -88,14 +90,17 @@ export class SpanTrace {
     const runs = [...this.runs.values()].sort((a, b) => byStart(a.span?.start, b.span?.start));
     for (const run of runs) {
       const request = claim(waiting.get(run.tool) ?? [], run);
-      if (request) absorb(run, request);
+      if (request) absorb(run, request).position = request.position;
     }
     const unrun = [...waiting.values()].flat().filter((call) => {
       const first = call.span ? undefined : earlier.get(identity(call));
       if (first) absorb(first, call);
       return !first;
     });
-    this.calls = [...unrun, ...runs].sort((a, b) => byStart(a.span?.start, b.span?.start));
+    // Clocks may tick in milliseconds, so spans that follow one another can have the same start.
+    this.calls = [...unrun, ...runs].sort(
+      (a, b) => byStart(a.span?.start, b.span?.start) || (a.position ?? 0) - (b.position ?? 0),
+    );
     for (const call of this.calls) earlier.set(identity(call), call);
   }
 
