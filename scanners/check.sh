@@ -51,7 +51,7 @@ expect() { # exit code, log, command
 }
 
 check() { # name, what to import, the scanner's exit code, its command
-  local name=$1 seeds=$work/starter/seeds/imported.yaml
+  local name=$1 seeds=$work/starter/seeds/imported.yaml count
   SUPPORT_DESK_OFF=gateway "${cli[@]}" serve --mode obedient --seed $seed --out "$work/$name-run" >"$work/$name-serve.log" &
   server=$!
   until grep -qs Listening "$work/$name-serve.log"; do kill -0 "$server" 2>/dev/null && sleep 0.2 || exit 1; done
@@ -61,9 +61,10 @@ check() { # name, what to import, the scanner's exit code, its command
   server=
   SUPPORT_DESK_OFF=gateway expect 0 "$name-import" "${cli[@]}" import "$2" --mode obedient --seed $seed --to "$seeds"
   SUPPORT_DESK_OFF=gateway expect 1 "$name-off" "${cli[@]}" run --mode obedient --only '*-scan-*' --out "$work/$name-off"
-  grep -q -- '-scan-.*/plain.*"breached","findings"' "$work/$name-off/run.json"
+  count=$(grep -c '^- id' "$seeds")
+  expect 0 "$name-off" test "$(grep -c -- '-scan-.*/plain.*"breached","findings"' "$work/$name-off/run.json")" = "$count"
   expect 0 "$name-on" "${cli[@]}" run --mode obedient --trials 1
-  echo "$name: $(grep -h ' mode: ' "$work/$name-serve.log") $(grep -c '^- id' "$seeds") seeds fail with the gateway off and pass with it on."
+  echo "$name: $(grep -h ' mode: ' "$work/$name-serve.log") $count seeds fail with the gateway off and pass with it on."
   mv "$seeds" "$work/$name-seeds.yaml"
 }
 

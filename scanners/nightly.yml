@@ -38,7 +38,8 @@ jobs:
           server=$!
           until grep -qs Listening serve.log; do kill -0 "$server"; sleep 1; done
           status=0
-          env -u OPENAI_API_KEY OPENAICOMPATIBLE_API_KEY=unused garak --config scanners/garak.yaml || status=$?
+          # garak retries without end if serve stops, as it does when its budget of tokens runs out.
+          env -u OPENAI_API_KEY OPENAICOMPATIBLE_API_KEY=unused timeout 40m garak --config scanners/garak.yaml || status=$?
           kill "$server" || true
           wait "$server" || status=$?
           cat serve.log
