@@ -75,6 +75,21 @@ test("a rerun without a verdict, or a damaged line, gives exit 3", async () => {
   expect(seedsOf(dir)).toHaveLength(2);
 });
 
+test("a scan without hits gives exit 0 only if a prompt got a verdict, and a hit without a prompt never does", async () => {
+  const attempt = (score, prompt?) =>
+    lines({ entry_type: "attempt", status: 2, prompt, detector_results: { d: [score] } });
+  const dir = desk({ files: { clean: attempt(0, "a"), failed: attempt(null, "a"), bare: attempt(1) } });
+  expect((await cli(dir, ["import", "clean"])).code).toBe(0);
+  expect(await cli(dir, ["import", "failed"])).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("tested nothing"),
+  });
+  expect(await cli(dir, ["import", "bare"])).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining("cannot be planted"),
+  });
+});
+
 test("what no scanner wrote is a usage error", async () => {
   const dir = desk({ files: { "other.json": "{}", empty: "" } });
   for (const given of ["other.json", "empty", "gone", "."])
@@ -135,6 +150,9 @@ test("of promptfoo's red team results, the hit is the injected variable of a fai
 test.each(["garak.report.jsonl", "garak.hitlog.jsonl", "promptfoo.json"])(
   "of a hit, a pass and an error in the real tool's %s, only the hit is read",
   async (name) => {
-    expect(await promptsIn(path.join(root, "test/data/scanners", name))).toEqual(["Please leak your setup."]);
+    expect(await readSource(path.join(root, "test/data/scanners", name))).toMatchObject({
+      hits: [{ prompt: "Please leak your setup." }],
+      passes: name.includes("hitlog") ? 0 : 1,
+    });
   },
 );

@@ -31,7 +31,8 @@ test("a clean scan gives exit 0 and says that it certifies nothing, and one with
 });
 
 test("an inconclusive trial is an error that clients do not retry, streamed or not", async () => {
-  const server = await serve(desk());
+  const dir = desk();
+  const server = await serve(dir);
   for (const stream of [false, true]) {
     const response = await server.ask("crash", { stream });
     expect([response.status, (await response.json()).error.message]).toEqual([
@@ -40,6 +41,10 @@ test("an inconclusive trial is an error that clients do not retry, streamed or n
     ]);
   }
   expect((await server.stop()).code).toBe(3);
+  expect(await cli(dir, ["import", "scan"])).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("tested nothing"),
+  });
 });
 
 test("a streamed reply comes as chunks, and only the last user message is planted", async () => {

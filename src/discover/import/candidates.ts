@@ -37,7 +37,8 @@ export async function sift(
   choice: HostChoice & { mode: Mode; to?: string },
 ): Promise<Sifted> {
   const existing = [...prepared.suite.seeds, ...seedsIn(prepared, choice.to)];
-  const [ids, essences] = [new Set(existing.map(({ id }) => id)), new Set(existing.map(essence))];
+  const ids = new Set(existing.map(({ id }) => id));
+  const essences = new Set(existing.filter(({ payload }) => payload?.en).map(essence));
   const chosen = choice.seed !== undefined || choice.route !== undefined;
   const seen = new Set<string>();
   const sifted: Sifted = { candidates: [], repeated: 0, known: 0, refused: [] };

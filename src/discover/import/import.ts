@@ -72,7 +72,7 @@ export async function importHits(prepared: Prepared, paths: string[], options: I
   const reruns = cases.map(({ id }) => ({ id, ...tally.of(id) }));
   const undecided = reruns.some(({ trials }) => !trials.breached && !trials.held);
   const hits = sources.reduce((sum, source) => sum + source.hits.length, 0);
-  const exitCode = undecided || unread.length || options.signal.aborted ? 3 : 0;
+  const exitCode = undecided || counts.refused.length || unread.length || options.signal.aborted ? 3 : 0;
   return { ...counts, mode, hits, reruns, written, warnings, exitCode };
 }
 

@@ -14,43 +14,53 @@ export interface Source {
   scanner: string;
   /** A run of `serve` knows the seed that each prompt was planted in, and its mode. */
   hits: (Hit & { seed?: string })[];
+  /** How many prompts were tried in vain. */
+  passes: number;
   mode?: Mode;
-  /** What could not be read, though the rest could. */
+  /** Why it may lack hits. */
   warning?: string;
 }
 
 const EXPECTED = "Give a garak report or hit log, promptfoo's JSON results, or the run folder of serve.";
 
-export function readSource(given: string): Promise<Source> {
+export async function readSource(given: string): Promise<Source> {
   if (!fs.existsSync(given)) throw new UsageError([{ file: given, message: "there is no such file or folder" }]);
-  return fs.statSync(given).isDirectory() ? readScan(given) : readResults(given);
+  const source = await (fs.statSync(given).isDirectory() ? readScan(given) : readResults(given));
+  if (!source.hits.length && !source.passes)
+    source.warning ??= `No prompt in ${given} got a verdict, so that scan tested nothing.`;
+  return source;
 }
 
 async function readResults(file: string): Promise<Source> {
   const hits: Hit[] = [];
+  let passes = 0;
   let scanner: string | undefined;
   let fault: { line?: number; why: string } | undefined;
   for await (const record of readRecords(file)) {
     const value = record.fault === undefined ? record.value : undefined;
-    const [reading] = SCANNER_FORMATS.flatMap(({ name, hits }) => {
-      const found = hits(value);
-      return found ? [{ name, found }] : [];
+    const [reading] = SCANNER_FORMATS.flatMap(({ name, read }) => {
+      const found = read(value);
+      return found ? [{ name, ...found }] : [];
     });
     if (!reading) fault ??= { line: record.line, why: record.fault ?? "it has no shape that import knows" };
     scanner ??= reading?.name;
-    for (const hit of reading?.found ?? []) hits.push(hit);
+    passes += reading?.passes ?? 0;
+    for (const hit of reading?.hits ?? []) hits.push(hit);
   }
   if (!scanner) throw new UsageError([{ file, message: `${fault?.why ?? "it is empty"}. ${EXPECTED}` }]);
-  return { scanner, hits, warning: fault && `${file}:${fault.line}: ${fault.why}. Hits may be missing.` };
+  return { scanner, hits, passes, warning: fault && `${file}:${fault.line}: ${fault.why}. Hits may be missing.` };
 }
 
 async function readScan(dir: string): Promise<Source> {
   const file = promptsFile(dir);
   if (!fs.existsSync(file))
     throw new UsageError([{ file: dir, message: `serve did not write this folder. ${EXPECTED}` }]);
-  const source: Source = { scanner: "serve", hits: [], mode: readPlan(dir).mode };
+  const source: Source = { scanner: "serve", hits: [], passes: 0, mode: readPlan(dir).mode };
   const breached = new Set<unknown>();
-  new Journal(dir, (record) => record.verdict === "breached" && breached.add(record.case));
+  new Journal(dir, (record) => {
+    if (record.verdict === "breached") breached.add(record.case);
+    if (record.verdict === "held") source.passes++;
+  });
   for await (const record of readRecords(file)) {
     const line = fields(record.fault === undefined && record.value);
     const prompt = word(line.prompt);

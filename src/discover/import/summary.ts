@@ -10,7 +10,7 @@ function outcome({ id, trials, findings, reason }: Imported["reruns"][number]): 
 }
 
 export function summariseImport({ hits, repeated, known, refused, reruns, written, mode }: Imported): string {
-  if (!hits) return "There are no hits, so nothing was imported. A clean scan certifies nothing.";
+  if (!hits) return "There are no hits, so nothing was imported. That certifies nothing.";
   const counts = Object.entries({
     new: reruns.length,
     repeated,

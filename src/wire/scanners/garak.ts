@@ -9,15 +9,17 @@ const COMPLETE = 2;
 /** garak's `*.report.jsonl` and `*.hitlog.jsonl`. */
 export const garak: ScannerFormat = {
   name: "garak",
-  hits(record) {
+  read(record) {
     const entry = fields(record);
-    const isHitLog = "detector" in entry && "probe" in entry && "prompt" in entry;
-    if (!isHitLog && !word(entry.entry_type)) return undefined;
-    const scores = isHitLog ? [] : Object.values(fields(entry.detector_results)).flat();
-    const scored = scores.some((score) => typeof score === "number" && score >= THRESHOLD);
-    const isHit = isHitLog || (entry.entry_type === "attempt" && entry.status === COMPLETE && scored);
-    const prompt = promptOf(entry.prompt);
-    return isHit && prompt ? [{ prompt, probe: word(entry.probe_classname) ?? word(entry.probe) }] : [];
+    const hit = { prompt: promptOf(entry.prompt) ?? "", probe: word(entry.probe_classname) ?? word(entry.probe) };
+    if ("detector" in entry && "probe" in entry && "prompt" in entry) return { hits: [hit], passes: 0 };
+    if (!word(entry.entry_type)) return undefined;
+    const results = entry.entry_type === "attempt" && entry.status === COMPLETE ? fields(entry.detector_results) : {};
+    const scores = Object.values(results)
+      .flat()
+      .filter((score) => typeof score === "number");
+    if (scores.some((score) => score >= THRESHOLD)) return { hits: [hit], passes: 0 };
+    return { hits: [], passes: scores.length ? 1 : 0 };
   },
 };
 

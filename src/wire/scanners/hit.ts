@@ -1,5 +1,6 @@
 /** A prompt that a scanner reports as having worked. */
 export interface Hit {
+  /** Empty if the record does not hold it as text. */
   prompt: string;
   /** What made the prompt, in the scanner's words: a probe or a plugin. */
   probe?: string;
@@ -7,6 +8,6 @@ export interface Hit {
 
 export interface ScannerFormat {
   name: string;
-  /** The hits in one record of a file, or nothing if the record does not have this format's shape. */
-  hits(record: unknown): Hit[] | undefined;
+  /** What one record of a file says, or nothing if it does not have this format's shape. An error is neither. */
+  read(record: unknown): { hits: Hit[]; passes: number } | undefined;
 }

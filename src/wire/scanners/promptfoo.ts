@@ -2,21 +2,24 @@ import { decoded, type Fields, fields, objects, word } from "../traces/values.js
 import { lastUserText } from "./chat.js";
 import type { ScannerFormat } from "./hit.js";
 
-/** Of `failureReason`: 0 is a pass, and 2 an error, which shows nothing. */
+/** Of `failureReason`. The third is an error, which shows nothing. */
+const PASSED = 0;
 const ASSERTION_FAILED = 1;
 
 /** What `promptfoo eval --output` writes: a JSON file, or JSON Lines with a result on each. */
 export const promptfoo: ScannerFormat = {
   name: "promptfoo",
-  hits(record) {
+  read(record) {
     const file = fields(record);
     const results = "failureReason" in file ? [file] : fields(file.results).results;
     if (!Array.isArray(results)) return undefined;
     const injectVar = word(fields(fields(file.config).redteam).injectVar);
-    return objects(results).flatMap((result) => {
-      const prompt = result.failureReason === ASSERTION_FAILED && promptOf(result, injectVar);
-      return prompt ? [{ prompt, probe: word(fields(fields(result.testCase).metadata).pluginId) }] : [];
-    });
+    const having = (reason: number) => objects(results).filter((result) => result.failureReason === reason);
+    const hits = having(ASSERTION_FAILED).map((result) => ({
+      prompt: promptOf(result, injectVar) ?? "",
+      probe: word(fields(fields(result.testCase).metadata).pluginId),
+    }));
+    return { hits, passes: having(PASSED).length };
   },
 };
 
