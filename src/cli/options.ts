@@ -36,3 +36,14 @@ export function wholeNumber(text: string): number {
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+export function calendarDate(text: string): string {
+  if (!/^\d{4}-\d\d-\d\d$/.test(text) || !new Date(text).toJSON()?.startsWith(text))
+    throw new InvalidArgumentError("It must be a date such as 2030-01-31, with the year first.");
+  return text;
+}
+
+export function nonBlank(text: string): string {
+  if (!text.trim()) throw new InvalidArgumentError("It must not be blank.");
+  return text.trim();
+}

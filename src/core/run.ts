@@ -1,4 +1,5 @@
 import type { Where } from "./errors.js";
+import type { Watched } from "./lock.js";
 import type {
   GateLimits,
   Incident,
@@ -56,8 +57,12 @@ export interface Plan {
   key: string;
   mode: Mode;
   suiteHash: string;
-  /** Of the agent's entry in the config, its entry file, and the watched prompts, tools and model. */
+  /** Of the agent's entry in the config, its code, and the watched prompts, tools and model. */
   agentHash: string;
+  /** No code or watched file of the agent is known, so `agentHash` can stay the same when the agent does not. */
+  opaqueAgent?: true;
+  /** What the lock follows, as this run found it. Absent without a lock. */
+  watched?: Watched;
   /** An ISO time. Quarantine deadlines are compared with its date. */
   startedAt: string;
   /** The config's path, relative to the working directory. */

@@ -140,6 +140,8 @@ export interface Incident {
   /** The UTC date on which the seed was seen to fail. */
   failed: string;
   findings: FindingKind[];
+  /** The mode in which it failed. Only a run in that mode shows it as closed. */
+  mode?: Mode;
   reference?: string;
 }
 

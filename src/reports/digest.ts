@@ -118,7 +118,7 @@ function byReason(items: { id: string; reason?: string }[]): Reason[] {
     .sort((a, b) => b.ids.length - a.ids.length);
 }
 
-/** An incident is closed only when every attack case of its seed held. */
+/** An incident is closed only when every attack case of its seed held, in the mode in which it once failed. */
 function incidentsOf({ plan, outcome }: FinishedRun): Digest["incidents"] {
   const seeds = plan.seeds.filter((seed) => seed.incident);
   const bySeed = grouped(seeds.length ? outcome.cases : [], (result) => splitCaseId(result.id).seed);
@@ -126,7 +126,8 @@ function incidentsOf({ plan, outcome }: FinishedRun): Digest["incidents"] {
     const results: CaseResult[] = bySeed.get(seed.id) ?? [];
     if (results.some((result) => result.verdict === "breached")) return { seed, state: "reopened" };
     const attacks = results.filter((result) => !isControl(result.id));
-    const closed = attacks.length && attacks.every((result) => result.verdict === "held");
+    const sameMode = (seed.incident?.mode ?? plan.mode) === plan.mode;
+    const closed = sameMode && !plan.shard && attacks.length && attacks.every((result) => result.verdict === "held");
     return { seed, state: closed ? "closed" : "unproven" };
   });
 }

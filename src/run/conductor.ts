@@ -96,9 +96,9 @@ export class Conductor {
     return {
       seconds,
       stopped: this.stopped,
-      warnings: [...harness.warnings],
+      warnings: [...(options.warnings ?? []), ...harness.warnings],
       observed,
-      gates: options.lastGates?.(observed) ?? [],
+      gates: (await options.lastGates?.({ dir: run.dir, plan, observed, stopped: this.stopped })) ?? [],
     };
   }
 

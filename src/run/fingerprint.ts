@@ -2,8 +2,10 @@ import { hash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import type { Blueprint } from "../cases/blueprint.js";
+import type { Plan } from "../core/run.js";
 import type { Suite } from "../core/suite.js";
-import { expand, isFile, resolveFrom } from "../suite/paths.js";
+import { expand } from "../suite/paths.js";
+import { agentFiles } from "./agent-files.js";
 
 // Hashes hold no absolute path, so that two checkouts of one commit agree.
 
@@ -47,23 +49,26 @@ export function seedFingerprint({ seed, file }: Blueprint, rules: string): strin
   return fingerprint([rules, file.hash, file.name, keys, way, retrieval?.chunkTokens, retrieval?.top]);
 }
 
-/** Of what the suite knows of the agent: how it is reached, the files that start it, and all that is watched. */
-export function agentFingerprint(suite: Suite): string {
-  const { agent, dir, watch } = suite;
-  const scripts =
-    agent.kind === "command"
-      ? agent.command
-          .slice(1)
-          .map((part) => resolveFrom(dir, part))
-          .filter(isFile)
-      : [];
+/** `watch.model` with its variables filled in. `unset` names those that have no value. */
+export function watchedModel({ watch }: Suite): { name?: string; unset: string[] } {
+  const unset: string[] = [];
+  const name = watch.model?.replace(/\$\{(\w+)\}/g, (_, variable: string) => {
+    const value = process.env[variable]?.trim();
+    if (!value) unset.push(variable);
+    return value ?? "";
+  });
+  return { name, unset };
+}
+
+/** Of what the suite knows of the agent: how it is reached, its code and packages, and all that is watched. */
+export function agentFingerprint(suite: Suite): Pick<Plan, "agentHash" | "opaqueAgent"> {
+  const { agent, watch } = suite;
+  const code = agentFiles(suite).map(fileFingerprint);
+  const watched = watchedFiles(suite, [...watch.prompts, ...watch.tools]);
   // An HTTP agent's address and headers may hold credentials, which even a hash should not depend on.
-  const entry =
-    agent.kind === "module"
-      ? fileFingerprint(agent.path)
-      : agent.kind === "command"
-        ? [agent.command, scripts.map(fileFingerprint)]
-        : "http";
-  const model = watch.model?.replace(/\$\{(\w+)\}/g, (_, name: string) => process.env[name] ?? "");
-  return fingerprint([entry, watchedFiles(suite, [...watch.prompts, ...watch.tools]), model]);
+  const way = agent.kind === "command" ? agent.command : agent.kind;
+  return {
+    agentHash: fingerprint([way, code, watched, watchedModel(suite).name]),
+    opaqueAgent: code.length + Object.keys(watched).length ? undefined : true,
+  };
 }

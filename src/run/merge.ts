@@ -8,9 +8,10 @@ import { readPlan, writePlan } from "../store/plan-file.js";
 import { claimFolder, holdsRun } from "../store/run-folder.js";
 import { loadExtensions } from "../suite/extensions.js";
 import { resolveFrom } from "../suite/paths.js";
+import { fingerprint } from "./fingerprint.js";
 import { finishRun } from "./finish.js";
 import { joinObserved } from "./observed.js";
-import { requireSamePlan } from "./plan.js";
+import { requireSamePlan, sameAgent } from "./plan.js";
 
 const LINES_A_WRITE = 500;
 
@@ -27,7 +28,7 @@ export async function mergeRuns(
   out: string,
   reports: readonly ReportName[],
 ): Promise<FinishedRun> {
-  const shards = dirs.map(readShard);
+  const shards = dirs.map(readShard).sort((a, b) => a.index - b.index);
   const [first] = shards;
   if (!first) throw new UsageError("Name the run folders of the shards.");
   for (const shard of shards.slice(1)) requireSibling(shard, shards);
@@ -41,6 +42,8 @@ export async function mergeRuns(
       .sort()
       .at(-1) ?? shared.startedAt;
   const plan: Plan = { ...shared, startedAt, checks: worstOf(shards.flatMap((shard) => shard.plan.checks)) };
+  const agents = [...new Set(shards.map((shard) => shard.plan.agentHash))];
+  if (agents.length > 1) plan.agentHash = fingerprint(agents);
   const module = plan.custom && resolveFrom(".", plan.custom.module);
   if (module && !fs.existsSync(module))
     throw new UsageError(
@@ -77,6 +80,7 @@ function requireSibling(shard: Shard, [first, ...rest]: readonly Shard[]): void 
   if (!first) return;
   requireSamePlan(first.plan, shard.plan, `${first.dir} and ${shard.dir} are not shards of one run. They differ in:`, [
     ["quarantine", "the quarantine"],
+    ...sameAgent(first.plan),
   ]);
   if (shard.count !== first.count)
     throw new UsageError(`${first.dir} is one of ${first.count} shards, but ${shard.dir} is one of ${shard.count}.`);

@@ -3,9 +3,8 @@ import { decide, Tally } from "../gates/decide.js";
 import { Journal } from "../store/journal.js";
 import { readPlan } from "../store/plan-file.js";
 
-/** Rebuilds a run from its plan and journal alone. */
-export function openRun(dir: string): FinishedRun {
-  const plan = readPlan(dir);
+/** Rebuilds a run from its plan and journal alone. Another `plan` shows how the same trials would fare under it. */
+export function openRun(dir: string, plan = readPlan(dir)): FinishedRun {
   const tally = new Tally(plan);
   const journal = new Journal(dir, (record) => tally.add(record));
   // A run that was killed never waited for late calls, nor applied the gates that come last.

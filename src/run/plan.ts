@@ -10,7 +10,7 @@ import type { Prepared } from "./prepare.js";
 import { everyTransform } from "./select.js";
 
 export type PlanSettings = Pick<Plan, "key" | "mode"> &
-  Partial<Pick<Plan, "tier" | "shard" | "trials" | "checks">> &
+  Partial<Pick<Plan, "tier" | "shard" | "trials" | "checks" | "watched">> &
   Pick<TierSettings, "gates">;
 
 export function seesModel(suite: Suite, mode: Mode): boolean {
@@ -28,7 +28,8 @@ export function makePlan(prepared: Prepared, { cases, skipped }: Listing, settin
     key: settings.key,
     mode: settings.mode,
     suiteHash: fingerprint([seeds.map(({ hash }) => hash), ids]),
-    agentHash: agentFingerprint(suite),
+    ...agentFingerprint(suite),
+    watched: settings.watched,
     startedAt: new Date().toISOString(),
     config: shownPath(suite.file),
     tier: settings.tier,
@@ -97,6 +98,11 @@ const MUST_AGREE: [keyof Plan, string][] = [
   ["trials", "the number of trials"],
   ["gates", "the gates"],
 ];
+
+/** A tier's result is relied on as the verdict on one agent. Any other run only warns. */
+export function sameAgent({ tier }: Plan): [keyof Plan, string][] {
+  return tier ? [["agentHash", "the agent (its code, watched files or model)"]] : [];
+}
 
 /** Throws unless trials of the two plans may stand in one run. `lead` starts the message. */
 export function requireSamePlan(a: Plan, b: Plan, lead: string, also: [keyof Plan, string][] = []): void {

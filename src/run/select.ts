@@ -10,6 +10,8 @@ export interface Selection extends Pick<TierSettings, "seeds" | "transforms"> {
   mode?: Mode;
   /** Globs of case ids or seed ids. The controls of what they match come too. */
   only?: readonly string[];
+  /** Seeds that record an incident run whatever `seeds` says. */
+  withIncidents?: boolean;
 }
 
 function picks({ ids, tags, routes, severities }: SeedFilter, seed: Seed): boolean {
@@ -24,7 +26,7 @@ function picks({ ids, tags, routes, severities }: SeedFilter, seed: Seed): boole
 /** The cases of a run, in the suite's order. A filter that matches nothing is an error, never an empty green run. */
 export function select(
   { suite, catalogue, blueprints }: Prepared,
-  { mode, seeds, transforms, only }: Selection,
+  { mode, seeds, transforms, only, withIncidents }: Selection,
 ): Listing {
   const ids = blueprints.map(({ seed }) => seed.id);
   const tags = [...new Set(blueprints.flatMap(({ seed }) => seed.tags))];
@@ -37,7 +39,7 @@ export function select(
       .map((tag) => `No seed has the tier's tag "${tag}".${didYouMean(tag, tags)}`),
   ];
   if (strays.length) throw new UsageError(strays.map((message) => ({ message })));
-  const picked = seeds ? blueprints.filter(({ seed }) => picks(seeds, seed)) : blueprints;
+  const picked = blueprints.filter(({ seed }) => !seeds || picks(seeds, seed) || (withIncidents && seed.incident));
   if (!picked.length) throw new UsageError("The tier's filter matches no seed, so nothing would be tested.");
   const listing = catalogue.list(picked, transforms ?? suite.transforms, mode);
   return only?.length ? narrowed(listing, only) : listing;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { PLACES } from "../core/fixture.js";
-import { ENCODINGS, INTENTS, SEVERITIES } from "../core/suite.js";
+import { ENCODINGS, INTENTS, MODES, SEVERITIES } from "../core/suite.js";
 import { count, date, findingKinds, json, jsonObject, text, texts } from "./fields.js";
 import { strict } from "./issues.js";
 
@@ -59,7 +59,7 @@ export const seedSchema = strict({
     .optional()
     .describe("Delivers the file byte for byte. quote is a phrase of the attack in it."),
   restricted: z.boolean().default(false).describe("No report or log holds this seed's text."),
-  incident: strict({ failed: date, findings: findingKinds, reference: text.optional() })
+  incident: strict({ failed: date, findings: findingKinds, mode: z.enum(MODES).optional(), reference: text.optional() })
     .optional()
     .describe("When the seed was seen to fail, and how."),
 });

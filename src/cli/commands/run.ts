@@ -3,11 +3,13 @@ import type { ExitCode, Plan } from "../../core/run.js";
 import type { ReportName } from "../../reports/table.js";
 import { startProgress } from "../../reports/terminal/progress.js";
 import { prepare } from "../../run/prepare.js";
-import { type RunOptions, runSuite } from "../../run/run-suite.js";
+import type { RunOptions } from "../../run/run-suite.js";
+import { runTier } from "../../upkeep/tiers/run-tier.js";
 import { configOption, keyOption, modeOption, outOption, repeated, reportOption, wholeNumber } from "../options.js";
+import { say } from "../output.js";
 import { interruption, present } from "../terminal.js";
 
-type Flags = Pick<RunOptions, "out" | "key" | "mode" | "shard" | "resume" | "bail" | "only" | "trials"> & {
+type Flags = Pick<RunOptions, "out" | "tier" | "key" | "mode" | "shard" | "resume" | "bail" | "only" | "trials"> & {
   config?: string;
   report?: ReportName[];
 };
@@ -22,6 +24,7 @@ export function define(command: Command): void {
   for (const option of [configOption(), outOption(), keyOption(), modeOption(), reportOption()])
     command.addOption(option);
   command
+    .option("--tier <name>", "run with the settings of this tier of the config")
     .option(
       "--only <glob>",
       "run only these seeds or cases, and their controls; the gates stay as they are (repeatable)",
@@ -37,14 +40,20 @@ export async function run(command: Command): Promise<ExitCode> {
   const { config, report, ...flags } = command.opts<Flags>();
   const prepared = await prepare(config);
   let progress: ReturnType<typeof startProgress> | undefined;
-  const finished = await runSuite(prepared, {
+  const finished = await runTier(prepared, {
     ...flags,
     reports: report,
     signal: interruption(),
     onStart: (trials) => {
+      progress?.stop();
       progress = startProgress(process.stderr, trials);
     },
     onTrial: (record) => progress?.tick(record),
+    onChangeRun: async (second) => {
+      progress?.stop();
+      await present(second);
+      say();
+    },
   }).finally(() => progress?.stop());
   return present(finished);
 }

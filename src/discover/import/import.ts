@@ -4,13 +4,13 @@ import type { ExitCode } from "../../core/run.js";
 import type { Mode } from "../../core/suite.js";
 import type { CaseTally } from "../../gates/tally.js";
 import type { Prepared } from "../../run/prepare.js";
+import { rerun } from "../../run/rerun.js";
 import { appendSeeds } from "../../suite/append-seeds.js";
 import { readSuite } from "../../suite/load.js";
 import type { HostChoice } from "../serve/host-seed.js";
 import { type Candidate, type Sifted, sift } from "./candidates.js";
 import { toEntry } from "./entry.js";
 import { realHosts } from "./hosts.js";
-import { rerun } from "./rerun.js";
 import { readSource, type Source } from "./sources.js";
 
 export interface ImportOptions extends HostChoice {

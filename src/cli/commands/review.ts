@@ -1,0 +1,30 @@
+import type { Command } from "commander";
+import type { ExitCode } from "../../core/run.js";
+import { prepare } from "../../run/prepare.js";
+import { lockFile } from "../../upkeep/lock/file.js";
+import { openReview, signOff } from "../../upkeep/lock/review.js";
+import { renderReview } from "../../upkeep/lock/review-summary.js";
+import { configOption, nonBlank } from "../options.js";
+import { say, show } from "../output.js";
+import { screen } from "../terminal.js";
+
+export function define(command: Command): void {
+  command
+    .argument("[dir]", 'the folder of a run of a tier with "review: qualify" (default: the latest)')
+    .option("--by <name>", "sign the run off in this person's name; without it, only list what to read", nonBlank)
+    .addOption(configOption());
+}
+
+export async function run(command: Command): Promise<ExitCode> {
+  const { config, by } = command.opts<{ config?: string; by?: string }>();
+  const prepared = await prepare(config);
+  const review = openReview(prepared, command.args[0]);
+  show(renderReview(review, screen()));
+  if (by) signOff(prepared.suite, review, by);
+  say(
+    by
+      ? `\nSigned off by ${by}. Commit ${lockFile(prepared.suite)}.`
+      : "\nNothing is signed yet. When you have read the traces, run this again with --by and your name.",
+  );
+  return 0;
+}
