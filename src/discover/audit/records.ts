@@ -1,4 +1,4 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, readFileSync, statSync } from "node:fs";
 import { messageOf } from "../../core/errors.js";
 
 /** The most characters that one JSON value may have, as a line or as a whole file. */
@@ -52,7 +52,7 @@ function parse(text: string, line?: number): JsonRecord {
 /** `readline` would also split at U+2028, which JSON allows inside a string. */
 async function* linesOf(file: string): AsyncGenerator<string[]> {
   let rest = "";
-  for await (const chunk of createReadStream(file, "utf8") as AsyncIterable<string>) {
+  for await (const chunk of chunksOf(file)) {
     const lines = chunk.split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
@@ -60,4 +60,10 @@ async function* linesOf(file: string): AsyncGenerator<string[]> {
     yield lines;
   }
   yield [rest];
+}
+
+/** For a small file, a stream costs more than the parsing. */
+function chunksOf(file: string): Iterable<string> | AsyncIterable<string> {
+  const stats = statSync(file);
+  return stats.isFile() && stats.size < 2 ** 20 ? [readFileSync(file, "utf8")] : createReadStream(file, "utf8");
 }
