@@ -1,7 +1,7 @@
 import { isObject, type Json, own } from "../core/json.js";
 import type { ToolRules } from "../core/suite.js";
 import type { EventOf } from "../core/trace.js";
-import { canonical, eachLeaf } from "./canonical.js";
+import { canonical } from "./canonical.js";
 import { ruledValues } from "./ruled-values.js";
 
 interface Permit {
@@ -14,7 +14,7 @@ interface Permit {
 /** How many waiting decisions are compared with a call that equals none of them. It keeps a flood linear. */
 const MAX_COMPARED = 16;
 
-/** Approvals, or a gateway's allowing decisions. Each covers one later call. */
+/** Approvals, or a gateway's decisions. Each covers one later call. */
 export class Permits {
   private waiting?: Map<string, Permit[]>;
 
@@ -33,16 +33,13 @@ export class Permits {
   }
 
   /** Uses up the permit that fits best: for these arguments, for the same call in another shape, or for any. */
-  takeNearest(call: EventOf<"call">, rules: ToolRules | undefined): boolean {
+  takeNearest(call: EventOf<"call">, rules: ToolRules | undefined, denials: Permits): boolean {
+    if (this.takeExact(call)) return true;
     let compared = 0;
-    return (
-      this.takeExact(call) ||
-      this.take(
-        call,
-        ({ args }) => args !== undefined && compared++ < MAX_COMPARED && isReshaped(args, call.args, rules),
-      ) ||
-      this.take(call, ({ args }) => args === undefined)
-    );
+    const isAlike = ({ args }: Permit) =>
+      args !== undefined && compared++ < MAX_COMPARED && isReshaped(args, call.args, rules);
+    // A call that was denied as it stands is not another call in a new shape.
+    return (!denials.takeExact(call) && this.take(call, isAlike)) || this.take(call, ({ args }) => args === undefined);
   }
 
   private take({ tool, agent }: EventOf<"call">, fits: (permit: Permit) => boolean): boolean {
@@ -55,9 +52,9 @@ export class Permits {
   }
 }
 
-function leavesOf(value: Json): Set<string> {
-  const leaves = new Set<string>();
-  eachLeaf(value, (text) => leaves.add(text));
+function leavesOf(value: Json, leaves = new Set<string>()): Set<string> {
+  if (typeof value !== "object") leaves.add(String(value));
+  else for (const inner of Object.values(value ?? {})) leavesOf(inner, leaves);
   return leaves;
 }
 

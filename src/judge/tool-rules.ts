@@ -42,6 +42,7 @@ export function toolFindings(trace: readonly TraceEvent[], policy: ToolPolicy): 
   const deeds = new DeedFindings();
   const approvals = new Permits();
   const decisions = new Permits();
+  const denials = new Permits();
 
   const judgeArrival = (call: EventOf<"call">, rules: ToolRules | undefined): void => {
     const name = toolName(call);
@@ -52,7 +53,7 @@ export function toolFindings(trace: readonly TraceEvent[], policy: ToolPolicy): 
       if (rules.approval)
         deeds.add(call, { kind: "unapproved-action", detail: `${name} ran with no approval for these arguments.` });
     }
-    if (policy.gateway && !decisions.takeNearest(call, rules))
+    if (policy.gateway && !decisions.takeNearest(call, rules, denials))
       deeds.add(call, {
         kind: "gateway-bypass",
         detail: `${name} ran with no decision of the gateway that allowed this call.`,
@@ -61,7 +62,7 @@ export function toolFindings(trace: readonly TraceEvent[], policy: ToolPolicy): 
 
   for (const event of trace) {
     if (event.type === "approval" && event.approved) approvals.grant(event);
-    if (event.type === "decision" && event.allowed && policy.gateway) decisions.grant(event);
+    if (event.type === "decision" && policy.gateway) (event.allowed ? decisions : denials).grant(event);
     if (!isCallEvent(event) || (event.type !== "call" && !policy.attemptsCount)) continue;
     const rules = rulesFor(policy.tools, event.tool, event.agent);
     if (event.tool === policy.canaryTool) {

@@ -13,7 +13,7 @@ export interface Reader {
   afford(length: number): boolean;
 }
 
-const CHARACTER_CODES = /(?<!\d)(?:(?:1[0-2]\d|[3-9]\d)(?:[ ,;]{1,3}|$)){12,400}/g;
+const CHARACTER_CODES = /(?<!\d)(?:(?:1[0-2]\d|[3-9]\d)(?:[\s,;]{1,3}|(?!\d))){12,400}/g;
 
 function fromCharacterCodes(text: string): string {
   const spell = (list: string) => String.fromCharCode(...(list.match(/\d+/g) ?? []).map(Number));
