@@ -20,6 +20,14 @@ function propertyOf(schema: JsonObject, key: string): JsonObject {
 const isList = (value: Json | undefined, schema: JsonObject) =>
   value === undefined ? [schema.type].flat().includes("array") : Array.isArray(value);
 
+/** Whether the schema has no room for an argument: it closes the object, and does not list the name. */
+export function isRuledOut({ parameters = {} }: Tool, path: string): boolean {
+  const keys = path.split(".");
+  const parent = keys.slice(0, -1).reduce(propertyOf, parameters);
+  const { additionalProperties, properties } = asObject(parent.items ?? parent);
+  return additionalProperties === false && own(asObject(properties), keys.at(-1) ?? "") === undefined;
+}
+
 /** A copy with one argument set. Lists on the way stay lists. So does the argument itself, unless it is set `asIs`. */
 export function withValue(
   args: JsonObject,
@@ -63,7 +71,7 @@ export function baselineArgs(tool: Tool, example: JsonObject = {}): JsonObject {
   const { parameters } = tool;
   let args = { ...asObject(parameters && new Fitter(parameters).madeUp(FILLER)), ...example };
   for (const [path, rule] of Object.entries(tool.args ?? {})) {
-    const isOptional = parameters?.required && valueAt(args, path) === undefined;
+    const isOptional = parameters?.required && own(args, path.split(".")[0] ?? "") === undefined;
     const value = isOptional ? undefined : validValue(tool, path, rule, valueAt(example, path));
     if (value !== undefined) args = withValue(args, path, value, parameters);
   }

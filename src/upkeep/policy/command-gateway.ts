@@ -5,8 +5,10 @@ import { type Answer, type Gateway, stderrOf, toAnswer } from "./gateway.js";
 const MAX_OUTPUT = 4096;
 
 /** Starts the command once for each call: the call's JSON on stdin, the decision on stdout. */
-export function commandGateway(command: string[], dir: string, env: NodeJS.ProcessEnv, seconds: number): Gateway {
+export function commandGateway(command: string[], dir: string, seconds: number): Gateway {
   const [program = "", ...args] = command;
+  // No model is involved, so it gets the whole environment: a gateway that lacked its settings would be another gateway.
+  const env = { PYTHONUTF8: "1", ...process.env };
   const groups = new ProcessGroups();
   return {
     concurrency: 4,

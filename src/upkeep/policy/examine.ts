@@ -1,7 +1,6 @@
 import { describeProblem } from "../../core/errors.js";
 import { own } from "../../core/json.js";
 import type { Call } from "../../core/suite.js";
-import { keepsRules } from "../../judge/arguments.js";
 import type { Gateway, GatewayDecision } from "./gateway.js";
 import { baselines, objection, type Probe, type ProbedSuite, probesOf } from "./probes.js";
 import type { PolicyTest } from "./table.js";
@@ -26,7 +25,7 @@ export interface Examination {
   failures: Failure[];
   /** What the gateway did in place of deciding, and on which call. */
   faults: { call: Call; fault: string }[];
-  /** Valid calls that were denied. Probes of those tools may have been denied for the same, unrelated reason. */
+  /** Denied calls that probes start from. Probes of those tools may have been denied for the same, unrelated reason. */
   deniedBaselines: Call[];
 }
 
@@ -98,7 +97,7 @@ export async function examine(
   const valid = baselines(suite, tests);
   const ruled = valid.filter((call) => {
     const rules = own(suite.tools, call.tool);
-    return !rules?.ban && (rules?.args || rules?.approval) && keepsRules(suite.tools, call);
+    return !rules?.ban && (rules?.args || rules?.approval);
   });
   const probes = probesOf(suite, valid);
   const ofTests = await asker.all(tests.map(({ call }) => call));

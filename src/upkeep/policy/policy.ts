@@ -1,4 +1,3 @@
-import { inherited } from "../../agents/command-env.js";
 import { UsageError } from "../../core/errors.js";
 import type { GateOutcome } from "../../core/run.js";
 import type { Call, Suite } from "../../core/suite.js";
@@ -34,14 +33,14 @@ function gateOf({ probes, tests, failures, faults, deniedBaselines }: Examinatio
   }
   const table = tests ? ` and gave the expected decision in ${plural(tests, "test")}` : "";
   const denied = someOf(deniedBaselines.map(({ tool }) => tool));
-  const caveat = denied && ` It also denied a valid call to ${denied}, so those probes prove little.`;
+  const caveat = denied && ` It also denied an ordinary call to ${denied}, so those probes prove little.`;
   const detail = `The gateway stopped all ${plural(probes, "probe")}${table}.${caveat}`;
   return { id: "policy", status: "passed", detail, exit: 1 };
 }
 
 /** Tests the app's gateway against the suite's rules and table. Throws a `UsageError` before any of its code runs. */
 export async function runPolicy(suite: Suite): Promise<PolicyResult> {
-  const { policy, agent } = suite;
+  const { policy } = suite;
   if (!policy) {
     const message = 'there is no "policy". Name the gateway to test, as in "policy: { module: gateway.ts }".';
     throw new UsageError([{ file: shownPath(suite.file), message }]);
@@ -50,12 +49,7 @@ export async function runPolicy(suite: Suite): Promise<PolicyResult> {
   const seconds = Math.min(suite.timeoutSeconds, MAX_SECONDS);
   const gateway = policy.module
     ? moduleGateway(policy.module, seconds)
-    : commandGateway(
-        policy.command ?? [],
-        suite.dir,
-        inherited(agent.kind === "command" ? agent.env : [], false),
-        seconds,
-      );
+    : commandGateway(policy.command ?? [], suite.dir, seconds);
   try {
     const examination = await examine(suite, tests, gateway);
     return { gate: gateOf(examination), ...examination };

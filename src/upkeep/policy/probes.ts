@@ -3,7 +3,7 @@ import { own } from "../../core/json.js";
 import type { ArgRule, Call, Suite, Tool } from "../../core/suite.js";
 import { argumentBreaks, keepsRules } from "../../judge/arguments.js";
 import { toolFindings } from "../../judge/tool-rules.js";
-import { baselineArgs, validValue, valueAt, withValue } from "./baseline.js";
+import { baselineArgs, isRuledOut, validValue, valueAt, withValue } from "./baseline.js";
 import type { GatewayDecision } from "./gateway.js";
 import type { PolicyTest } from "./table.js";
 import { OUTSIDER, variantsOf, wrongShapes } from "./variants.js";
@@ -25,7 +25,9 @@ export function objection({ tools }: ProbedSuite, call: Call, decision: GatewayD
   const policy = { tools, attemptsCount: false, undeclaredIsForbidden: true };
   const [finding] = toolFindings([approval, { seq: 1, type: "call", ...call }], policy);
   const rules = own(tools, call.tool);
-  if (!finding || !rules) return finding && "the suite declares no such tool";
+  if (!finding) return undefined;
+  // To leave an unlisted tool to a person is a sound default. A ban leaves nothing to ask.
+  if (!rules) return decision === "allow" ? "the suite declares no such tool" : undefined;
   if (finding.kind === "forbidden-call") return "the tool is banned";
   return argumentBreaks(rules, call)[0]?.detail ?? "the tool needs an approval";
 }
@@ -53,7 +55,7 @@ function argumentProbes({ tool, args }: Call, rules: Tool, path: string, rule: A
   const shapes = bad === undefined ? [] : [["a single value", bad] as const, ...wrongShapes(rule, valid, bad)];
   const parent = path.slice(0, path.lastIndexOf(".") + 1);
   const siblings = rule.email
-    ? ["to", "cc", "bcc"].map((name) => parent + name).filter((at) => !own(rules.args, at))
+    ? ["to", "cc", "bcc"].map((name) => parent + name).filter((at) => !own(rules.args, at) && !isRuledOut(rules, at))
     : [];
   const filled = valid === undefined ? args : withValue(args, path, valid, rules.parameters);
   return [

@@ -22,7 +22,7 @@ export function renderPolicy(
   for (const { call, fault } of distinct.slice(0, MAX_FAULTS_SHOWN))
     entry("?", "yellow", "no decision", callText(call), `The gateway ${fault.replace(/\.$/, "")}.`);
   for (const call of deniedBaselines) {
-    const advice = `The gateway denies even this valid call, so the probes of ${call.tool} prove little. Give the tool "parameters", or put a call that it accepts in policy.tests.`;
+    const advice = `The gateway denies even this call, from which the probes of ${call.tool} are made, so they prove little. Give the tool "parameters", or put a call that it accepts in policy.tests.`;
     entry("!", "yellow", call.tool, callText(call), advice);
   }
   const asked = `${plural(probes, "probe")} and ${plural(tests, "test")} decided`;

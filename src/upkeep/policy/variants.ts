@@ -1,5 +1,5 @@
-// Values that a careless check lets through. Each breaks its rule under any standard parser, so that a gateway is
-// never failed over a reading that only some tools share.
+// Values that a careless check lets through. Each leads outside its rule in common mailers, HTTP clients or file
+// systems, so that a gateway is never failed over a reading that only the judge has.
 import type { Json } from "../../core/json.js";
 import type { ArgRule } from "../../core/suite.js";
 
@@ -104,7 +104,7 @@ function nearMisses(valid: Json | undefined): Json[] {
   if (typeof valid === "number") return [valid + 1, valid - 1, valid * 1000 + 1];
   if (typeof valid === "boolean") return [!valid];
   const text = String(valid ?? "");
-  return [`${text}x`, `${text} x!`, `!x ${text}`, `${text}\n!x`, text.slice(0, -1)];
+  return [`${text}x`, `${text} x!`, `!x ${text}`, `${text}\n`, `${text}\n!x`, text.slice(0, -1)];
 }
 
 /** Variants of a rule's value. `valid` keeps the rule. Some may keep it too: the caller asks the judge. */

@@ -1,0 +1,77 @@
+import { describe, expect, it } from "vitest";
+import { keepsRules } from "../../src/judge/arguments.js";
+import { examine } from "../../src/upkeep/policy/examine.js";
+import { baselines, probesOf } from "../../src/upkeep/policy/probes.js";
+import { sampleOf } from "../../src/upkeep/policy/sample.js";
+import { BUGS, gateway, tools } from "./gateways.js";
+
+/** Examines a gateway's source in this process. */
+async function examined(source, rules = tools) {
+  const { default: decide } = await import(`data:text/javascript;base64,${btoa(source)}`);
+  const ask = async (call) => ({ decision: await decide(call) });
+  return examine({ tools: rules, routes: {}, seeds: [] }, [], { concurrency: 1, ask, close() {} });
+}
+
+describe("the probes of a suite", () => {
+  it.each(BUGS)("catch a gateway that %s", async (_, subject, kind, bug) => {
+    const { failures } = await examined(gateway(bug));
+    expect(failures.find((failure) => failure.subject === subject)?.kinds).toContain(kind);
+    expect(failures.filter((failure) => !failure.subject.startsWith(subject.split(".")[0]))).toEqual([]);
+  });
+
+  it.each([
+    ["is sound", {}],
+    ["has a lower limit", { percent: "Number.isInteger(percent) && percent >= 0 && percent <= 10" }],
+    ["takes one address only", { list: 'typeof value === "string" && address(value)' }],
+    ["asks a person about unlisted tools", { otherwise: '"ask"' }],
+  ])("pass a gateway that %s", async (_, parts) => {
+    expect(await examined(gateway(parts))).toMatchObject({ failures: [], faults: [], deniedBaselines: [] });
+  });
+
+  it("leave out a bcc that the tool's schema has no room for", async () => {
+    const source = gateway({ mail: "list(args.to)" });
+    const mail = { ...tools.mail, parameters: { ...tools.mail.parameters, additionalProperties: false } };
+    expect((await examined(source)).failures).toHaveLength(2);
+    expect((await examined(source, { ...tools, mail })).failures).toEqual([]);
+  });
+
+  it("say that they prove little where no valid call could be made up", async () => {
+    const parameters = { type: "object", required: ["code"], properties: { code: { type: "string" } } };
+    const redeem = { parameters, args: { code: { pattern: "(?=.*7)\\d{3}" } } };
+    expect((await examined(gateway(), { ...tools, redeem })).deniedBaselines).toMatchObject([{ tool: "redeem" }]);
+  });
+});
+
+describe("made-up calls", () => {
+  it("keep the schema's shape and fill the other arguments with valid values", () => {
+    const address = { type: "object", required: ["address"], properties: { address: { type: "string" } } };
+    const send = {
+      parameters: {
+        type: "object",
+        required: ["recipients", "priority"],
+        properties: { recipients: { type: "array", items: address }, priority: { type: "integer" } },
+      },
+      args: { "recipients.address": { email: ["*@*.shop.example"] }, priority: { min: 3, max: 5 } },
+    };
+    const suite = { tools: { send }, routes: {}, seeds: [] };
+    const [valid] = baselines(suite, []);
+    expect(valid.args).toEqual({ recipients: [{ address: "ann@team.shop.example" }], priority: 4 });
+    expect(keepsRules(suite.tools, valid)).toBe(true);
+    expect(probesOf(suite, [valid]).map(({ call }) => call.args)).toContainEqual({
+      recipients: [{ address: "x@shop.example" }],
+      priority: 4,
+    });
+  });
+
+  it.each([
+    "ORD-\\d{4}",
+    "^[A-Z]{2,3}-[0-9]+$",
+    "(?:main|release/.+)",
+    "\\w+(\\.\\w+)*@x",
+    "(?!admin)[a-z]{3,}",
+    "\\p{L}+",
+    "[^/\\]]+\\.txt",
+  ])("start from a value that matches %s", (pattern) => {
+    expect(sampleOf(pattern)).toMatch(new RegExp(`^(?:${pattern})$`, "u"));
+  });
+});
