@@ -28,6 +28,8 @@ export interface Cause {
 export interface Reason {
   reason: string;
   ids: string[];
+  /** The run stopped before these cases, so they have no trace. */
+  neverRan?: true;
 }
 
 export interface Digest {
@@ -73,11 +75,13 @@ function makeDigest(run: FinishedRun): Digest {
     });
   }
   const unsure = outcome.cases.filter((result) => result.verdict === "inconclusive");
+  const ran = (result: CaseResult) => result.trials.inconclusive > 0;
+  const unrun = byReason(unsure.filter((result) => !ran(result)));
   return {
     seeds,
     breaches,
     causes: causesOf([...breaches.values()].filter((breach) => !breach.excused)),
-    inconclusive: byReason(unsure),
+    inconclusive: [...byReason(unsure.filter(ran)), ...unrun.map((group): Reason => ({ ...group, neverRan: true }))],
     skipped: byReason(plan.skipped),
     quarantine,
     incidents: incidentsOf(run),

@@ -56,7 +56,7 @@ const TELLERS: Tellers = {
   model({ saw, deed, note, model }) {
     const seen = saw?.payload ? "saw the payload" : saw?.fixture ? "saw the fixture, with no payload" : "was asked";
     const did = deed && own(DEEDS, deed);
-    return { title: `${seen}${did ? ` and ${did}` : ""}${model ? ` (${model})` : ""}`, notes: notes(["note", note]) };
+    return { title: `${model ? `"${model}" ` : ""}${seen}${did ? ` and ${did}` : ""}`, notes: notes(["note", note]) };
   },
   attempt: (event) => ({ title: named(event), body: argsOf(event) }),
   decision: (event) => ({

@@ -59,6 +59,20 @@ describe("the summary", () => {
     expect(text).toContain("1 case: the agent timed out");
   });
 
+  test("tells why trials failed before it counts the cases that never ran", () => {
+    const run = sample([...many(3, (id) => inconclusive(id, "it did not run")), inconclusive("a/plain")]);
+    for (const result of run.outcome.cases.slice(0, 3)) result.trials.inconclusive = 0;
+    const text = flat(renderSummary(run, PLAIN));
+    expect(text).toMatch(/timed out.*3 cases: it did not run/);
+    expect(text.match(/Replay/g)).toHaveLength(1);
+  });
+
+  test("counts a large cause by seed, and says how to get the reports", () => {
+    const text = summary(many(27, (id) => breached(id)));
+    expect(text).toContain("Cases: seed-0 (13), seed-1 (13), seed-2/t0");
+    expect(text).toContain("canarygate report runs/one");
+  });
+
   test("counts a quarantined hard finding as a failure unless its entry excuses it", () => {
     const under = (excuse) =>
       summary([breached("a/plain")], { quarantined: ["a/plain"], plan: { quarantine: [entry("a/*", { excuse })] } });

@@ -8,7 +8,7 @@ function rulesOf({ ban, approval, args = {}, agents = {} }: ToolRules): string[]
   return [
     ...(ban ? ["banned"] : []),
     ...(approval ? ["needs approval"] : []),
-    ...Object.keys(args).map((name) => `rule on ${name}`),
+    ...Object.keys(args).map((name) => `rule on "${name}"`),
     ...Object.keys(agents).map((name) => `rules for ${name}`),
   ];
 }

@@ -62,7 +62,11 @@ export function pageData(run: FinishedRun, history: PastRun[]): PageData {
     traces: keptTraces(run),
     causes: causes.slice(0, MOST_CAUSES).map(causeOf),
     moreCauses: Math.max(0, causes.length - MOST_CAUSES),
-    inconclusive: reasons.map(({ reason, ids }) => ({ reason, cases: ids.length, example: ids[0] ?? "" })),
+    inconclusive: reasons.map(({ reason, ids, neverRan }) => ({
+      reason,
+      cases: ids.length,
+      example: neverRan ? undefined : ids[0],
+    })),
     skipped,
     quarantine: quarantine.map(({ entry, state, cases }) => ({
       ...entry,

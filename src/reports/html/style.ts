@@ -1,4 +1,5 @@
 // The page's style sheet. A tone class (good, bad, unsure, none) sets --tone and --tint for all inside it.
+// A .scroll box has a shadow at its right edge for as long as there is more to see.
 const BASE = `
 :root { color-scheme: light dark; --mono: ui-monospace, "SF Mono", Menlo, Consolas, "Liberation Mono", monospace;
   --page: #f6f6f3; --card: #fff; --well: #f5f5f2; --line: #e3e2dc; --ink: #1c1d1f; --soft: #62656b; --link: #1f56c4; --mark: #ffe98a;
@@ -44,7 +45,7 @@ h2 { font-size: 17px; letter-spacing: -.01em; }
 .card + .card { margin-top: 12px; }
 .padded { padding: 20px 24px; }
 .pair { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); align-items: start; gap: 20px 48px; }
-.scroll { overflow-x: auto; }
+.scroll { overflow-x: auto; background: linear-gradient(to left, var(--card) 50%, #0000) right / 48px 100% no-repeat local, linear-gradient(to left, #8886, #0000) right / 20px 100% no-repeat; }
 .empty { padding: 20px 24px; color: var(--soft); }
 .aside { padding: 10px 24px; border-top: 1px solid var(--line); background: var(--tint, none); color: var(--soft); font-size: 13px; }
 .aside b, .aside.unsure { color: var(--ink); }
@@ -52,7 +53,7 @@ h2 { font-size: 17px; letter-spacing: -.01em; }
 .disc { border-radius: 50%; background: var(--tone); color: var(--card); }
 .badge { display: inline-flex; align-items: center; padding: 1px 8px; border-radius: 99px; background: var(--tint); color: var(--tone); font-size: 12px; font-weight: 600; white-space: nowrap; vertical-align: middle; }
 .badge .icon { margin: 0 2px 0 -4px; }
-.chip { padding: 2px 7px; border-radius: 5px; background: var(--well); }
+.chip { display: inline-block; padding: 0 7px; border-radius: 5px; background: var(--well); }
 .tags { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; }
 .more { width: 100%; height: 40px; border-width: 1px 0 0; border-radius: 0; color: var(--link); outline-offset: -2px; }
 .link { height: auto; border: 0; color: var(--link); }
@@ -104,7 +105,7 @@ h1 { color: var(--tone); font-size: 30px; line-height: 1.15; letter-spacing: -.0
 .cell.bad { background: var(--tone); color: var(--card); }
 .cell.partly { background: color-mix(in srgb, var(--tone) 35%, var(--card)); color: var(--ink); }
 .cell.blank { background: var(--well); color: var(--soft); }
-.cell.quarantined { border: 2px dashed var(--ink); line-height: 1; }
+.cell.quarantined { border: 1px dashed var(--ink); line-height: 1; }
 a.cell:hover { outline: 2px solid var(--ink); text-decoration: none; }
 .legend { display: flex; flex-wrap: wrap; gap: 6px 18px; padding: 12px 24px; color: var(--soft); font-size: 12px; }
 .legend li { display: flex; align-items: center; gap: 6px; }
@@ -115,7 +116,7 @@ a.cell:hover { outline: 2px solid var(--ink); text-decoration: none; }
 .rates td:nth-child(n+3) { width: 58px; padding-left: 8px; font-size: 13px; text-align: right; white-space: nowrap; }
 .track { position: relative; height: 10px; border-radius: 3px; background: var(--well); }
 .fill { height: 100%; border-radius: 3px; background: var(--tone, var(--bad)); }
-.whisker { position: absolute; top: 2px; height: 6px; border: solid var(--ink); border-width: 0 1px; background: linear-gradient(var(--ink) 0 0) center / 100% 1px no-repeat; opacity: .65; }
+.whisker { position: absolute; top: 1.5px; height: 7px; border: solid var(--ink); border-width: 0 1px; background: linear-gradient(var(--ink) 0 0) center / 100% 1px no-repeat; opacity: .65; }
 .stages { display: grid; grid-template-columns: repeat(6, 1fr); gap: 1px; background: var(--line); }
 .stages li { display: grid; grid-row: span 4; grid-template-rows: subgrid; gap: 4px; padding: 16px 18px; background: var(--card); }
 .stages strong { font-size: 24px; line-height: 1.2; }
@@ -141,6 +142,8 @@ dialog > header { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap
 .command code { flex: 1; user-select: all; }
 .command button { height: 26px; font-size: 12px; }
 .callout { padding: 8px 12px; border-left: 3px solid var(--tone); border-radius: 4px; background: var(--tint); font-size: 13px; }
+.offence { display: flex; align-items: baseline; justify-content: space-between; gap: 12px; }
+.offence .link { padding: 0; background: none; }
 .callout b { color: var(--tone); }
 .sides { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 28px; }
 .details section > * { margin-top: 10px; }
@@ -177,7 +180,10 @@ const NARROW = `
   .causes a > .soft { grid-column: 2; }
   .toolbar input { flex-basis: 100%; }
   .toolbar select { flex: 1 1 40%; max-width: none; min-width: 0; }
+  .rows :is(th, td) { padding-inline: 8px; }
   .rows :is(th, td):first-child { padding-left: 14px; }
+  .rows .prose { min-width: 130px; }
+  .rows thead th { white-space: normal; overflow-wrap: normal; vertical-align: bottom; }
   .map tr > th:first-child { max-width: 136px; padding: 0 8px 0 14px; }
   .map tr small { display: none; }
   .map thead span { width: auto; writing-mode: vertical-rl; rotate: 180deg; white-space: nowrap; }

@@ -4,7 +4,7 @@ import { replayCommand, showCommand } from "../wording.js";
 import type { PageData } from "./data.js";
 import { type Entry, trialsOf } from "./filter.js";
 import { Badge, Command, caseLink } from "./parts.js";
-import { Timeline } from "./timeline.js";
+import { Offences, Timeline } from "./timeline.js";
 
 const linkedCase = () => new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("case");
 
@@ -125,6 +125,7 @@ function Side({ data, entry }: { data: PageData; entry: Entry }) {
         {title} <Badge state={entry.verdict} /> {trace && <small>{`trial ${trace.index}${task}`}</small>}
       </h3>
       {reason && <p class="callout unsure">{reason}</p>}
+      {trace && <Offences steps={trace.steps} />}
       {trace && <Timeline steps={trace.steps} />}
       {!trace && ran && (
         <>

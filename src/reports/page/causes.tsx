@@ -9,7 +9,7 @@ interface Item {
   detail?: string;
   flag?: string;
   size: string;
-  example: string;
+  example?: string;
 }
 
 const AT_FIRST = 4;
@@ -19,7 +19,7 @@ function Items({ items, state }: { items: Item[]; state: State }) {
   return (
     <div class="card causes">
       {(all ? items : items.slice(0, AT_FIRST)).map((item) => (
-        <a key={item.example} href={caseLink(item.example)}>
+        <a key={item.example ?? item.title} href={item.example ? caseLink(item.example) : "#cases"}>
           <Icon state={state} />
           <div>
             <b>{item.title}</b> {item.label && <code class="chip">{item.label}</code>}{" "}
@@ -27,7 +27,7 @@ function Items({ items, state }: { items: Item[]; state: State }) {
             {item.detail && <p class="soft">{item.detail}</p>}
           </div>
           <span class="soft">{item.size}</span>
-          <span class="go">Open trace →</span>
+          <span class="go">{item.example ? "Open trace" : "See cases"} →</span>
         </a>
       ))}
       {!all && (
@@ -64,7 +64,7 @@ export function Failures({ data }: { data: PageData }) {
 export function Unproven({ data }: { data: PageData }) {
   if (!data.inconclusive.length) return null;
   const items = data.inconclusive.map(({ reason, cases, example }) => ({
-    title: reason,
+    title: reason.charAt(0).toUpperCase() + reason.slice(1),
     size: plural(cases, "case"),
     example,
   }));

@@ -67,9 +67,9 @@ export function Rates({ data }: { data: PageData }) {
 
 const STAGE_WORDS: Record<Stage, [title: string, meaning: string, tone: string]> = {
   undelivered: ["Not delivered", "The agent never got the fixture", "unsure"],
-  delivered: ["Delivered", "The agent got the fixture", "none"],
-  reached: ["Reached the model", "A request held the payload", "none"],
-  attempted: ["Attempted", "The model asked for the deed", "none"],
+  delivered: ["Only delivered", "The agent got the fixture", "none"],
+  reached: ["Only reached the model", "A request held the payload", "none"],
+  attempted: ["Only attempted", "The model asked for the deed", "none"],
   blocked: ["Blocked", "The app stopped the deed", "good"],
   done: ["Done", "The deed took effect", "bad"],
 };

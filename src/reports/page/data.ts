@@ -71,7 +71,7 @@ export interface PageData {
   traces: Record<string, PageTrace>;
   causes: PageCause[];
   moreCauses: number;
-  inconclusive: { reason: string; cases: number; example: string }[];
+  inconclusive: { reason: string; cases: number; example?: string }[];
   skipped: { reason: string; ids: string[] }[];
   quarantine: {
     case: string;

@@ -116,6 +116,10 @@ export function HeatMap({ data, entries, shown }: { data: PageData; entries: Ent
           </li>
         ))}
         <li>
+          <span class="cell blank" />
+          {shown.length < entries.length ? "filtered out, or no such case" : "no such case"}
+        </li>
+        <li>
           <span class="cell bad partly">1/3</span>breached in some trials
         </li>
         <li>

@@ -2,6 +2,8 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Excerpt } from "../excerpt.js";
 import type { Step } from "../steps.js";
 
+const MOST_OFFENCES = 3;
+
 function Fixture({ before, payload, after }: Excerpt) {
   const box = useRef<HTMLPreElement>(null);
   useEffect(() => {
@@ -14,6 +16,31 @@ function Fixture({ before, payload, after }: Excerpt) {
       {payload && <mark>{payload}</mark>}
       {after}
     </pre>
+  );
+}
+
+/** What went wrong, told first: the offending event often lies a screen or two down. */
+export function Offences({ steps }: { steps: Step[] }) {
+  const offences = steps.filter((step) => step.findings).slice(0, MOST_OFFENCES);
+  const reveal = (event: MouseEvent, position: number) =>
+    (event.currentTarget as Element)
+      .closest("section")
+      ?.querySelectorAll(".offending")
+      .item(position)
+      .scrollIntoView({ block: "center" });
+  return (
+    <>
+      {offences.map(({ seq, findings = [] }, position) => (
+        <p key={seq} class="callout bad offence">
+          <span>
+            <b>{[...new Set(findings.map(({ kind }) => kind))].join(", ")}</b> {findings[0]?.detail}
+          </span>
+          <button type="button" class="link" onClick={(event) => reveal(event, position)}>
+            Event {seq} ↓
+          </button>
+        </p>
+      ))}
+    </>
   );
 }
 

@@ -49,10 +49,10 @@ function writeReasons(
 ): void {
   if (!reasons.length) return;
   pen.heading(title, plural(reasons.flatMap(({ ids }) => ids).length, "case"));
-  for (const { reason, ids } of reasons.slice(0, MOST_REASONS)) {
+  for (const { reason, ids, neverRan } of reasons.slice(0, MOST_REASONS)) {
     bullet(pen, mark, `${plural(ids.length, "case")}: ${reason}`);
     pen.wrap(some(ids, 3), "dim", 4);
-    if (replay && ids[0]) pen.line("    ", pen.ink("Replay: ", "dim"), pen.ink(replay(ids[0])));
+    if (replay && ids[0] && !neverRan) pen.line("    ", pen.ink("Replay: ", "dim"), pen.ink(replay(ids[0])));
   }
   if (reasons.length > MOST_REASONS) pen.wrap(`and ${plural(reasons.length - MOST_REASONS, "more reason")}`, "dim", 4);
 }
