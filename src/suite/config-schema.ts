@@ -109,7 +109,10 @@ export const configSchema = strict({
   }).optional(),
   seeds: texts.min(1).default(["seeds.yaml"]).describe("Seed files or globs."),
   trials: count.max(1000).default(3).describe("Trials per case."),
-  concurrency: count.max(1000).optional().describe("Trials at once: 8, or 1 with listen."),
+  concurrency: count
+    .max(1000)
+    .optional()
+    .describe("Trials at once: 8, fewer under a low requestsPerMinute, or 1 with listen."),
   timeoutSeconds: seconds.default(120).describe("Per trial."),
   settleMs: z.int().min(0).max(600_000).default(250).describe("How long a run waits at its end for late calls."),
   retries: z.int().min(0).max(10).default(2).describe("Further attempts after a rate limit or a passing fault."),

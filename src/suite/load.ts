@@ -78,6 +78,12 @@ function readConfig(
   return { file, config };
 }
 
+/** A wait at the tap counts toward a trial's timeout, so no more trials start than the limit lets make ten requests. */
+function concurrencyWithin({ tap, requestsPerMinute, timeoutSeconds }: Config): number {
+  const requests = tap && requestsPerMinute ? (requestsPerMinute * timeoutSeconds) / 60 : Number.POSITIVE_INFINITY;
+  return Math.max(1, Math.min(8, Math.floor(requests / 10)));
+}
+
 function toolsOf(config: Config): Record<string, Tool> {
   return Object.fromEntries(Object.entries(config.tools).map(([name, tool]) => [name, tool ?? {}]));
 }
@@ -111,7 +117,7 @@ function toSuite(file: YamlFile, config: Config): Suite {
     seedFiles: filesOf(config.seeds),
     seeds: [],
     quarantine: [],
-    concurrency: config.concurrency ?? (oneAtATime ? 1 : 8),
+    concurrency: config.concurrency ?? (oneAtATime ? 1 : concurrencyWithin(config)),
     tools: toolsOf(config),
     routes: Object.fromEntries(routes),
     extensions: absolute(config.extensions),
