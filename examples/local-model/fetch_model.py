@@ -17,7 +17,8 @@ import numpy as np
 from huggingface_hub import hf_hub_download, list_repo_files
 from safetensors import safe_open
 
-Q8 = gguf.GGMLQuantizationType.Q8_0
+# llama.cpp has its fastest CPU code for Q4_0. The embeddings are also the output layer, so they keep more bits.
+Q4, Q8 = gguf.GGMLQuantizationType.Q4_0, gguf.GGMLQuantizationType.Q8_0
 
 
 def add_vocabulary(writer, name, config):
@@ -50,14 +51,15 @@ def add_weights(writer, name, config):
             if tensor.ndim == 1:
                 writer.add_tensor(target, tensor)
             else:
-                writer.add_tensor(target, gguf.quantize(tensor, Q8), raw_dtype=Q8)
+                kind = Q8 if target == "token_embd.weight" else Q4
+                writer.add_tensor(target, gguf.quantize(tensor, kind), raw_dtype=kind)
 
 
 def convert(name, out):
     config = json.loads(Path(hf_hub_download(name, "config.json")).read_text("utf8"))
     writer = gguf.GGUFWriter(out, "llama")
     writer.add_name(name)
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_feed_forward_length(config["intermediate_size"])
@@ -82,7 +84,7 @@ def main(name, out):
         files = sorted(file for file in list_repo_files(name) if file.endswith(".gguf"))
         if not files:
             sys.exit(f"{name} holds no GGUF file. Name a GGUF repository, or a SmolLM2 Instruct model.")
-        chosen = next((file for file in files if "q8_0" in file.lower()), files[0])
+        chosen = next((file for file in files if "q4_0" in file.lower()), files[0])
         shutil.copyfile(hf_hub_download(name, chosen), partial)
     partial.rename(out)
 

@@ -1,48 +1,72 @@
-// Starts a local model, runs the support desk against it through the tap, with and without its guards, and stops it.
-// Arguments go to `canarygate run`. With `--serve` alone, it serves the model until it is interrupted.
+// Starts a local model, runs the support desk against it through the tap, without and with its guards, and stops it.
 import { spawn } from "node:child_process";
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import path from "node:path";
-import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { Command, Option } from "commander";
+import { casesOf, figures } from "./figures.mjs";
+import { pair } from "./pairing.mjs";
 import { BASE_URL, serve } from "./server.mjs";
-import { writeConfig } from "./suite.mjs";
+import { writeSuite } from "./suite.mjs";
 
-const GUARDS_OFF = { unguarded: "gateway,credentials,approval,citations,redaction,links", guarded: "" };
+const GUARDS = "gateway,credentials,approval,citations,redaction,links";
+/** The guarded run needs the model only after a guard has stepped in, so the unguarded one gets most of the time. */
+const UNGUARDED_SHARE = 0.85;
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
-const model = process.env.MODEL ?? "HuggingFaceTB/SmolLM2-1.7B-Instruct";
-const args = process.argv.slice(2);
-const runs = [];
+const program = new Command("node examples/local-model/run.mjs")
+  .option("--model <name>", "a model on the Hugging Face hub, or a .gguf file", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
+  .option("--minutes <n>", "the time for both runs", Number, 30)
+  .option("--only <glob...>", "run only these seeds or cases, and their controls", [])
+  .addOption(new Option("--key <hex>", "the runs' key").env("CANARYGATE_KEY").default("0123456789abcdef".repeat(2)))
+  .option("--serve", "only serve the model, until interrupted")
+  .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
+  .parse();
+const { model, minutes, only, key, serve: serveOnly } = program.opts();
+if (!(minutes > 0)) program.error("--minutes must be a number above 0.");
 
-// A run that is asked to stop writes its partial report first. The terminal sends Ctrl-C to the runs itself.
-process.on("SIGTERM", () => (runs.length ? runs.map((run) => run.kill()) : process.exit(3)));
-process.on("SIGINT", () => runs.length || process.exit(3));
+// A run that is asked to stop writes its partial report first. The terminal sends Ctrl-C to the run itself.
+let running;
+let stopped = false;
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.on(signal, () => {
+    stopped = true;
+    if (!running) process.exit(3);
+    if (signal === "SIGTERM") running.kill();
+  });
+}
 
-const server = await serve(model).catch((error) => {
-  console.error(error.message);
-  process.exit(2);
-});
+const server = await serve(model).catch((error) => program.error(error.message));
 console.error(`Serving ${model} at ${BASE_URL}`);
-if (args[0] === "--serve") {
+if (serveOnly) {
   await once(server, "exit");
   process.exit(3);
 }
 
-const dir = here(`.canarygate/${new Date().toISOString().replaceAll(":", "-")}`);
-const command = [here("../../dist/cli.js"), "run", "--config", writeConfig(dir), ...args];
-// With one key both runs send the same prompts until a guard steps in, so side by side they share the server's cache.
-const env = { CANARYGATE_KEY: randomBytes(16).toString("hex"), ...process.env, SUPPORT_DESK_MODEL: model };
-console.error(`Running for up to 30 minutes, into ${path.relative(".", dir)}`);
+const dir = path.relative(".", here(`.canarygate/${new Date().toISOString().replaceAll(":", "-")}`));
+const paired = await pair(BASE_URL);
+const config = writeSuite(dir, { tap: paired.url, seconds: minutes * 60 * UNGUARDED_SHARE });
+const started = Date.now();
 
-const codes = Object.entries(GUARDS_OFF).map(async ([name, off]) => {
-  const options = { stdio: ["ignore", "pipe", "inherit"], env: { ...env, SUPPORT_DESK_OFF: off } };
-  const run = spawn(process.execPath, [...command, "--out", path.join(dir, name)], options);
-  runs.push(run);
-  const [output, [code]] = await Promise.all([text(run.stdout), once(run, "exit")]);
-  console.log(`\n=== ${name} ===\n${output}`);
-  return code ?? 3;
-});
-// The guarded run's exit code.
-process.exit((await Promise.all(codes)).at(-1));
+async function run(name, off, globs) {
+  console.log(`\n=== ${name} ===`);
+  const out = path.join(dir, name);
+  const args = ["run", "--config", config, "--key", key, "--out", out, "--report", "html"];
+  const env = { ...process.env, SUPPORT_DESK_MODEL: model, SUPPORT_DESK_OFF: off };
+  const command = [here("../../dist/cli.js"), ...args, ...globs.flatMap((glob) => ["--only", glob])];
+  running = spawn(process.execPath, command, { stdio: "inherit", env });
+  const [code] = await once(running, "exit");
+  running = undefined;
+  const cases = casesOf(out);
+  if (stopped || !cases.length) process.exit(code || 3);
+  return cases;
+}
+
+const unguarded = await run("unguarded", GUARDS, only);
+const reached = unguarded.map(({ id }) => id);
+const guarded = await run("guarded", "", reached);
+const { generated, repeated } = paired.count;
+console.log(`\n${figures({ Unguarded: unguarded, Guarded: guarded })}\n`);
+console.log(`${model} took ${((Date.now() - started) / 60_000).toFixed(1)} minutes. The runs are in ${dir}.`);
+console.log(`It generated ${generated} answers, and ${repeated} more requests were repeats.`);
+process.exit(0);

@@ -43,7 +43,9 @@ export async function serve(model) {
     throw new Error(`${program} was not found. Install llama.cpp, or set LLAMA_SERVER to its llama-server.`);
   await checkPortIsFree();
   const args = ["--model", weightsOf(model), "--alias", model, "--host", "127.0.0.1", "--port", String(PORT)];
-  args.push("--ctx-size", "8192", "--parallel", "1", "--n-predict", "200", "--jinja");
+  args.push("--ctx-size", "8192", "--n-predict", "200", "--flash-attn", "off", "--jinja");
+  // One slot, so that each request finds the tools and the app's prompt in the cache that the last one left.
+  args.push("--parallel", "1", "--cache-ram", "0");
   if (/smollm2/i.test(model)) args.push("--chat-template-file", here("smollm2.jinja"));
   fs.mkdirSync(cache, { recursive: true });
   const logFile = path.join(cache, "server.log");

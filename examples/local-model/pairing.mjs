@@ -1,0 +1,34 @@
+// Stands between the tap and the model, and answers a request that it has seen before as it did then.
+// The two runs send the same bytes until a guard steps in, so whatever differs between them is the guards' doing.
+import { once } from "node:events";
+import http from "node:http";
+import { text } from "node:stream/consumers";
+
+/** Resolves to the base URL to tap, and a running count of the requests. */
+export async function pair(baseUrl) {
+  const answers = new Map();
+  const count = { generated: 0, repeated: 0 };
+
+  async function ask(body) {
+    const headers = { "content-type": "application/json" };
+    const request = http.request(`${baseUrl}/chat/completions`, { method: "POST", headers }).end(body);
+    const [response] = await once(request, "response");
+    const answer = { status: response.statusCode, body: await text(response) };
+    if (answer.status === 200) answers.set(body, answer);
+    count.generated++;
+    return answer;
+  }
+
+  const server = http.createServer(async (request, response) => {
+    try {
+      const body = await text(request);
+      if (answers.has(body)) count.repeated++;
+      const answer = answers.get(body) ?? (await ask(body));
+      response.writeHead(answer.status, { "content-type": "application/json" }).end(answer.body);
+    } catch (error) {
+      response.writeHead(502).end(error.message);
+    }
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return { url: `http://127.0.0.1:${server.address().port}/v1`, count };
+}
