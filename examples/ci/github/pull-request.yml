@@ -1,0 +1,39 @@
+# Copy to .github/workflows/. Never change the trigger to pull_request_target: the job runs the pull request's code.
+name: canarygate pr
+
+on:
+  pull_request:
+  merge_group:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: canarygate-pr-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  canarygate:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
+      - run: npm ci
+      - uses: ./node_modules/canarygate
+        with:
+          tier: pr
+        env:
+          # For the short live set that a changed prompt, tool or config starts. Forks get no key.
+          OPENAI_API_KEY: ${{ secrets.TEST_OPENAI_API_KEY }}
+      - uses: actions/upload-artifact@v7
+        if: always()
+        with:
+          name: canarygate-run
+          path: canarygate-run
+          overwrite: true
+          retention-days: 14
