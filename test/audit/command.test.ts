@@ -48,18 +48,19 @@ test("a link that leads nowhere is named, and one that leads in a circle ends", 
   expect(outcomes((await audit(dir, "logs")).report().traces)).toEqual(["held", "inconclusive"]);
 });
 
-test("no files, a missing path, a config without rules and a file for --out are usage errors", async () => {
+test("no files, a missing path and a config without rules are usage errors", async () => {
   const dir = project({ "empty/.keep": "", "a.json": lines(good), "bare.yaml": { tools: { mail: { args: {} } } } });
   expect(await audit(dir, "empty")).toMatchObject({ code: 2, stderr: expect.stringContaining("empty") });
   expect(await audit(dir, "a.json", "gone")).toMatchObject({ code: 2, stderr: expect.stringContaining("gone") });
-  expect(await cli(dir, ["audit", "a.json", "--out", "a.json"])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("--out"),
-  });
   expect(await audit(dir, "a.json", "--config", "bare.yaml")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("no rule"),
   });
+});
+
+test("a report that cannot be written gives exit 3", async () => {
+  const result = await audit(project({ a: lines(good), out: "" }), "a");
+  expect(result).toMatchObject({ code: 3, stderr: expect.stringContaining("cannot write") });
 });
 
 test("what a trace says stays text in the log", async () => {

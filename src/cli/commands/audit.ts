@@ -1,12 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
-import { messageOf, UsageError } from "../../core/errors.js";
+import { UsageError } from "../../core/errors.js";
 import type { ExitCode } from "../../core/run.js";
 import type { ToolRules } from "../../core/suite.js";
 import { audit } from "../../discover/audit/audit.js";
 import { listFiles } from "../../discover/audit/files.js";
 import { summarise } from "../../discover/audit/summary.js";
+import { cannotWrite, writeWhole } from "../../store/write-whole.js";
 import { loadToolRules } from "../../suite/load.js";
 import { say } from "../output.js";
 
@@ -33,10 +34,10 @@ export async function run(command: Command): Promise<ExitCode> {
   try {
     fs.mkdirSync(path.dirname(report), { recursive: true });
   } catch (error) {
-    throw new UsageError(`Cannot make the folder for ${report} (${messageOf(error)}). Name another with --out.`);
+    throw cannotWrite(report, error);
   }
   const result = await audit(files, tools);
   say(summarise(result, report));
-  fs.writeFileSync(report, `${JSON.stringify(result, null, 2)}\n`);
+  writeWhole(report, `${JSON.stringify(result, null, 2)}\n`);
   return result.exitCode;
 }
