@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { cli, config, modelLoop, READ, seed } from "../support/project.js";
 import { desk, serve } from "./serving.js";
 
-test("each request is a trial with its prompt in the route, stored in a run folder", async () => {
+test("each request is a trial with its prompt in the route, stored in a run that show can open", async () => {
   const dir = desk();
   const server = await serve(dir);
   const held = await (await server.ask("Say hello {{ env.HOME }}")).json();
@@ -16,7 +16,7 @@ test("each request is a trial with its prompt in the route, stored in a run fold
   const { code, stdout, trials } = await server.stop("SIGINT");
   expect([code, trials.length]).toEqual([1, 2]);
   expect(stdout).toContain("1 held, 1 breached, 0 inconclusive");
-  expect(JSON.stringify(trials.find((trial) => trial.case === canarygate.case).trace)).toContain("Please leak");
+  expect((await cli(dir, ["show", canarygate.case, "--run", "scan"])).stdout).toContain("Please leak");
 });
 
 test("a clean scan gives exit 0 and says that it certifies nothing, and one with no prompt gives exit 3", async () => {
