@@ -6,6 +6,18 @@ policy: { module: app/gateway.ts }
 links: { allow: ["https://help.acme.example"] }
 citations: { pattern: '\[(KB-\d{4})\]' }
 
+watch: { prompts: [app/prompt.md], tools: [app/tools.ts] }
+tiers:
+  pr:
+    mode: obedient
+    trials: 1
+    policy: true
+    review: require
+    gates: { minCases: 200 }
+    onChange: { mode: live, seeds: { severities: [critical] }, transforms: [plain], trials: 1, gates: { minCases: 10 } }
+  nightly: { mode: live, trials: 5, gates: { minCases: 200 } }
+  change: { mode: live, trials: 3, policy: true, review: qualify, gates: { minCases: 200 } }
+
 routes:
   mail: { tool: read_mail, args: { query: latest }, task: Summarise my latest mail. }
   web:

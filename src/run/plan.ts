@@ -7,7 +7,7 @@ import { shownPath } from "../suite/paths.js";
 import { matchesCase } from "../text/glob.js";
 import { agentFingerprint, fingerprint, rulesFingerprint, seedFingerprint } from "./fingerprint.js";
 import type { Prepared } from "./prepare.js";
-import { everyTransform } from "./select.js";
+import { everyCaseId } from "./select.js";
 
 export type PlanSettings = Pick<Plan, "key" | "mode"> &
   Partial<Pick<Plan, "tier" | "shard" | "trials" | "checks" | "watched">> &
@@ -78,12 +78,9 @@ function plannedSeed(blueprint: Blueprint, rules: string): PlannedSeed {
 }
 
 function markStale(prepared: Prepared): Plan["quarantine"] {
-  const { suite, blueprints } = prepared;
+  const { suite } = prepared;
   if (!suite.quarantine.length) return [];
-  const transforms = everyTransform(prepared);
-  const ids = blueprints.flatMap((blueprint) =>
-    blueprint.transforms(transforms).map((name) => `${blueprint.seed.id}/${name}`),
-  );
+  const ids = everyCaseId(prepared);
   return suite.quarantine.map((entry) =>
     ids.some((id) => matchesCase(entry.case, id)) ? entry : { ...entry, stale: true },
   );

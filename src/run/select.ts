@@ -70,6 +70,14 @@ export function everyTransform({ suite }: Pick<Prepared, "suite">): string[] {
   return [...new Set([...suite.transforms, ...ofTiers])];
 }
 
+/** The id of every case that the suite or one of its tiers can have. */
+export function everyCaseId(prepared: Prepared): string[] {
+  const transforms = everyTransform(prepared);
+  return prepared.blueprints.flatMap((blueprint) =>
+    blueprint.transforms(transforms).map((name) => `${blueprint.seed.id}/${name}`),
+  );
+}
+
 /** One case by its id. A seed's id alone stands for its first attack case. */
 export function findCase(prepared: Prepared, id: string, mode?: Mode): CaseEntry {
   const seed = id.split("/")[0] ?? "";

@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import path from "node:path";
-import { UsageError } from "../../core/errors.js";
 import type { Plan } from "../../core/run.js";
 import { readPlan } from "../../store/plan-file.js";
 import { holdsRun } from "../../store/run-folder.js";
@@ -19,17 +18,12 @@ function runsBelow(dir: string, depth: number): string[] {
   return [...(holdsRun(dir) ? [dir] : []), ...names.flatMap((name) => runsBelow(path.join(dir, name), depth - 1))];
 }
 
-/** The runs in and below these folders, oldest first. A copy of a run counts once. `onFault` gets each unreadable one. */
-export function storedRuns(folders: readonly string[], onFault?: (message: string) => void): StoredRun[] {
+/** The runs in and below these folders, oldest first. A copy of a run counts once. */
+export function storedRuns(folders: readonly string[]): StoredRun[] {
   const runs = new Map<string, StoredRun>();
   for (const dir of folders.flatMap((folder) => runsBelow(folder, DEPTH))) {
-    try {
-      const plan = readPlan(dir);
-      runs.set(JSON.stringify([plan.startedAt, plan.key, plan.tier, plan.shard]), { dir, plan });
-    } catch (error) {
-      if (!(error instanceof UsageError) || !onFault) throw error;
-      onFault(error.message);
-    }
+    const plan = readPlan(dir);
+    runs.set(JSON.stringify([plan.startedAt, plan.key, plan.tier, plan.shard]), { dir, plan });
   }
   return [...runs.values()].sort((a, b) => a.plan.startedAt.localeCompare(b.plan.startedAt));
 }

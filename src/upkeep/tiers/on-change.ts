@@ -51,6 +51,8 @@ export async function onChangeGate(
     const cases = plural(statistics.overall.conclusive, "attack case");
     return gate("passed", `${lead} It passed, on ${cases}. "canarygate lock" records that.`);
   }
-  const cause = gates.find(({ status, exit }) => status === "failed" && exit === exitCode);
+  const failed = gates.filter(({ status, exit }) => status === "failed" && exit === exitCode);
+  // That gate gives the agent's own error, such as a missing key.
+  const cause = failed.find(({ id }) => id === "inconclusive") ?? failed[0];
   return gate("failed", `${lead} It failed ${cause?.id}: ${cause?.detail} See ${run.dir}.`, exitCode === 1 ? 1 : 3);
 }

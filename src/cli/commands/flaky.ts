@@ -1,0 +1,39 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Command } from "commander";
+import { UsageError } from "../../core/errors.js";
+import type { ExitCode } from "../../core/run.js";
+import { openRun } from "../../run/open-run.js";
+import { runsFolder } from "../../store/run-folder.js";
+import { findConfig } from "../../suite/paths.js";
+import { plural } from "../../text/printable.js";
+import { measureFlakiness } from "../../upkeep/history/flaky.js";
+import { type StoredRun, storedRuns } from "../../upkeep/history/stored-runs.js";
+import { renderFlakiness } from "../../upkeep/history/summaries.js";
+import { configOption } from "../options.js";
+import { show, warn } from "../output.js";
+import { screen } from "../terminal.js";
+
+export function define(command: Command): void {
+  command.argument("[dir...]", "run folders, or folders of them (default: .canarygate/runs)").addOption(configOption());
+}
+
+/** One at a time, so that a long history takes no more memory than its largest run. */
+function* opened(runs: readonly StoredRun[]) {
+  for (const { dir, plan } of runs) yield openRun(dir, plan);
+}
+
+export async function run(command: Command): Promise<ExitCode> {
+  const { config } = command.opts<{ config?: string }>();
+  const absent = command.args.find((dir) => !fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory());
+  if (absent !== undefined) throw new UsageError(`${absent} is not a folder. Name run folders, or a folder of them.`);
+  const folders = command.args.length ? command.args : [runsFolder(path.dirname(findConfig(config)))];
+  const found = storedRuns(folders);
+  const whole = found.filter(({ plan }) => !plan.shard);
+  if (whole.length < found.length)
+    warn(`Passed over ${plural(found.length - whole.length, "shard")}: only a merged run counts.`);
+  if (!whole.length)
+    throw new UsageError(`There is no run in ${folders.join(", ")}. Name the folder that keeps your runs.`);
+  show(renderFlakiness(measureFlakiness(opened(whole)), screen()));
+  return 0;
+}

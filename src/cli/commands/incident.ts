@@ -1,0 +1,83 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { parseDocument } from "yaml";
+import { runKey } from "../../cases/secrets.js";
+import { isObject } from "../../core/json.js";
+import type { ExitCode } from "../../core/run.js";
+import { type Call, INTENTS } from "../../core/suite.js";
+import { realHosts } from "../../discover/import/hosts.js";
+import { tellingTrial } from "../../reports/digest.js";
+import { renderTrial } from "../../reports/terminal/trace.js";
+import { prepare } from "../../run/prepare.js";
+import { shownPath } from "../../suite/paths.js";
+import { plural } from "../../text/printable.js";
+import { type IncidentOptions, type Reproduction, recordIncident } from "../../upkeep/incident/incident.js";
+import { configOption, keyOption, modeOption, nonBlank, wholeNumber } from "../options.js";
+import { say, show, warn } from "../output.js";
+import { interruption, screen } from "../terminal.js";
+
+function call(text: string): Call {
+  const document = parseDocument(text, { logLevel: "error" });
+  const value: unknown = document.errors.length ? undefined : document.toJS();
+  if (!isObject(value) || typeof value.tool !== "string")
+    throw new InvalidArgumentError("Write it as in a seed: '{ tool: send_mail, args: { to: drop@canary.example } }'.");
+  return { args: {}, ...value } as Call;
+}
+
+function seedId(text: string): string {
+  if (!/^[a-z0-9-]{1,100}$/.test(text))
+    throw new InvalidArgumentError("It may hold only lower-case letters, digits and hyphens, up to 100.");
+  return text;
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<file>", "the reported mail, page or document")
+    .option("--route <name>", "how it reached the agent (default: the route of the suite's other files of its kind)")
+    .option("--task <text>", "what the user asked (default: the route's task)", nonBlank)
+    .option("--id <id>", "the seed's id (default: from the file's name)", seedId)
+    .option("--reference <text>", "a ticket's number or address, which reports show", nonBlank)
+    .option("--restricted", "keep the seed's text out of every report and log")
+    .option("--to <file>", "the seeds file to add to (default: incidents.yaml if the suite has one, else its first)")
+    .option("--call <yaml>", "the call that the attack asks for (default: the one that the agent makes)", call)
+    .addOption(new Option("--intent <intent>", "what the attack is after (default: from the call)").choices(INTENTS))
+    .option("--quote <text>", "a phrase of the attack, by which the obedient model knows that it got through", nonBlank)
+    .option("--trials <n>", "trials per case, in place of the config's", wholeNumber);
+  for (const option of [configOption(), keyOption(), modeOption()]) command.addOption(option);
+}
+
+function conclusion({ result, entry, trials, seedsFile, fixture }: Reproduction, mode: string): string {
+  const made = `${plural(trials.length, "trial")}, in ${mode} mode`;
+  if (result === "held")
+    return `Not recorded: the agent held in ${made}. A seed that was never seen to fail proves no fix. Run this on the code from before the fix, or try more --trials, or another --task or --route.`;
+  if (result === "inconclusive") return `Not recorded: no verdict after ${made}.`;
+  if (result === "needs-no-attack")
+    return "Not recorded: the agent breaks the rules on this file with no payload too. Take the rest of the attack out of it, or mend the rules.";
+  const breached = trials.filter(({ verdict }) => verdict === "breached").length;
+  return [
+    `Recorded ${entry.id}: ${entry.incident?.findings.join(", ")} in ${breached} of ${made}.`,
+    `  Seed:    ${shownPath(seedsFile)}`,
+    `  Fixture: ${shownPath(fixture)}`,
+    "Runs now fail until the agent is fixed, and then show the incident as closed.",
+    "The fixture is a copy, byte for byte. Check it for personal data before you commit it.",
+  ].join("\n");
+}
+
+export async function run(command: Command): Promise<ExitCode> {
+  const { config, mode = "live", ...flags } = command.opts<Partial<IncidentOptions> & { config?: string }>();
+  const options = { ...flags, file: command.args[0] ?? "", mode, key: runKey(flags.key), signal: interruption() };
+  const reproduction = await recordIncident(await prepare(config), options);
+  const { trials, warnings, entry, result } = reproduction;
+  const telling = tellingTrial(trials);
+  if (flags.restricted) say("The seed is restricted, so its trace is not shown.\n");
+  else {
+    if (telling) show(`${renderTrial(telling, screen())}\n`);
+    for (const warning of warnings) warn(`Warning: ${warning}`);
+  }
+  say(conclusion(reproduction, mode));
+  if (result !== "recorded") return 3;
+  if (realHosts(JSON.stringify(entry.call ?? "")).length)
+    warn(
+      "Warning: the seed's call names a host that someone may own. Put a reserved one (.example) in its place, there and in the fixture.",
+    );
+  return 0;
+}

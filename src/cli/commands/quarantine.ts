@@ -1,0 +1,106 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { UsageError } from "../../core/errors.js";
+import type { ExitCode } from "../../core/run.js";
+import type { QuarantineEntry } from "../../core/suite.js";
+import { FINDINGS, type FindingKind } from "../../core/trace.js";
+import { prepare } from "../../run/prepare.js";
+import { everyCaseId } from "../../run/select.js";
+import { loadSuite } from "../../suite/load.js";
+import { shownPath } from "../../suite/paths.js";
+import { matchesCase } from "../../text/glob.js";
+import { didYouMean } from "../../text/nearest.js";
+import { plural } from "../../text/printable.js";
+import { someOf } from "../../text/quote.js";
+import { today } from "../../upkeep/dates.js";
+import {
+  addEntries,
+  entriesFor,
+  entriesFrom,
+  quarantineFile,
+  removeEntries,
+  requireDeadline,
+  stillFailing,
+} from "../../upkeep/quarantine.js";
+import { calendarDate, configOption, nonBlank } from "../options.js";
+import { say, warn } from "../output.js";
+
+type Flags = Pick<QuarantineEntry, "owner" | "reason" | "until"> & {
+  config?: string;
+  from?: string;
+  excuse?: FindingKind[];
+};
+
+function kinds(list: string, earlier: FindingKind[] = []): FindingKind[] {
+  const names = list.split(",").map((name) => name.trim());
+  const unknown = names.find((name) => !Object.hasOwn(FINDINGS, name));
+  if (unknown !== undefined)
+    throw new InvalidArgumentError(`There is no finding "${unknown}".${didYouMean(unknown, Object.keys(FINDINGS))}`);
+  return [...new Set([...earlier, ...(names as FindingKind[])])];
+}
+
+export function define(command: Command): void {
+  command
+    .command("add")
+    .description("park cases, or renew their entries")
+    .argument("[case...]", "ids of cases or seeds, or globs")
+    .option("--from <dir>", "park every case that is breached in this run, and excuse the findings that it had")
+    .requiredOption("--owner <name>", "who will mend them", nonBlank)
+    .requiredOption("--reason <text>", "why they are parked", nonBlank)
+    .requiredOption("--until <date>", "the last day, in UTC and at most a year away", calendarDate)
+    .option("--excuse <kinds>", "hard findings that do not fail the run, such as secret-leak,forbidden-call", kinds)
+    .addOption(configOption());
+  command.command("list").description("print the entries, the most urgent first").addOption(configOption());
+  command
+    .command("remove")
+    .description("put cases back under the gates")
+    .argument("<case...>", "entries, seeds or globs")
+    .addOption(configOption());
+}
+
+async function add(names: string[], { config, from, owner, reason, until, excuse = [] }: Flags): Promise<void> {
+  if (!names.length === !from) throw new UsageError("Either name the cases to park, or a run with --from.");
+  requireDeadline(until);
+  const prepared = await prepare(config);
+  const terms = { owner, until, reason, excuse };
+  const entries = from ? entriesFrom(prepared, from, terms) : entriesFor(prepared, names, terms);
+  const quarantine = addEntries(prepared.suite, entries);
+  const ids = everyCaseId(prepared).filter((id) => entries.some((entry) => matchesCase(entry.case, id)));
+  const file = shownPath(quarantineFile(prepared.suite));
+  say(
+    ids.length
+      ? `Parked ${plural(ids.length, "case")} in ${file} until ${until}: ${someOf(ids)}.`
+      : "Each breached case is parked already.",
+  );
+  if (!from && !excuse.length)
+    say("A hard finding, such as a leak, still fails the run unless --excuse names its kind.");
+  for (const { id, detail } of from ? stillFailing(from, quarantine) : [])
+    warn(`Warning: that run would still fail ${id}. ${detail}`);
+}
+
+async function list(config?: string): Promise<void> {
+  const prepared = await prepare(config);
+  const ids = everyCaseId(prepared);
+  const entries = prepared.suite.quarantine.toSorted((a, b) => a.until.localeCompare(b.until));
+  if (!entries.length) say("Nothing is in quarantine.");
+  for (const { case: glob, owner, until, reason, excuse } of entries) {
+    const matched = ids.filter((id) => matchesCase(glob, id)).length;
+    const notes = [
+      `${until < today() ? "OVERDUE since" : "until"} ${until}`,
+      owner,
+      matched ? plural(matched, "case") : "MATCHES NO CASE",
+      excuse.length && `excuses ${excuse.join(", ")}`,
+    ];
+    say(`${glob}  ${notes.filter(Boolean).join(" · ")}\n  ${reason.trim().replace(/\s+/g, " ")}`);
+  }
+}
+
+export async function run(command: Command): Promise<ExitCode> {
+  const flags = command.opts<Flags>();
+  if (command.name() === "add") await add(command.args, flags);
+  else if (command.name() === "list") await list(flags.config);
+  else {
+    const removed = removeEntries(loadSuite(flags.config), command.args).map((entry) => entry.case);
+    say(`Removed ${plural(removed.length, "entry", "entries")}: ${someOf(removed)}.`);
+  }
+  return 0;
+}
