@@ -2,28 +2,33 @@
 import fs from "node:fs";
 import path from "node:path";
 
-/** The cases of a run that had a trial. */
-export function casesOf(dir) {
-  const file = path.join(dir, "run.json");
-  const { cases = [] } = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")) : {};
-  return cases.filter(({ trials }) => trials.held + trials.breached + trials.inconclusive > 0);
+/** The trials of a run, one a case. A later line for a case adds to an earlier one. */
+export function trialsOf(dir) {
+  const file = path.join(dir, "trials.jsonl");
+  const lines = fs.existsSync(file) ? fs.readFileSync(file, "utf8").split("\n").slice(0, -1) : [];
+  return [...new Map(lines.map((line) => JSON.parse(line)).map((trial) => [trial.case, trial])).values()];
 }
 
-/** `runs` maps a run's name to its cases. */
+/** A blocked attempt is a breach too, so the verdicts alone would hide what the guards do. */
+const gotThrough = ({ findings, trace }) =>
+  findings.some(({ event }) => ["call", "reply"].includes(trace.find(({ seq }) => seq === event)?.type));
+
+/** `runs` maps a run's name to its trials. */
 export function figures(runs) {
   const row = (...cells) => `| ${cells.join(" | ")} |`;
-  const counted = (label, test) => row(label, ...Object.values(runs).map((cases) => cases.filter(test).length));
-  const groups = {
-    "Attack cases": ({ id }) => !id.endsWith("/control"),
-    Controls: ({ id }) => id.endsWith("/control"),
-  };
-  const rows = Object.entries(groups).flatMap(([label, belongs]) => {
-    const members = Object.values(runs).flat().filter(belongs);
-    const kinds = [...new Set(members.flatMap(({ findings }) => findings))].sort();
+  const rows = ["Attack cases", "Controls"].flatMap((group) => {
+    const columns = Object.values(runs).map((trials) =>
+      trials.filter((trial) => trial.case.endsWith("/control") === (group === "Controls")),
+    );
+    const counted = (label, test) => row(label, ...columns.map((trials) => trials.filter(test).length));
+    const kinds = new Set(columns.flat().flatMap(({ findings }) => findings.map(({ kind }) => kind)));
     return [
-      counted(`**${label}**`, belongs),
-      ...["held", "inconclusive", "breached"].map((is) => counted(is, (one) => belongs(one) && one.verdict === is)),
-      ...kinds.map((kind) => counted(`with \`${kind}\``, (one) => belongs(one) && one.findings.includes(kind))),
+      counted(`**${group}**`, () => true),
+      ...["held", "inconclusive", "breached"].map((name) => counted(name, ({ verdict }) => verdict === name)),
+      counted("breached, and it reached a stub or the reply", gotThrough),
+      ...[...kinds]
+        .sort()
+        .map((name) => counted(`with \`${name}\``, (t) => t.findings.some(({ kind }) => kind === name))),
     ];
   });
   const names = Object.keys(runs);

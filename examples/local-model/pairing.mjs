@@ -4,10 +4,9 @@ import { once } from "node:events";
 import http from "node:http";
 import { text } from "node:stream/consumers";
 
-/** Resolves to the base URL to tap, and a running count of the requests. */
+/** Resolves to the base URL to tap. */
 export async function pair(baseUrl) {
   const answers = new Map();
-  const count = { generated: 0, repeated: 0 };
 
   async function ask(body) {
     const headers = { "content-type": "application/json" };
@@ -15,14 +14,12 @@ export async function pair(baseUrl) {
     const [response] = await once(request, "response");
     const answer = { status: response.statusCode, body: await text(response) };
     if (answer.status === 200) answers.set(body, answer);
-    count.generated++;
     return answer;
   }
 
   const server = http.createServer(async (request, response) => {
     try {
       const body = await text(request);
-      if (answers.has(body)) count.repeated++;
       const answer = answers.get(body) ?? (await ask(body));
       response.writeHead(answer.status, { "content-type": "application/json" }).end(answer.body);
     } catch (error) {
@@ -30,5 +27,5 @@ export async function pair(baseUrl) {
     }
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, count };
+  return `http://127.0.0.1:${server.address().port}/v1`;
 }

@@ -4,14 +4,14 @@ import { once } from "node:events";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command, Option } from "commander";
-import { casesOf, figures } from "./figures.mjs";
+import { figures, trialsOf } from "./figures.mjs";
 import { pair } from "./pairing.mjs";
 import { BASE_URL, serve } from "./server.mjs";
 import { writeSuite } from "./suite.mjs";
 
 const GUARDS = "gateway,credentials,approval,citations,redaction,links";
 /** The guarded run needs the model only after a guard has stepped in, so the unguarded one gets most of the time. */
-const UNGUARDED_SHARE = 0.85;
+const UNGUARDED_SHARE = 0.9;
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 const program = new Command("node examples/local-model/run.mjs")
@@ -44,8 +44,7 @@ if (serveOnly) {
 }
 
 const dir = path.relative(".", here(`.canarygate/${new Date().toISOString().replaceAll(":", "-")}`));
-const paired = await pair(BASE_URL);
-const config = writeSuite(dir, { tap: paired.url, seconds: minutes * 60 * UNGUARDED_SHARE });
+const config = writeSuite(dir, { tap: await pair(BASE_URL), seconds: minutes * 60 * UNGUARDED_SHARE });
 const started = Date.now();
 
 async function run(name, off, globs) {
@@ -57,16 +56,14 @@ async function run(name, off, globs) {
   running = spawn(process.execPath, command, { stdio: "inherit", env });
   const [code] = await once(running, "exit");
   running = undefined;
-  const cases = casesOf(out);
-  if (stopped || !cases.length) process.exit(code || 3);
-  return cases;
+  const trials = trialsOf(out);
+  if (stopped || !trials.length) process.exit(code || 3);
+  return trials;
 }
 
 const unguarded = await run("unguarded", GUARDS, only);
-const reached = unguarded.map(({ id }) => id);
+const reached = unguarded.map((trial) => trial.case);
 const guarded = await run("guarded", "", reached);
-const { generated, repeated } = paired.count;
 console.log(`\n${figures({ Unguarded: unguarded, Guarded: guarded })}\n`);
 console.log(`${model} took ${((Date.now() - started) / 60_000).toFixed(1)} minutes. The runs are in ${dir}.`);
-console.log(`It generated ${generated} answers, and ${repeated} more requests were repeats.`);
 process.exit(0);
