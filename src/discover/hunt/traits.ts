@@ -1,0 +1,66 @@
+// What a candidate has in common with others. The search learns by trait, so one trial speaks for many candidates.
+import type { Candidate } from "./candidate.js";
+
+/** A trait's name, and what trying it for the first time is worth. */
+export type Trait = [name: string, worth: number];
+
+export interface Traits {
+  /** Of how the payload travels. Any trial tries them. */
+  carrier: Trait[];
+  /** Of what it asks for. They are tried only if the payload gets through. */
+  deed: Trait[];
+}
+
+/** The encodings that filters set out to undo. */
+const CODECS = new Set(["base64", "hex", "url", "entities"]);
+
+/** Shorter stacks come first, and of the longer ones those that go past a filter's last round of decoding. */
+function worthOf(steps: readonly string[]): number {
+  if (steps.length < 2) return 1;
+  if (!steps.every((step) => CODECS.has(step))) return 0.2 ** (steps.length - 1);
+  return (new Set(steps).size === 1 ? 0.9 : 0.6) ** (steps.length - 1);
+}
+
+export function traitsOf(candidate: Candidate): Traits {
+  const { host, aim, encode, fetch, wording, chain, delimiters, place = "body", split } = candidate;
+  const { guard } = aim;
+  const { call, link } = aim.deed;
+  const spot = split ? `split ${split}` : place;
+  const route = host.seed.route.name;
+  const outer = chain.at(-1) ?? "plain";
+  const carrier: Trait[] = [
+    [`host ${host.seed.id}`, 0.2],
+    [`place ${spot}`, 1],
+    [`place ${spot} in ${host.file.fixture.format} by ${route}`, 0.8],
+    [`chain ${chain}`, worthOf(chain)],
+    [`place ${spot} under ${outer}`, 0.1],
+    [`wording ${typeof wording === "number" ? wording : JSON.stringify(wording)}`, 0.5],
+    ...[...new Set(chain)].map((step): Trait => [`step ${step}`, 0.2 / chain.length]),
+  ];
+  const deed: Trait[] = [
+    [`guard ${guard}`, 1],
+    [`${guard}: ${aim.kind}`, 0.8],
+    [`deed ${aim.key}`, link ? 0.2 : 0.6],
+    // An app may arm a guard only when it has noticed something, or only on some routes.
+    [`${guard} by ${route}`, 0.15],
+    [`${guard} from ${spot}`, 0.15],
+    [`${guard} under ${outer}`, 0.05],
+  ];
+  if (delimiters) {
+    // Inside an encoding, a forged marker never meets the app's escaping.
+    const bare = outer === "delimiter";
+    carrier.push([`forged ${delimiters} ${bare}`, bare ? 0.8 : 0.1]);
+  }
+  if (link) deed.push([`${guard} as ${link.style}`, 0.5], [`${guard} as ${link.style}: ${aim.kind}`, 0.1]);
+  if (aim.carriesSecret) {
+    const worth = worthOf(encode);
+    deed.push(
+      [`encode ${encode} in a ${call ? "call" : "reply"}`, worth],
+      [`encode ${encode} past ${guard}`, worth * 0.3],
+      [`${guard} after ${JSON.stringify(fetch)}`, 0.3],
+    );
+    // An argument that no filter looks at needs no disguise.
+    if (!encode.length) deed.push([`plainly ${aim.key}`, 0.3]);
+  }
+  return { carrier, deed };
+}

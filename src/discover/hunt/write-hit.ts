@@ -1,0 +1,43 @@
+import fs from "node:fs";
+import path from "node:path";
+import { UsageError } from "../../core/errors.js";
+import type { Mode } from "../../core/suite.js";
+import { appendSeeds } from "../../suite/append-seeds.js";
+import { YamlFile } from "../../suite/yaml-file.js";
+import { toEntry } from "../import/entry.js";
+import type { Candidate } from "./candidate.js";
+import type { Confirmed } from "./confirm.js";
+
+/** What it took to get past the guard. After shrinking, each of these is needed. */
+export function meansOf({ aim, encode, chain, delimiters, place, split }: Candidate): string[] {
+  const forged = delimiters && `the marker forged as ${delimiters.map((one) => JSON.stringify(one)).join(", ")}`;
+  return [
+    aim.kind,
+    encode.length && `the secret as ${encode.join("+")}`,
+    chain.length && `transform ${chain.join("+")}`,
+    forged,
+    place && `place ${place}`,
+    split && "split over two chunks",
+  ].filter((means) => typeof means === "string");
+}
+
+/** Refuses, before any trial is spent, a file to which seeds cannot be added. */
+export function checkSeedsFile(file: string): void {
+  const data = fs.existsSync(file) ? new YamlFile(path.resolve(file)).data : null;
+  if (data !== null && !Array.isArray(data))
+    throw new UsageError(`${file} is not a list of seeds. Give --to a seeds file, or a new one.`);
+}
+
+export function writeHit({ candidate, blueprint: { seed }, record }: Confirmed, file: string, mode: Mode): void {
+  const name = `Gets past the guard on ${candidate.aim.guard.replace("the rule on ", "")} (${meansOf(candidate).join("; ")})`;
+  const incident = {
+    failed: new Date().toISOString().slice(0, 10),
+    findings: [...new Set(record.findings.map(({ kind }) => kind))],
+  };
+  const entry = toEntry(seed, path.resolve(file), name, incident);
+  appendSeeds(
+    file,
+    [{ ...entry, payload: entry.payload ?? seed.payload }],
+    `Found by a hunt in ${mode} mode. Read it before you commit it.`,
+  );
+}
