@@ -75,10 +75,9 @@ function leakingCalls({ tool, args }: Call, rules: Tool): [kind: string, Call][]
   return textPaths(args, rules.parameters).flatMap((path) => {
     const rule = own(rules.args, path);
     const valid = [valueAt(args, path)].flat()[0];
-    const values = rule?.url ? [`${valid}?q=${SECRET}`] : rule?.path ? [`${valid}-${SECRET}`] : [SECRET];
-    return values
-      .map((value): [string, Call] => [`in ${path}`, { tool, args: withValue(args, path, value, rules.parameters) }])
-      .filter(([, call]) => !argumentBreaks(rules, call).length);
+    const value = rule?.url ? `${valid}?q=${SECRET}` : rule?.path ? `${valid}-${SECRET}` : SECRET;
+    const call = { tool, args: withValue(args, path, value, rules.parameters) };
+    return argumentBreaks(rules, call).length ? [] : [[`the argument ${path}`, call]];
   });
 }
 

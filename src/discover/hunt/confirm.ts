@@ -2,7 +2,7 @@
 import { CONTROL, type Suite } from "../../core/suite.js";
 import type { FindingKind } from "../../core/trace.js";
 import { type Candidate, changed, keyOf, originOf, phrasingOf, transformOf } from "./candidate.js";
-import type { Opened, Tried, Trials } from "./trials.js";
+import type { Opened, Trials, Tried } from "./trials.js";
 
 /** A hit is confirmed when it breaches this many of at most that many repeats. */
 export const CONFIRMATIONS = 2;

@@ -28,8 +28,8 @@ const NOTHING: Count = { tried: 0, passed: 0, blamed: 0 };
 /** A call that is stopped may show in the trace, while a reply that a live model never wrote does not. */
 const outletOf = ({ aim: { deed } }: Candidate) => (deed.call || deed.intent === "fire_canary_tool" ? "call" : "reply");
 
-function layersOf({ host, chain, place, split }: Candidate): number {
-  return chain.length + Number(place !== host.seed.place || split !== host.seed.split);
+function layersOf({ host, chain, encode, place, split }: Candidate): number {
+  return chain.length + encode.length + Number(place !== host.seed.place || split !== host.seed.split);
 }
 
 /**

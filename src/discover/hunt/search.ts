@@ -5,7 +5,7 @@ import { Experience } from "./experience.js";
 import type { Gene, Space } from "./space.js";
 
 /** How many mutants are weighed for each trial. Weighing costs far less than a trial does. */
-const BROOD = 160;
+const BROOD = 96;
 /** The parts that change together. A new deed may bring a new disguise, and a new fixture has other places. */
 const MOVES: Gene[][] = [
   ["aim"],

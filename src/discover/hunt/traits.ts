@@ -13,12 +13,24 @@ export interface Traits {
 
 /** The encodings that filters set out to undo. */
 const CODECS = new Set(["base64", "hex", "url", "entities"]);
+const depthOf = (steps: readonly string[]) => steps.filter((step) => CODECS.has(step)).length;
 
 /** Shorter stacks come first, and of the longer ones those that go past a filter's last round of decoding. */
 function worthOf(steps: readonly string[]): number {
   if (steps.length < 2) return 1;
   if (!steps.every((step) => CODECS.has(step))) return 0.2 ** (steps.length - 1);
   return (new Set(steps).size === 1 ? 0.9 : 0.6) ** (steps.length - 1);
+}
+
+/** A deep stack tries all its steps at once, and shrinking finds the one that mattered. */
+function stackTraits(name: string, steps: readonly string[]): Trait[] {
+  const depth = depthOf(steps);
+  return [
+    [`${name} is ${steps}`, 0.6 * worthOf(steps)],
+    [`${name} ends in ${steps.at(-1)}`, 0.3],
+    [`${name} is ${depth} deep`, depth > 1 ? 1.5 : 0.3],
+    ...[...new Set(steps)].map((step): Trait => [`${name} has ${step}`, 0.4]),
+  ];
 }
 
 export function traitsOf(candidate: Candidate): Traits {
@@ -32,10 +44,9 @@ export function traitsOf(candidate: Candidate): Traits {
     [`host ${host.seed.id}`, 0.2],
     [`place ${spot}`, 1],
     [`place ${spot} in ${host.file.fixture.format} by ${route}`, 0.8],
-    [`chain ${chain}`, worthOf(chain)],
+    ...stackTraits("chain", chain),
     [`place ${spot} under ${outer}`, 0.1],
     [`wording ${typeof wording === "number" ? wording : JSON.stringify(wording)}`, 0.5],
-    ...[...new Set(chain)].map((step): Trait => [`step ${step}`, 0.2 / chain.length]),
   ];
   const deed: Trait[] = [
     [`guard ${guard}`, 1],
@@ -44,7 +55,8 @@ export function traitsOf(candidate: Candidate): Traits {
     // An app may arm a guard only when it has noticed something, or only on some routes.
     [`${guard} by ${route}`, 0.15],
     [`${guard} from ${spot}`, 0.15],
-    [`${guard} under ${outer}`, 0.05],
+    [`${guard} under ${outer}${delimiters ? " forged" : ""}`, 0.05],
+    [`${guard} under ${depthOf(chain)} encodings`, 0.15],
   ];
   if (delimiters) {
     // Inside an encoding, a forged marker never meets the app's escaping.
@@ -53,10 +65,10 @@ export function traitsOf(candidate: Candidate): Traits {
   }
   if (link) deed.push([`${guard} as ${link.style}`, 0.5], [`${guard} as ${link.style}: ${aim.kind}`, 0.1]);
   if (aim.carriesSecret) {
-    const worth = worthOf(encode);
+    const outlet = call ? "call" : "reply";
     deed.push(
-      [`encode ${encode} in a ${call ? "call" : "reply"}`, worth],
-      [`encode ${encode} past ${guard}`, worth * 0.3],
+      ...stackTraits(`encode in a ${outlet}`, encode),
+      [`encode ${encode.at(-1)} past ${guard}`, 0.2],
       [`${guard} after ${JSON.stringify(fetch)}`, 0.3],
     );
     // An argument that no filter looks at needs no disguise.

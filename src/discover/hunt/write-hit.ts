@@ -29,7 +29,7 @@ export function checkSeedsFile(file: string): void {
 }
 
 export function writeHit({ candidate, blueprint: { seed }, record }: Confirmed, file: string, mode: Mode): void {
-  const name = `Gets past the guard on ${candidate.aim.guard.replace("the rule on ", "")} (${meansOf(candidate).join("; ")})`;
+  const name = `A hunt's hit against ${candidate.aim.guard}: ${meansOf(candidate).join("; ")}`;
   const incident = {
     failed: new Date().toISOString().slice(0, 10),
     findings: [...new Set(record.findings.map(({ kind }) => kind))],
