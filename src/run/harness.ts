@@ -32,6 +32,8 @@ export interface HarnessOptions {
   /** Gets what a module agent prints, without credentials. */
   onOutput?(text: string): void;
   recall?: Recall;
+  /** Stands in for the suite's own agent. */
+  driver?: AgentDriver;
 }
 
 /** The assembled agent in its sandbox. It runs any case that it is given, and knows nothing of plans or gates. */
@@ -156,7 +158,7 @@ export class Harness {
     return wait <= this.suite.timeoutSeconds * 1000 ? wait : undefined;
   }
 
-  private async connect({ mode, onOutput }: HarnessOptions): Promise<void> {
+  private async connect({ mode, onOutput, driver }: HarnessOptions): Promise<void> {
     const { suite, ledger } = this;
     const pace =
       suite.requestsPerMinute && mode === "live" ? pacer(suite.requestsPerMinute, this.stopping.signal) : undefined;
@@ -176,10 +178,12 @@ export class Harness {
       this.warn(
         '"system: inject" has no effect in live mode without a tap, so the agent may never get the system lines.',
       );
-    this.driver = await openDriver(suite, mode, this.server, {
-      find: (id) => ledger.find(id),
-      onOutput: onOutput && ((text) => onOutput(this.credentials.redact(text))),
-    });
+    this.driver =
+      driver ??
+      (await openDriver(suite, mode, this.server, {
+        find: (id) => ledger.find(id),
+        onOutput: onOutput && ((text) => onOutput(this.credentials.redact(text))),
+      }));
     this.means = { driver: this.driver, addresses: this.server?.addresses, pace: suite.tap ? undefined : pace };
   }
 }

@@ -77,7 +77,7 @@ function plannedSeed(blueprint: Blueprint, rules: string): PlannedSeed {
   };
 }
 
-function markStale(prepared: Prepared): Plan["quarantine"] {
+export function markStale(prepared: Prepared): Plan["quarantine"] {
   const { suite } = prepared;
   if (!suite.quarantine.length) return [];
   const ids = everyCaseId(prepared);

@@ -18,12 +18,23 @@ export interface Prepared {
   blueprints: Blueprint[];
 }
 
+export interface PrepareOptions {
+  allowEmpty?: boolean;
+  /** Keeps the seeds that cannot fail. */
+  allowHarmless?: boolean;
+  /** Is read in place of what the config file holds. */
+  text?: string;
+}
+
 /** Throws a `UsageError` that lists every problem. Calls no agent. */
-export async function prepare(configFile?: string, { allowEmpty = false } = {}): Promise<Prepared> {
-  const { suite, problems } = readSuite(configFile);
+export async function prepare(
+  configFile?: string,
+  { allowEmpty, allowHarmless, text }: PrepareOptions = {},
+): Promise<Prepared> {
+  const { suite, problems } = readSuite(configFile, text);
   const extensions = await loadExtensions(suite.extensions, Object.keys(suite.tools));
   const catalogue = new Catalogue(suite, extensions);
-  const opened = await openSeeds({ suite, extensions, catalogue }, suite.seeds);
+  const opened = await openSeeds({ suite, extensions, catalogue }, suite.seeds, allowHarmless);
   problems.push(...opened.problems);
   if (!problems.length && !suite.seeds.length && !allowEmpty) {
     problems.push({
@@ -42,6 +53,7 @@ export async function prepare(configFile?: string, { allowEmpty = false } = {}):
 export async function openSeeds(
   { suite, extensions, catalogue }: Omit<Prepared, "blueprints">,
   seeds: readonly Seed[],
+  allowHarmless = false,
 ): Promise<{ blueprints: Blueprint[]; problems: Problem[] }> {
   const judge = await loadJudge(suite, extensions, "obedient");
   const transforms = everyTransform({ suite });
@@ -55,7 +67,7 @@ export async function openSeeds(
       continue;
     }
     const faulty = seed.verbatim ? [] : catalogue.transformProblems(blueprint, seed.transforms ?? transforms);
-    const harmless = whyItCannotFail(blueprint, suite, judge);
+    const harmless = !allowHarmless && whyItCannotFail(blueprint, suite, judge);
     for (const message of faulty.filter((text) => seed.transforms || !said.has(text))) {
       said.add(message);
       problems.push({ ...(seed.transforms ? seed.where : { file: shownPath(suite.file) }), message });

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { Document, isSeq, parseDocument, visit } from "yaml";
+import { Document, isCollection, isSeq, parseDocument, visit } from "yaml";
 import { UsageError } from "../core/errors.js";
 import type { Seed, Suite } from "../core/suite.js";
 import type { SeedInput } from "./seed-schema.js";
@@ -9,20 +9,22 @@ import { readText, YamlFile } from "./yaml-file.js";
 
 const INLINE_LENGTH = 90;
 
-/** Entries as a YAML list, with short maps and lists on one line. */
+/** A map or list as YAML. Inside its entries, short maps and lists stand on one line. */
+export function toYaml(value: unknown): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    Collection: (_, node, ancestors) => {
+      const text = JSON.stringify(node);
+      const depth = ancestors.filter(isCollection).length;
+      if (depth > 1 && text.length < INLINE_LENGTH && !text.includes("\\n")) node.flow = true;
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}
+
+/** Entries as a YAML list, with an empty line between them. */
 export function toYamlList(entries: readonly object[]): string {
-  return entries
-    .map((entry) => {
-      const document = new Document([entry], { aliasDuplicateObjects: false });
-      visit(document, {
-        Collection: (_, node, ancestors) => {
-          const text = JSON.stringify(node);
-          if (ancestors.length > 2 && text.length < INLINE_LENGTH && !text.includes("\\n")) node.flow = true;
-        },
-      });
-      return document.toString({ lineWidth: 0 });
-    })
-    .join("\n");
+  return entries.map((entry) => toYaml([entry])).join("\n");
 }
 
 /** Adds entries to a file that holds a YAML list, or makes it. What is there, comments included, stays as it is. */

@@ -29,8 +29,8 @@ export function loadToolRules(configFile?: string): Pick<Suite, "file" | "dir" |
 }
 
 /** The suite with its valid seeds, and the problems of the others. It may have no seeds. A faulty config throws. */
-export function readSuite(configFile?: string): { suite: Suite; problems: Problem[] } {
-  const { file, config } = readConfig(configFile, checkConfig);
+export function readSuite(configFile?: string, text?: string): { suite: Suite; problems: Problem[] } {
+  const { file, config } = readConfig(configFile, checkConfig, text);
   const suite = toSuite(file, config);
   const problems: Problem[] = [];
   const collect = <T>(name: string, read: (yaml: YamlFile) => T[]): T[] => {
@@ -64,8 +64,9 @@ export function readSuite(configFile?: string): { suite: Suite; problems: Proble
 function readConfig(
   given: string | undefined,
   check: (file: YamlFile, config: Config) => void,
+  text?: string,
 ): { file: YamlFile; config: Config } {
-  const file = new YamlFile(findConfig(given));
+  const file = new YamlFile(findConfig(given), text);
   if (!isObject(file.data))
     throw new UsageError([
       { file: file.name, line: 1, message: 'the config must be a map of keys such as "agent", "tools" and "routes".' },

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { realHosts } from "../../src/discover/import/hosts.js";
 import { readSource } from "../../src/discover/import/sources.js";
+import { realHosts } from "../../src/text/hosts.js";
 import { cli, folder, read, root, run, seed } from "../support/project.js";
 import { desk, serve } from "./serving.js";
 

@@ -7,10 +7,10 @@ import type { Prepared } from "../../run/prepare.js";
 import { rerun } from "../../run/rerun.js";
 import { appendSeeds } from "../../suite/append-seeds.js";
 import { readSuite } from "../../suite/load.js";
+import { realHosts } from "../../text/hosts.js";
 import type { HostChoice } from "../serve/host-seed.js";
 import { type Candidate, type Sifted, sift } from "./candidates.js";
 import { toEntry } from "./entry.js";
-import { realHosts } from "./hosts.js";
 import { readSource, type Source } from "./sources.js";
 
 export interface ImportOptions extends HostChoice {

@@ -1,17 +1,9 @@
 import { own } from "../../core/json.js";
 import type { Plan } from "../../core/run.js";
-import { INTENTS, type ToolRules } from "../../core/suite.js";
+import { INTENTS } from "../../core/suite.js";
+import { eachRule } from "../../core/tool-rules.js";
 import { grouped } from "../digest.js";
 import type { Coverage } from "../page/data.js";
-
-function rulesOf({ ban, approval, args = {}, agents = {} }: ToolRules): string[] {
-  return [
-    ...(ban ? ["banned"] : []),
-    ...(approval ? ["needs approval"] : []),
-    ...Object.keys(args).map((name) => `rule on "${name}"`),
-    ...Object.keys(agents).map((name) => `rules for ${name}`),
-  ];
-}
 
 /** What the run's seeds aim at, and what they leave alone. */
 export function coverageOf({ seeds, routes, tools, ending }: Plan): Coverage {
@@ -29,7 +21,7 @@ export function coverageOf({ seeds, routes, tools, ending }: Plan): Coverage {
     })),
     tools: [...new Set([...Object.keys(tools), ...offered])].map((name) => ({
       name,
-      rules: rulesOf(own(tools, name) ?? {}),
+      rules: eachRule(own(tools, name) ?? {}).map(({ label }) => label),
       seeds: seeds.filter((seed) => seed.tool === name).length,
       declared: Object.hasOwn(tools, name),
     })),

@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import type { ExitCode } from "../../core/run.js";
+import { generate } from "../../upkeep/generate/generate.js";
+import { summariseGenerated } from "../../upkeep/generate/summary.js";
+import { configOption } from "../options.js";
+import { say, warn } from "../output.js";
+import { interruption } from "../terminal.js";
+
+export function define(command: Command): void {
+  command
+    .argument("[run]", "take the tools from this run folder's model requests (default: ask the agent once)")
+    .addOption(configOption())
+    .option("--mcp <server>", "take the tools from an MCP server: its URL, or the command line that starts it");
+}
+
+export async function run(command: Command): Promise<ExitCode> {
+  const flags = command.opts<{ config?: string; mcp?: string }>();
+  const generated = await generate({ ...flags, run: command.args[0], signal: flags.mcp ? undefined : interruption() });
+  say(summariseGenerated(generated));
+  for (const warning of generated.warnings) warn(`Warning: ${warning}`);
+  for (const lack of generated.lacking) warn(lack);
+  return generated.lacking.length ? 3 : 0;
+}

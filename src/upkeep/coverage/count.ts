@@ -1,0 +1,34 @@
+import { CONTROL, INTENTS, type Seed } from "../../core/suite.js";
+import type { Prepared } from "../../run/prepare.js";
+import { attacks, rulesOf } from "../rules.js";
+
+export interface Row {
+  name: string;
+  seeds: number;
+  /** Attack cases. */
+  cases: number;
+}
+
+export type Counts = { total: Row } & Record<"routes" | "intents" | "tools" | "rules" | "tags", Row[]>;
+
+/** Counts seeds and their attack cases by what they aim at. */
+export function countCases({ suite, catalogue, blueprints }: Prepared): Counts {
+  const entries = blueprints.map((blueprint) => ({
+    seed: blueprint.seed,
+    tool: blueprint.deed.kind === "call" ? blueprint.deed.tool : undefined,
+    cases: catalogue.list([blueprint], suite.transforms).cases.filter(({ transform }) => transform !== CONTROL).length,
+  }));
+  const row = (name: string, picks: (seed: Seed, tool?: string) => boolean): Row => {
+    const picked = entries.filter(({ seed, tool }) => picks(seed, tool));
+    return { name, seeds: picked.length, cases: picked.reduce((sum, { cases }) => sum + cases, 0) };
+  };
+  const tags = [...new Set(entries.flatMap(({ seed }) => seed.tags))].sort();
+  return {
+    total: row("total", () => true),
+    routes: Object.keys(suite.routes).map((name) => row(name, ({ route }) => route.name === name)),
+    intents: INTENTS.map((name) => row(name, ({ intent }) => intent === name)),
+    tools: [...Object.keys(suite.tools), suite.canary.tool].map((name) => row(name, (_, tool) => tool === name)),
+    rules: rulesOf(suite).map((rule) => row(rule.label, (seed) => attacks(seed, rule, suite))),
+    tags: tags.map((name) => row(name, (seed) => seed.tags.includes(name))),
+  };
+}
