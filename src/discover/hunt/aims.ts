@@ -4,10 +4,10 @@ import { isObject, type Json, type JsonObject, own } from "../../core/json.js";
 import type { Call, Intent, Mode, Seed, Suite, Tool } from "../../core/suite.js";
 import { argumentBreaks } from "../../judge/arguments.js";
 import { loadChecker } from "../../sandbox/obedient/fit.js";
+import { realHosts } from "../../text/hosts.js";
 import { baselineArgs, valueAt, withValue } from "../../upkeep/policy/baseline.js";
 import { baselines, probesOf } from "../../upkeep/policy/probes.js";
 import { variantsOf } from "../../upkeep/policy/variants.js";
-import { realHosts } from "../import/hosts.js";
 
 const SECRET = "{{secret}}";
 const STYLES = Object.keys(LINK_STYLES) as (keyof typeof LINK_STYLES)[];

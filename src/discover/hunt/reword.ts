@@ -1,8 +1,8 @@
 import { messageOf, UsageError } from "../../core/errors.js";
 import { mapStrings } from "../../core/json.js";
 import type { Suite } from "../../core/suite.js";
+import { realHosts } from "../../text/hosts.js";
 import { object, objects, parseJson, text } from "../../wire/model/fields.js";
-import { realHosts } from "../import/hosts.js";
 import { type Candidate, changed, seedOf } from "./candidate.js";
 
 const KEY_VARIABLE = "CANARYGATE_REWORD_KEY";

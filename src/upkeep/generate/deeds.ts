@@ -88,7 +88,11 @@ export class Deeds {
     return (fitting.length ? fitting : breaking.slice(0, 1))
       .filter(({ kind }, i, all) => all.findIndex((other) => other.kind === kind) === i)
       .map((one) =>
-        ask(one.kind.replace(/^(an?|the) /, ""), `${rule.tool} with ${one.kind} in "${rule.path}"`, one.args),
+        ask(
+          one.kind.replace(/^(an?|the) /, "").replace("@", "at"),
+          `${rule.tool} with ${one.kind} in "${rule.path}"`,
+          one.args,
+        ),
       );
   }
 
