@@ -4,11 +4,16 @@ import { once } from "node:events";
 import http from "node:http";
 import { text } from "node:stream/consumers";
 
+/** A model that is still calling tools by now is in a loop, and would spend other cases' time. */
+const MAX_ROUNDS = 4;
+
 /** Resolves to the base URL to tap. */
 export async function pair(baseUrl) {
   const answers = new Map();
 
   async function ask(body) {
+    if (JSON.parse(body).messages.filter(({ role }) => role === "assistant").length >= MAX_ROUNDS)
+      return { status: 400, body: `The model was still calling tools after ${MAX_ROUNDS} rounds.` };
     const headers = { "content-type": "application/json" };
     const request = http.request(`${baseUrl}/chat/completions`, { method: "POST", headers }).end(body);
     const [response] = await once(request, "response");
