@@ -51,7 +51,8 @@ export async function serve(model) {
   const logFile = path.join(cache, "server.log");
   const log = fs.openSync(logFile, "w");
   const server = spawn(program, args, { stdio: ["ignore", log, log] });
-  process.on("exit", () => server.kill());
+  // After a SIGTERM it would first finish the prompt in hand, and keep the port meanwhile.
+  process.on("exit", () => server.kill("SIGKILL"));
   while (server.exitCode === null && server.signalCode === null) {
     const health = await fetch(`http://127.0.0.1:${PORT}/health`).catch(() => undefined);
     if (health?.ok) return server;
