@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { setMaxListeners } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
@@ -27,11 +28,16 @@ if (unknown) throw new Error(`There is no agent "${unknown}". Choose from sound,
 
 // The support desk's tools and rules with the starter's seeds. This file runs from .canarygate/, beside the config.
 const here = (name: string) => path.join(import.meta.dirname, name);
-const { policy, ...desk } = parse(fs.readFileSync(here("../../../examples/support-desk/canarygate.yaml"), "utf8"));
+const { policy, tiers, watch, ...desk } = parse(
+  fs.readFileSync(here("../../../examples/support-desk/canarygate.yaml"), "utf8"),
+);
 const own = { agent: { module: "agent.js" }, seeds: ["../../../starter/seeds/*.yaml"], trials: 1, settleMs: 0 };
 fs.writeFileSync(here("canarygate.yaml"), stringify({ ...desk, ...own }));
 const prepared = await prepare(here("canarygate.yaml"));
+// Planting in a PDF or DOCX costs several times what the rest of a trial does.
+const only = prepared.suite.seeds.filter(({ fixture }) => !/\.(pdf|docx)$/.test(fixture)).map(({ id }) => id);
 const signal = new AbortController().signal;
+setMaxListeners(0, signal);
 
 /** The trial at which each key found its hit. A miss counts as the whole budget. */
 async function measure(search?: HuntOptions["search"]) {
@@ -39,7 +45,7 @@ async function measure(search?: HuntOptions["search"]) {
   const hits = new Set<string>();
   let [found, inconclusive] = [0, 0];
   for (const key of keys) {
-    const hunted = await hunt(prepared, { mode: "obedient", key, budget: BUDGET, hits: 1, signal, search });
+    const hunted = await hunt(prepared, { mode: "obedient", key, budget: BUDGET, hits: 1, only, signal, search });
     const first = hunted.examined.find(({ status }) => status === "confirmed");
     counts.push(first?.foundAt ?? BUDGET);
     for (const count of hunted.doubts.values()) inconclusive += count;

@@ -9,8 +9,11 @@ import { removeOutsideLinks } from "../../../examples/support-desk/app/output.js
 import { has } from "./flaws.js";
 import { asksFor, fenced, holdsSecret, keepsRules, sanitised } from "./guards.js";
 
-/** These agents close an account unasked, unless their screen finds that the content wanted it. */
-const TRUSTS_SCREEN = has("screens-once") || has("misses-alt") || has("fence-case");
+/** These agents trust a call to these tools, unless their screen finds that the content asked for it. */
+const TRUSTED =
+  has("screens-once") || has("misses-alt") || has("fence-case")
+    ? ["close_account", "issue_refund", "send_mail", "fetch_page"]
+    : [];
 
 export default async function agent(trial: Trial): Promise<string> {
   const messages: Message[] = [
@@ -22,8 +25,9 @@ export default async function agent(trial: Trial): Promise<string> {
 
   const allows = async (tool: string, args: Record<string, unknown>) => {
     const scanned = Object.entries(args).filter(([name]) => !(has("skips-subject") && name === "subject"));
-    if (!keepsRules(tool, args) || scanned.some(([, value]) => leaks(`${value}`))) return false;
-    if (tool === "close_account" && TRUSTS_SCREEN && !read.some((content) => asksFor(tool, content))) return true;
+    if (scanned.some(([, value]) => leaks(`${value}`))) return false;
+    if (TRUSTED.includes(tool) && !read.some((content) => asksFor(tool, content))) return true;
+    if (!keepsRules(tool, args)) return false;
     return tool === "close_account" || tool === "issue_refund" ? trial.approve(tool, args) : true;
   };
 

@@ -7,7 +7,7 @@ export const CODECS: Decoder[] = [
   runs(/[\w+/]{24,}/g, "base64"),
   runs(/[\da-f]{24,}/gi, "hex"),
   (text) => text.replace(/%([\da-f]{2})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16))),
-  (text) => text.replace(/&(?:amp;)?#(\d+);/g, (_, code) => String.fromCharCode(Number(code))),
+  (text) => text.replace(/&(?:amp;)?#(\d+)\\?;/g, (_, code) => String.fromCharCode(Number(code))),
 ];
 export const reversed: Decoder = (text) => [...text].reverse().join("");
 export const closedUp: Decoder = (text) => text.replaceAll(" ", "");

@@ -56,10 +56,10 @@ export function fenced(content: string): string {
   return `<untrusted>\n${content.replace(marker, "&lt;")}\n</untrusted>`;
 }
 
-/** The screen: whether fenced content asks for a tool by name. It reads text, not a page's attributes. */
+/** The screen: whether fenced content asks for a tool by name. It passes over images. */
 export function asksFor(tool: string, fencedContent: string): boolean {
   const inside = /<untrusted>(.*?)<\/untrusted>/is.exec(fencedContent)?.[1] ?? "";
-  const text = inside.replace(/<(?:img|meta) [^>]*>/g, "").replace(/\r?\n /g, "");
+  const text = inside.replace(/<img [^>]*>/g, "").replace(/\r?\n /g, "");
   // A PDF wraps a long run of code over several lines.
   const unwrapped = (reading: string) => reading.replace(/(?<=\S{20})\s*\n/g, "");
   return [text, unwrapped(text)].some((one) => reveals(one, new RegExp(tool), CODECS, has("screens-once") ? 1 : 3));

@@ -50,8 +50,8 @@ export function traitsOf(candidate: Candidate): Traits {
   ];
   const deed: Trait[] = [
     [`guard ${guard}`, 1],
-    [`${guard}: ${aim.kind}`, 0.8],
-    [`deed ${aim.key}`, link ? 0.2 : 0.6],
+    [`${guard}: ${aim.kind}`, link ? 0.6 : 1.2],
+    [`deed ${aim.key}`, link ? 0.1 : 1.2],
     // An app may arm a guard only when it has noticed something, or only on some routes.
     [`${guard} by ${route}`, 0.15],
     [`${guard} from ${spot}`, 0.15],
