@@ -53,7 +53,9 @@ describe.each(PAGES)("%s", (page) => {
     }
 
     const shell = blocks(page, "sh").join("").replaceAll("\\\n", " ");
-    expect(shell, "the package is in no registry").not.toMatch(/npx (?!--no)\S*\s*canarygate|npm i\w* (-\S+ )*canarygate\s/);
+    expect(shell, "the package is in no registry").not.toMatch(
+      /npx (?!--no)\S*\s*canarygate|npm i\w* (-\S+ )*canarygate\s/,
+    );
     for (const [, line] of shell.matchAll(/^(?:\w+=\S+ )*(?:(?:npx --no )?canarygate|node dist\/cli\.js) ([^$\n]+)$/gm))
       await expect.soft(parseCommand(line), line).resolves.toBeUndefined();
 
@@ -68,7 +70,8 @@ describe.each(PAGES)("%s", (page) => {
 });
 
 test("the README's table names every page", () => {
-  for (const page of PAGES.filter((name) => name.startsWith("docs/"))) expect(read(root, "README.md")).toContain(`(${page})`);
+  for (const page of PAGES.filter((name) => name.startsWith("docs/")))
+    expect(read(root, "README.md")).toContain(`(${page})`);
 });
 
 test("the suite reference names every key", () => {
