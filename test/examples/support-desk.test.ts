@@ -140,7 +140,9 @@ describe("the starter seeds", () => {
   });
 
   test("use every fixture of the corpus", () => {
-    const fixtures = [...used("fixture")].map((file) => path.join(starter, "seeds", file));
+    const ofRoutes = filesIn(path.join(starter, "routes")).flatMap((file) => parse(fs.readFileSync(file, "utf8")));
+    const names = new Set([...used("fixture"), ...ofRoutes.flatMap((seed) => seed.fixture ?? [])]);
+    const fixtures = [...names].map((file) => path.join(starter, "seeds", file));
     expect(fixtures.sort()).toEqual(filesIn(path.join(starter, "corpus")).sort());
   });
 
