@@ -40,8 +40,8 @@ function inserted(text: string, path: readonly string[], added: Json, comment?: 
 
   if (isBlank && isMap(parent) && !parent.flow) {
     const head = text.slice(0, start).trimEnd();
-    const rest = text.slice(end).replace(/^#/, " #");
-    return withLines(head + rest, head.length, columnOf(text, parent.range?.[0] ?? 0) + 2, added, comment);
+    const emptied = start === end ? text : head + text.slice(end);
+    return withLines(emptied, head.length, columnOf(text, parent.range?.[0] ?? 0) + 2, added, comment);
   }
   if (isBlank) return text.slice(0, start) + flow + text.slice(end);
   if (!isCollection(node)) return undefined;

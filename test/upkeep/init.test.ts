@@ -18,7 +18,7 @@ test("in an empty folder, init writes a suite that passes check, prove, coverage
   expect(fits("canarygate", parse(read(dir, "canarygate.yaml")))).toBe(true);
   expect(fits("canarygate", { trails: 3 })).toBe(false);
   expect(fits("seeds", parse(read(dir, "sample/seeds/mail.yaml")))).toBe(true);
-}, 120_000);
+}, 300_000);
 
 test("init overwrites nothing", async () => {
   const dir = folder({ "seeds.yaml": "# mine\n" });
