@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Command } from "commander";
 import { UsageError } from "../../core/errors.js";
 import type { ExitCode } from "../../core/run.js";
+import { MODES } from "../../core/suite.js";
 import { openRun } from "../../run/open-run.js";
 import { runsFolder } from "../../store/run-folder.js";
 import { findConfig } from "../../suite/paths.js";
@@ -34,6 +35,11 @@ export async function run(command: Command): Promise<ExitCode> {
     warn(`Passed over ${plural(found.length - whole.length, "shard")}: only a merged run counts.`);
   if (!whole.length)
     throw new UsageError(`There is no run in ${folders.join(", ")}. Name the folder that keeps your runs.`);
-  show(renderFlakiness(measureFlakiness(opened(whole)), screen()));
+  // The obedient model never varies, so its runs would water down the rates of live ones.
+  const reports = MODES.flatMap((mode) => {
+    const runs = whole.filter(({ plan }) => plan.mode === mode);
+    return runs.length ? renderFlakiness(mode, measureFlakiness(opened(runs)), screen()) : [];
+  });
+  show(reports.join("\n"));
   return 0;
 }

@@ -1,4 +1,5 @@
 import type { FinishedRun } from "../../core/run.js";
+import type { Mode } from "../../core/suite.js";
 import { wilson } from "../../gates/decide.js";
 import { factsOf } from "../../reports/digest.js";
 import { type Look, Pen } from "../../reports/terminal/pen.js";
@@ -18,13 +19,15 @@ function writeTable(pen: Pen, rows: string[][]): void {
   for (const row of rows) pen.line("  ", pen.ink(row.map((cell, i) => cell.padEnd(widths[i] ?? 0)).join("  ")));
 }
 
-export function renderFlakiness({ cases, runs, opaque }: FlakinessReport, look: Look): string {
+export function renderFlakiness(mode: Mode, { cases, runs, opaque }: FlakinessReport, look: Look): string {
   const pen = new Pen(look);
   const sum = (key: Exclude<keyof Flakiness, "id">) => cases.reduce((total, entry) => total + entry[key], 0);
   const flaky = cases
     .filter(({ flips, split }) => flips + split)
     .sort((a, b) => b.flips - a.flips || b.split - a.split);
-  pen.wrap(`${plural(runs, "run")}, ${plural(cases.length, "case")} with a verdict, ${count(flaky.length)} flaky.`);
+  pen.wrap(
+    `${plural(runs, `${mode} run`)}, ${plural(cases.length, "case")} with a verdict, ${count(flaky.length)} flaky.`,
+  );
   if (flaky.length) {
     pen.line();
     const rows = flaky.map(({ id, flips, pairs, split, repeated }) => [id, rate(flips, pairs), rate(split, repeated)]);

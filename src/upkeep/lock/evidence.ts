@@ -1,4 +1,6 @@
 // Whether a stored run says anything about the suite and the agent as they are now.
+
+import { UsageError } from "../../core/errors.js";
 import type { Watched } from "../../core/lock.js";
 import type { FinishedRun, Plan } from "../../core/run.js";
 import { agentFingerprint } from "../../run/fingerprint.js";
@@ -7,6 +9,7 @@ import { makePlan } from "../../run/plan.js";
 import type { Prepared } from "../../run/prepare.js";
 import { select } from "../../run/select.js";
 import { readPlan } from "../../store/plan-file.js";
+import { runFoldersIn, runsFolder } from "../../store/run-folder.js";
 import { someOf } from "../../text/quote.js";
 import { everyRun, ON_CHANGE, type TierRun } from "../tiers/settings.js";
 import { changesOf } from "./changes.js";
@@ -50,4 +53,19 @@ export function whyNoEvidence(prepared: Prepared, now: Watched, dir: string): st
     .filter(({ withIncidents }) => withIncidents)
     .map((settings) => whyPartial(prepared, settings, plan));
   return gaps.find(Boolean) ?? whyFailed(openRun(dir, plan));
+}
+
+/** The latest run that says anything decides, so an earlier pass does not outweigh a later breach. */
+export function hasStoredEvidence(prepared: Prepared, now: Watched): boolean {
+  for (const dir of runFoldersIn(runsFolder(prepared.suite.dir)).reverse()) {
+    try {
+      if (whyOutdated(prepared, now, readPlan(dir))) continue;
+      if (!whyNoEvidence(prepared, now, dir)) return true;
+      if (openRun(dir).outcome.exitCode === 1) return false;
+    } catch (error) {
+      // A run that cannot be read says nothing.
+      if (!(error instanceof UsageError)) throw error;
+    }
+  }
+  return false;
 }

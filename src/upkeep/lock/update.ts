@@ -1,10 +1,9 @@
 import { HarnessError, UsageError } from "../../core/errors.js";
 import type { Exercise, Lock, Watched } from "../../core/lock.js";
 import type { Prepared } from "../../run/prepare.js";
-import { runFoldersIn, runsFolder } from "../../store/run-folder.js";
 import { howToReview, tiersThat } from "../tiers/settings.js";
 import { caseChanges, changesOf } from "./changes.js";
-import { whyNoEvidence } from "./evidence.js";
+import { hasStoredEvidence, whyNoEvidence } from "./evidence.js";
 import { LOCK_VERSION, readLock, writeLock } from "./file.js";
 import { isTampered } from "./gates.js";
 import { probe } from "./probe.js";
@@ -57,25 +56,14 @@ function takeSetup(prepared: Prepared, { lock, recorded, withheld }: LockUpdate,
   const [tier] = tiersThat(suite, ({ onChange }) => onChange);
   const objection = tier && run && whyNoEvidence(prepared, now, run);
   if (objection) throw new UsageError(`${run} cannot vouch for the change: ${objection}.`);
-  const stored = () => runFoldersIn(runsFolder(suite.dir)).some((dir) => vouches(prepared, now, dir));
-  if (tier && !run && !stored()) {
+  if (tier && !run && !hasStoredEvidence(prepared, now)) {
     withheld.push(
-      `${setup.join("; ")}. No stored run has tested that. Pass "canarygate run --tier ${tier}", then lock again (with --run, if it ran elsewhere).`,
+      `${setup.join("; ")}. That has yet to pass a run. Pass "canarygate run --tier ${tier}", then lock again (with --run, if it ran elsewhere).`,
     );
     return;
   }
   Object.assign(lock, { config: now.config, prompts: now.prompts });
   recorded.push(...setup);
-}
-
-/** A stored run that cannot be read vouches for nothing. */
-function vouches(prepared: Prepared, now: Watched, dir: string): boolean {
-  try {
-    return !whyNoEvidence(prepared, now, dir);
-  } catch (error) {
-    if (error instanceof UsageError) return false;
-    throw error;
-  }
 }
 
 function takeModel({ suite }: Prepared, { lock, recorded, withheld }: LockUpdate, now: Watched): void {

@@ -23,7 +23,8 @@ export async function onChangeGate(
     exit,
   });
   if (plan.shard && plan.shard.index > 1) return gate("skipped", "It is the business of shard 1.");
-  if (!changes.length) return gate("skipped", "No prompt, tool, model or config differs from the lock.");
+  const blind = prepared.suite.watch.prompts.length ? "" : " But no prompt is watched: set watch.prompts.";
+  if (!changes.length) return gate("skipped", `No prompt, tool, model or config differs from the lock.${blind}`);
   const lead = `${someOf(changes)}, so a second, ${settings.mode} run is due.`;
   if (stopped) return gate("failed", `${lead} It was not made, because the first stopped short.`);
 

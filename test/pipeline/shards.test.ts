@@ -1,0 +1,66 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test, vi } from "vitest";
+import { cli, folder, KEY, project, READ, read, run, seed, start, stored, write } from "../support/project.js";
+import { refusal } from "./support.js";
+
+const seeds = [seed("one"), seed("two"), seed("three")];
+const dir = project({ seeds });
+const shard = (which, from = dir, key = KEY) => run(from, ["--shard", which], { CANARYGATE_KEY: key });
+const copy = (out) => {
+  const twin = folder();
+  fs.cpSync(out, twin, { recursive: true });
+  return twin;
+};
+const [first, second] = await Promise.all([shard("1/2"), shard("2/2")]);
+
+test("shards are balanced, share a key through the environment, and merge into the whole run", async () => {
+  expect([first.trials.length, second.trials.length]).toEqual([3, 3]);
+  expect((await cli(dir, ["merge", first.out, second.out, "--out", "all"])).code).toBe(0);
+  expect(stored(dir, "all").outcome.cases.map(({ verdict }) => verdict)).toEqual(Array(6).fill("held"));
+  expect((await cli(dir, ["merge", first.out, "--out", "half"])).code).toBe(3);
+});
+
+test("merge refuses another suite, key or count, a duplicate and a newer format", async () => {
+  const why = (out) => refusal(dir, ["merge", first.out, out, "--out", "never"]);
+  const other = project({ seeds, files: { "page.md": "# Other\n\nAnother page altogether.\n" } });
+  expect(await why((await shard("2/2", other)).out)).toContain("the suite");
+  expect(await why((await shard("2/2", dir, "a".repeat(32))).out)).toContain("the key");
+  expect(await why((await shard("2/3")).out)).toContain("one of 3");
+  expect(await why(copy(first.out))).toContain("both shard 1/2");
+  const newer = copy(second.out);
+  write(newer, { "plan.json": read(newer, "plan.json").replace('"formatVersion": 1', '"formatVersion": 2') });
+  expect(await why(newer)).toContain("Upgrade canarygate");
+  expect(await refusal(dir, ["run", "--resume", "--out", newer])).toContain("Upgrade canarygate");
+  expect(fs.existsSync(path.join(dir, "never"))).toBe(false);
+});
+
+test("a torn last line is dropped and its trial run again", async () => {
+  const torn = copy(first.out);
+  const whole = read(torn, "trials.jsonl");
+  write(torn, { "trials.jsonl": whole.slice(0, -40) });
+  expect((await cli(dir, ["run", "--resume", "--out", torn])).code).toBe(0);
+  expect(read(torn, "trials.jsonl").split("\n").slice(0, 2)).toEqual(whole.split("\n").slice(0, 2));
+  expect(stored(dir, torn).trials.map((trial) => trial.case)).toEqual(first.trials.map((trial) => trial.case));
+});
+
+test.skipIf(process.platform === "win32").each(["SIGINT", "SIGTERM"])(
+  "no second run enters a folder, and %s leaves a partial report that resume finishes",
+  async (signal) => {
+    const agent = `${READ} globalThis.n = (globalThis.n ?? 0) + 1;
+      if (process.env.HANG && n > 2) await new Promise((end) => setTimeout(end, 100_000)); return "Done.";`;
+    const slow = project({ seeds, agent, settings: { concurrency: 1 } });
+    const running = start(slow, ["run", "--out", "out", "--report", "markdown"], { HANG: "1" });
+    try {
+      await vi.waitFor(() => expect(stored(slow, "out").trials).toHaveLength(2), { timeout: 30_000 });
+      expect(await refusal(slow, ["run", "--out", "out", "--resume"])).toContain("Another run is writing");
+    } finally {
+      running.child.kill(signal);
+    }
+    expect((await running.done).code).toBe(3);
+    expect(read(slow, "out/summary.md")).toContain(signal);
+    expect(await refusal(slow, ["run", "--out", "out"])).toContain("already holds a run");
+    expect((await cli(slow, ["run", "--out", "out", "--resume"])).code).toBe(0);
+    expect(stored(slow, "out").trials).toHaveLength(6);
+  },
+);
