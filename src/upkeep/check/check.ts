@@ -10,6 +10,7 @@ import { findYaml, shownPath } from "../../suite/paths.js";
 import { readText } from "../../suite/yaml-file.js";
 import { plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
+import { readLock } from "../lock/file.js";
 import { runsOf, sizeOf } from "../minimum.js";
 import { readPolicyTests } from "../policy/table.js";
 import { type Credential, credentialsIn } from "./credentials.js";
@@ -104,10 +105,12 @@ function* quarantine(prepared: Prepared): Generator<Flag> {
 }
 
 function* sideFiles({ suite }: Prepared): Generator<Flag> {
-  try {
-    if (suite.policy?.tests) readPolicyTests(suite.policy.tests);
-  } catch (error) {
-    yield* problemsOf(error);
+  for (const read of [() => suite.policy?.tests && readPolicyTests(suite.policy.tests), () => readLock(suite)]) {
+    try {
+      read();
+    } catch (error) {
+      yield* problemsOf(error);
+    }
   }
 }
 
