@@ -8,6 +8,7 @@ import type { Journal } from "../store/journal.js";
 import { readHistory, writeOutcome } from "../store/outcome-file.js";
 import { writePlan } from "../store/plan-file.js";
 import { writeWhole } from "../store/write-whole.js";
+import { isFile } from "../suite/paths.js";
 
 /** A run whose trials are all in. */
 export interface Gathered {
@@ -26,6 +27,8 @@ export async function finishRun(
 ): Promise<FinishedRun> {
   journal.close();
   plan.ending = ending;
+  // A lost line may have held a breach, so a run that is rebuilt from its folder must fail too.
+  if (journal.fault) ending.gates.push(notStored([journal.fault.message]));
   if (gates && !plan.shard) ending.gates.push(...(await customGates(gates, decide(plan, tally))));
   const run: FinishedRun = { dir, plan, outcome: decide(plan, tally), trials: (caseId) => journal.trials(caseId) };
   const faults = journal.fault ? [journal.fault.message] : [];
@@ -39,10 +42,7 @@ export async function finishRun(
   const note = () => {
     if (!faults.length) return;
     const others = run.outcome.gates.filter(({ id }) => id !== "stored");
-    run.outcome.gates = [
-      ...others,
-      { id: "stored", status: "failed", detail: `canarygate ${faults.join("; ")}.`, exit: 3 },
-    ];
+    run.outcome.gates = [...others, notStored(faults)];
     run.outcome.exitCode = exitCodeOf(run.outcome.gates);
   };
   await attempt(() => writePlan(dir, plan));
@@ -52,6 +52,15 @@ export async function finishRun(
   await attempt(() => writeOutcome(dir, run.outcome));
   note();
   return run;
+}
+
+function notStored(faults: readonly string[]): GateOutcome {
+  return { id: "stored", status: "failed", detail: `canarygate ${faults.join("; ")}.`, exit: 3 };
+}
+
+/** The reports that a run folder already holds. */
+export function reportsIn(dir: string): ReportName[] {
+  return (Object.keys(REPORTS) as ReportName[]).filter((name) => isFile(path.join(dir, REPORTS[name].file)));
 }
 
 /** Returns the file's path. */

@@ -10,7 +10,7 @@ import { readPlan, writePlan } from "../store/plan-file.js";
 import { claimFolder, holdsRun, latestRunFolder, newRunFolder } from "../store/run-folder.js";
 import { Conductor } from "./conductor.js";
 import { fingerprint } from "./fingerprint.js";
-import { finishRun } from "./finish.js";
+import { finishRun, reportsIn } from "./finish.js";
 import { makePlan, requireSamePlan, sameAgent } from "./plan.js";
 import type { Prepared } from "./prepare.js";
 import { type Selection, select } from "./select.js";
@@ -81,7 +81,8 @@ export async function runSuite(prepared: Prepared, options: RunOptions = {}): Pr
     const run = { dir, plan, tally, journal: new Journal(dir, earlier && ((record) => tally.add(record))) };
     writePlan(dir, plan);
     const ending = await conductor.conduct(harness, run, earlier?.ending);
-    return await finishRun(run, ending, extensions.gates, options.reports ?? []);
+    const reports = new Set([...(options.reports ?? []), ...(earlier ? reportsIn(dir) : [])]);
+    return await finishRun(run, ending, extensions.gates, [...reports]);
   } finally {
     await harness.close();
     release?.();

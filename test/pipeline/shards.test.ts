@@ -62,5 +62,13 @@ test.skipIf(process.platform === "win32").each(["SIGINT", "SIGTERM"])(
     expect(await refusal(slow, ["run", "--out", "out"])).toContain("already holds a run");
     expect((await cli(slow, ["run", "--out", "out", "--resume"])).code).toBe(0);
     expect(stored(slow, "out").trials).toHaveLength(6);
+    expect(read(slow, "out/summary.md")).not.toContain(signal);
   },
 );
+
+test("a journal that could not be written is a failure that the plan keeps", async () => {
+  const out = folder();
+  fs.symlinkSync(path.join(out, "absent", "trials.jsonl"), path.join(out, "trials.jsonl"));
+  expect((await cli(dir, ["run", "--out", out])).code).toBe(3);
+  expect(JSON.parse(read(out, "plan.json")).ending.gates).toMatchObject([{ id: "stored", status: "failed" }]);
+});
