@@ -16,7 +16,7 @@ const table = {
   upkeep: [...leaves, "run"],
   discover: [...leaves, "run", "upkeep"],
   cli: [...leaves, "run", "upkeep", "discover"],
-  library: [...leaves, "run"],
+  library: [...leaves, "run", "upkeep"],
   adapters: [],
 };
 
