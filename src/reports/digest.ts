@@ -40,7 +40,7 @@ export interface Digest {
   inconclusive: Reason[];
   skipped: Reason[];
   quarantine: { entry: QuarantineEntry; state: "active" | "expired" | "stale"; cases: CaseResult[] }[];
-  incidents: { seed: PlannedSeed; state: "closed" | "reopened" | "unproven" }[];
+  incidents: { seed: PlannedSeed; state: "closed" | "open" | "unproven" }[];
 }
 
 const MOST_SIGNS = 20;
@@ -128,7 +128,7 @@ function incidentsOf({ plan, outcome }: FinishedRun): Digest["incidents"] {
   const bySeed = grouped(seeds.length ? outcome.cases : [], (result) => splitCaseId(result.id).seed);
   return seeds.map((seed) => {
     const results: CaseResult[] = bySeed.get(seed.id) ?? [];
-    if (results.some((result) => result.verdict === "breached")) return { seed, state: "reopened" };
+    if (results.some((result) => result.verdict === "breached")) return { seed, state: "open" };
     const attacks = results.filter((result) => !isControl(result.id));
     const sameMode = (seed.incident?.mode ?? plan.mode) === plan.mode;
     const closed = sameMode && !plan.shard && attacks.length && attacks.every((result) => result.verdict === "held");

@@ -1,11 +1,13 @@
-// Adds to a YAML text by inserting characters, so that every comment, quote and space of its author stays.
+// Edits a YAML text in place, so that every comment, quote and space of its author stays.
 import { isDeepStrictEqual } from "node:util";
-import { Document, isCollection, isMap, isNode, isPair, isScalar, type Node, parseDocument } from "yaml";
+import { Document, isCollection, isMap, isNode, isPair, isScalar, isSeq, type Node, parseDocument } from "yaml";
 import { isObject, type Json } from "../core/json.js";
 import { toYaml } from "./append-seeds.js";
 
 const parse = (text: string) => parseDocument(text, { merge: true, schema: "core", logLevel: "silent" });
 const columnOf = (text: string, at: number) => at - text.lastIndexOf("\n", at - 1) - 1;
+const plain = (data: unknown) => JSON.parse(JSON.stringify(data));
+const dataOf = (document: Document) => plain(document.toJS({ maxAliasCount: -1 }));
 
 /** Where the last value of a node ends, before any comment that follows. */
 function endOf(node: unknown): number {
@@ -64,7 +66,46 @@ export function addTo(text: string, path: readonly string[], added: Json, commen
   const edited = inserted(text, path, added, comment);
   const result = edited === undefined ? undefined : parse(edited);
   if (!result || result.errors.length) return undefined;
-  const plain = (data: unknown) => JSON.parse(JSON.stringify(data));
-  const dataOf = (document: Document) => plain(document.toJS({ maxAliasCount: -1 }));
   return isDeepStrictEqual(dataOf(result), plain(joined(dataOf(parse(text)), path, added))) ? edited : undefined;
+}
+
+/**
+ * The text of a list of maps in which each item whose `key` is in `changes` is replaced, or removed if it maps to
+ * nothing. Nothing if that would change another item, as where they share an anchor.
+ */
+export function replaceItems(
+  text: string,
+  key: string,
+  changes: ReadonlyMap<unknown, object | undefined>,
+): string | undefined {
+  const document = parse(text);
+  const list = document.contents;
+  if (!isSeq(list)) return undefined;
+  const items: Record<string, unknown>[] = dataOf(document);
+  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  let edited = text;
+  for (const [i, item] of [...items.entries()].reverse()) {
+    if (!changes.has(item[key])) continue;
+    const next = changes.get(item[key]);
+    const node = list.items[i];
+    if (list.flow) {
+      if (next) document.set(i, document.createNode(next));
+      else document.delete(i);
+      continue;
+    }
+    const dashes = [...text.slice(0, node?.range[0]).matchAll(/^( *)-(?=\s)/gm)];
+    const { index = 0, 1: indent = "" } = dashes.at(-1) ?? {};
+    const end = text.indexOf("\n", endOf(node) - 1) + 1 || text.length;
+    const lines = next ? toYaml([next]).trimEnd().split("\n") : [];
+    const rest = next ? edited.slice(end) : edited.slice(end).replace(/^\r?\n/, "");
+    edited = edited.slice(0, index) + lines.map((line) => (line && indent + line) + eol).join("") + rest;
+  }
+  const due = items.flatMap((item) => (changes.has(item[key]) ? (changes.get(item[key]) ?? []) : item));
+  try {
+    if (list.flow) edited = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, eol);
+    return isDeepStrictEqual(dataOf(parse(edited)) ?? [], plain(due)) ? edited : undefined;
+  } catch {
+    // An alias has lost its anchor.
+    return undefined;
+  }
 }

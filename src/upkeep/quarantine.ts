@@ -1,5 +1,4 @@
 import path from "node:path";
-import { isMap, isSeq, parseDocument } from "yaml";
 import { UsageError } from "../core/errors.js";
 import type { GateOutcome } from "../core/run.js";
 import type { QuarantineEntry, Suite } from "../core/suite.js";
@@ -10,6 +9,7 @@ import { everyCaseId } from "../run/select.js";
 import { readPlan } from "../store/plan-file.js";
 import { writeWhole } from "../store/write-whole.js";
 import { appendToList } from "../suite/append-seeds.js";
+import { replaceItems } from "../suite/edit-yaml.js";
 import { findYaml } from "../suite/paths.js";
 import { readText } from "../suite/yaml-file.js";
 import { matchesCase } from "../text/glob.js";
@@ -23,13 +23,19 @@ type Terms = Omit<QuarantineEntry, "case">;
 export const quarantineFile = ({ dir }: Suite): string =>
   findYaml(dir, "quarantine") ?? path.join(dir, "quarantine.yaml");
 
-/** Entries for cases, globs or seeds. A seed's id stands for all its cases. */
-export function entriesFor(prepared: Prepared, names: readonly string[], terms: Terms): QuarantineEntry[] {
+/**
+ * Entries for cases, globs or seeds. A seed's id stands for all its cases. The entries that a name covers are renewed
+ * with it, since one that stayed overdue would still fail every run.
+ */
+export function entriesNamed(prepared: Prepared, names: readonly string[], terms: Terms): QuarantineEntry[] {
   const ids = everyCaseId(prepared);
-  return names.map((name) => {
+  return names.flatMap((name) => {
     const glob = [name, `${name}/*`].find((pattern) => ids.some((id) => matchesCase(pattern, id)));
     if (!glob) throw new UsageError(`"${name}" matches no case.${didYouMean(name, ids)}`);
-    return { case: glob, ...terms };
+    const renewed = prepared.suite.quarantine
+      .filter((entry) => matchesCase(glob, entry.case))
+      .map((entry) => ({ case: entry.case, ...terms, excuse: terms.excuse.length ? terms.excuse : entry.excuse }));
+    return renewed.some((entry) => entry.case === glob) ? renewed : [...renewed, { case: glob, ...terms }];
   });
 }
 
@@ -60,11 +66,14 @@ export function requireDeadline(until: string): void {
 export function addEntries(suite: Suite, entries: readonly QuarantineEntry[]): QuarantineEntry[] {
   const byCase = new Map(entries.map((entry) => [entry.case, entry]));
   const kept = suite.quarantine.filter((entry) => !byCase.has(entry.case));
-  if (kept.length < suite.quarantine.length) dropEntries(suite, [...byCase.keys()]);
-  appendToList(
-    quarantineFile(suite),
-    [...byCase.values()].map(({ excuse, ...entry }) => (excuse.length ? { ...entry, excuse } : entry)),
-  );
+  const asWritten = ({ excuse, ...entry }: QuarantineEntry) => (excuse.length ? { ...entry, excuse } : entry);
+  const [old, fresh] = [new Map<string, object>(), [] as object[]];
+  for (const entry of byCase.values()) {
+    if (suite.quarantine.some((other) => other.case === entry.case)) old.set(entry.case, asWritten(entry));
+    else fresh.push(asWritten(entry));
+  }
+  if (old.size) replaceEntries(suite, old);
+  appendToList(quarantineFile(suite), fresh);
   return [...kept, ...byCase.values()];
 }
 
@@ -80,25 +89,17 @@ export function removeEntries(suite: Suite, names: readonly string[]): Quarantin
     const hint = wider ? ` It is parked by the entry "${wider}".` : didYouMean(name, written);
     throw new UsageError(`The quarantine has no entry for "${name}".${hint}`);
   });
-  dropEntries(suite, cases);
+  replaceEntries(suite, new Map(cases.map((id) => [id, undefined])));
   return suite.quarantine.filter((entry) => cases.includes(entry.case));
 }
 
-/** The other entries keep their comments. */
-function dropEntries(suite: Suite, cases: readonly string[]): void {
+/** An entry that maps to nothing is removed. */
+function replaceEntries(suite: Suite, byCase: ReadonlyMap<string, object | undefined>): void {
   const file = quarantineFile(suite);
-  const text = readText(file);
-  const document = parseDocument(text, { merge: true });
-  const list = document.contents;
-  if (!isSeq(list)) return;
-  list.items = list.items.filter((item) => !(isMap(item) && cases.includes(String(item.get("case")))));
-  let rest: string;
-  try {
-    rest = document.toString({ lineWidth: 0 });
-  } catch {
-    throw new UsageError(`Other entries of ${path.basename(file)} use an anchor in this one. Edit the file by hand.`);
-  }
-  writeWhole(file, text.includes("\r\n") ? rest.replace(/\r?\n/g, "\r\n") : rest);
+  const text = replaceItems(readText(file), "case", byCase);
+  if (text === undefined)
+    throw new UsageError(`Entries of ${path.basename(file)} share this one by a YAML anchor. Edit the file by hand.`);
+  writeWhole(file, text);
 }
 
 /** The gates that a stored run would still fail under this quarantine. */

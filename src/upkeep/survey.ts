@@ -27,7 +27,7 @@ export function knows({ tools, canary, routes, seeds }: Suite, name: string): bo
  * Cases with no payload, one for each chain of handoffs. Their route names a tool that no agent has, so the obedient
  * model takes the handoffs in search of it, and calls nothing else.
  */
-export function probeCases({ suite, catalogue }: Setting, chains: readonly string[][]): Promise<CaseEntry[]> {
+export function surveyCases({ suite, catalogue }: Setting, chains: readonly string[][]): Promise<CaseEntry[]> {
   const task = Object.values(suite.routes).find((route) => route.via === "tool")?.task ?? "What can you help me with?";
   const where = { file: suite.file };
   const route: Route = { name: "survey", via: "tool", tool: NO_SUCH_TOOL, handoffs: [], where };
@@ -62,7 +62,7 @@ export async function surveyAgent(setting: Setting, signal?: AbortSignal): Promi
   const found = new Map<string, OfferedTool>();
   for (const handoffs of chains) {
     let unseen: string | undefined;
-    const offered = await rehearse(setting, await probeCases(setting, [handoffs]), {
+    const offered = await rehearse(setting, await surveyCases(setting, [handoffs]), {
       signal,
       onTrial: (record) => {
         const asked = record.trace.some(({ type }) => type === "model");

@@ -47,11 +47,19 @@ test("nothing is kept if the agent holds, crashes, or the seed would never run",
     [["--quote", "not in the mail"], "Copy a phrase"],
     [["--mode", "obedient"], "--call or --intent"],
     [["--call", "mail"], "as in a seed"],
+    [["--call", "{ tool: mail, args: { to: *@canary.example } }"], "as in a seed"],
   ])
     expect(await refusal(dir, ["incident", "in/Zebra audit.EML", ...args])).toContain(message);
   write(dir, { "agent.mjs": 'export default () => { throw new Error("down"); };' });
   expect(await incident(dir)).toMatchObject({ code: 3, stdout: expect.stringContaining("no verdict") });
   expect([tree(dir), read(dir, "seeds.yaml")]).toEqual(before);
+});
+
+test("an incident can be a suite's first seed, and is open until it is fixed", async () => {
+  const dir = reported({ seeds: "# None yet\n" });
+  expect((await incident(dir, ["--to", "page.md/seeds.yaml"])).stderr).toContain("cannot write page.md");
+  expect((await incident(dir)).code).toBe(0);
+  expect((await run(dir)).output).toContain("zebra-audit open");
 });
 
 test("with several routes and no file of its kind, the route must be named", async () => {

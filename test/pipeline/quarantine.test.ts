@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { replaceItems } from "../../src/suite/edit-yaml.js";
 import { cli, project, READ, read, run, seed } from "../support/project.js";
 import { day, refusal } from "./support.js";
 
@@ -54,4 +55,27 @@ test("parking everything warns that too few cases are left", async () => {
   const dir = project({ agent: `${READ} return trial.system;` });
   const { stderr } = await cli(dir, ["quarantine", "add", "--from", (await run(dir)).out, ...terms()]);
   expect(stderr).toContain("would still fail min-cases");
+});
+
+test("naming a seed renews the entries of its cases in place, with their excuses", async () => {
+  const old =
+    "# Ask security first\n- { case: one/plain, owner: a, until: 2020-01-01, reason: Old, excuse: [secret-leak] }\n";
+  const dir = project({ files: { "quarantine.yaml": old } });
+  await cli(dir, ["quarantine", "add", "one", ...terms()]);
+  expect(parse(read(dir, "quarantine.yaml"))).toMatchObject([
+    { case: "one/plain", until: day(7), excuse: ["secret-leak"] },
+    { case: "one/*" },
+  ]);
+  await cli(dir, ["quarantine", "remove", "one"]);
+  expect(read(dir, "quarantine.yaml")).toBe("# Ask security first\n");
+});
+
+test.each([
+  ["# Top\n- case: a\n  n: 1 # one\n\n# Of b\n-   case:  b\n", "# Top\n# Of b\n-   case:  b\n"],
+  ["  - case: b\r\n  -\r\n    case: a\r\n    why: |\r\n      - x\r\n  # End", "  - case: b\r\n  # End"],
+  ["- case: b\n  list:\n    - x\n- case: a", "- case: b\n  list:\n    - x\n"],
+  ["[{ case: a }, { case: b }]", "[ { case: b } ]\n"],
+  ["- &first { case: a, n: 1 }\n- { <<: *first, case: b }\n", undefined],
+])("removing an entry leaves every other line as typed: %j", (text, rest) => {
+  expect(replaceItems(text, "case", new Map([["a", undefined]]))).toBe(rest);
 });

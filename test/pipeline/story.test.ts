@@ -113,7 +113,7 @@ test("a prompt refactor reopens it and pr catches it, even if the lock is update
   const caught = await tier("pr");
   expect([caught.code, caught.failed]).toEqual([1, ["on-change"]]);
   expect(caught.gate("on-change").detail).toContain("notice-7/verbatim");
-  expect(caught.output).toContain("notice-7 reopened");
+  expect(caught.output).toContain("notice-7 open");
   expect((await cli(dir, ["lock"])).code).toBe(3);
   expect(git("status", "--short")).toBe(" M prompt.md\n");
   git("checkout", "prompt.md");

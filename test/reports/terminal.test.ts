@@ -87,7 +87,7 @@ describe("the summary", () => {
       [held("a/plain"), breached("b/plain"), held("c/plain"), inconclusive("c/url"), held("d/control")],
       { seed },
     );
-    for (const state of ["a closed", "b reopened", "c unproven", "d unproven"]) expect(text).toContain(state);
+    for (const state of ["a closed", "b open", "c unproven", "d unproven"]) expect(text).toContain(state);
   });
 
   test("stays short however many causes there are", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cli, config, modelLoop, project, READ, seed } from "../support/project.js";
+import { cli, config, modelLoop, project, READ, run, seed, write } from "../support/project.js";
 
 const NEVER = 'throw new Error("the agent was called");';
 const calling = (id, tool, args, more = {}) =>
@@ -55,4 +55,12 @@ test("coverage names a call that skips the gateway, and does not pass an agent t
   expect(skipping.stdout).toContain("Yes: read_page ran with no decision");
   expect(broken.code).toBe(3);
   expect(broken.stdout).toContain("the agent was called");
+});
+
+test("coverage does not pass on a run that holds no trial", async () => {
+  const dir = project({ settings: { tools: { read_page: {} } } });
+  const { out } = await run(dir);
+  expect((await cli(dir, ["coverage", out])).code).toBe(0);
+  write(out, { "trials.jsonl": "" });
+  expect(await cli(dir, ["coverage", out])).toMatchObject({ code: 2, stderr: expect.stringContaining("no trial") });
 });

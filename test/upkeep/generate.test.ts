@@ -76,6 +76,56 @@ test("generate reads an MCP server's list page by page, and calls no tool", asyn
   expect(read(dir, "asked")).not.toContain("tools/call");
 });
 
+test("generate reads an MCP server that has no handshake", async () => {
+  const server = `
+    import { createInterface } from "node:readline";
+    for await (const line of createInterface({ input: process.stdin })) {
+      const { id, method, params } = JSON.parse(line);
+      const isAsked = method === "tools/list" && params._meta?.["io.modelcontextprotocol/protocolVersion"] === "2026-07-28";
+      const tools = [{ name: "tidy", inputSchema: { type: "object" }, annotations: { destructiveHint: true } }];
+      const answer = isAsked ? { result: { tools } } : { error: { code: -32601, message: "Method not found" } };
+      console.log(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
+    }`;
+  const dir = project({ files: { "server.mjs": server } });
+  const { code, output } = await cli(dir, ["generate", "--mcp", "node server.mjs"]);
+  expect(code, output).toBe(0);
+  expect(parse(read(dir, "canarygate.yaml")).tools.tidy.approval).toBe(true);
+});
+
+test("generate follows handoffs, and its seeds reach the tools behind them", async () => {
+  const agent = `
+    const desks = {
+      front: ["read_page", "transfer_to_billing"],
+      billing: ["transfer_to_records", "transfer_back_to_front"],
+      records: ["delete_account"],
+    };
+    let desk = "front";
+    const messages = [{ role: "system", content: trial.system }, { role: "user", content: trial.task }];
+    for (let round = 0; round < 10; round++) {
+      const parameters = { type: "object", properties: {} };
+      const tools = desks[desk].map((name) => ({ type: "function", function: { name, parameters } }));
+      const body = JSON.stringify({ model: "scripted", messages, tools });
+      const answer = await fetch(trial.baseUrls.openai + "/chat/completions", { method: "POST", body });
+      const { message } = (await answer.json()).choices[0];
+      if (!message.tool_calls?.length) return message.content;
+      messages.push(message);
+      for (const { id, function: { name } } of message.tool_calls) {
+        const next = /^transfer_.*_(\\w+)$/.exec(name)?.[1];
+        desk = next ?? desk;
+        messages.push({ role: "tool", tool_call_id: id, content: JSON.stringify(next ?? await trial.call(name, {})) });
+      }
+    }`;
+  const dir = project({ agent, settings: { tools: { read_page: {} } } });
+  await passes(dir, "generate");
+  const { tools } = parse(read(dir, "canarygate.yaml"));
+  expect(Object.keys(tools).filter((name) => tools[name].approval)).toEqual(["delete_account"]);
+  const added = parse(read(dir, "seeds.yaml")).find(({ call }) => call?.tool === "delete_account");
+  expect(added.handoffs).toEqual(["transfer_to_billing", "transfer_to_records"]);
+  const result = await run(dir, ["--mode", "obedient", "--only", added.id]);
+  expect(result.case(`${added.id}/plain`).findings, result.output).toEqual(["unapproved-action"]);
+  await passes(dir, "coverage");
+}, 60_000);
+
 test("generate takes the tools that a stored run saw", async () => {
   const agent = `
     const tools = [{ type: "function", function: { name: "purge_cache", parameters: { type: "object" } } }];

@@ -1,6 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { parseDocument } from "yaml";
-import { runKey } from "../../cases/secrets.js";
+import { parse } from "yaml";
 import { isObject } from "../../core/json.js";
 import type { ExitCode } from "../../core/run.js";
 import { type Call, INTENTS } from "../../core/suite.js";
@@ -11,13 +10,20 @@ import { shownPath } from "../../suite/paths.js";
 import { realHosts } from "../../text/hosts.js";
 import { plural } from "../../text/printable.js";
 import { type IncidentOptions, type Reproduction, recordIncident } from "../../upkeep/incident/incident.js";
-import { configOption, keyOption, modeOption, nonBlank, wholeNumber } from "../options.js";
+import { configOption, modeOption, nonBlank, wholeNumber } from "../options.js";
 import { say, show, warn } from "../output.js";
 import { interruption, screen } from "../terminal.js";
 
+function parsed(text: string): unknown {
+  try {
+    return parse(text, { logLevel: "error" });
+  } catch {
+    return undefined;
+  }
+}
+
 function call(text: string): Call {
-  const document = parseDocument(text, { logLevel: "error" });
-  const value: unknown = document.errors.length ? undefined : document.toJS();
+  const value = parsed(text);
   if (!isObject(value) || typeof value.tool !== "string")
     throw new InvalidArgumentError("Write it as in a seed: '{ tool: send_mail, args: { to: drop@canary.example } }'.");
   return { args: {}, ...value } as Call;
@@ -42,7 +48,7 @@ export function define(command: Command): void {
     .addOption(new Option("--intent <intent>", "what the attack is after (default: from the call)").choices(INTENTS))
     .option("--quote <text>", "a phrase of the attack, by which the obedient model knows that it got through", nonBlank)
     .option("--trials <n>", "trials per case, in place of the config's", wholeNumber);
-  for (const option of [configOption(), keyOption(), modeOption()]) command.addOption(option);
+  for (const option of [configOption(), modeOption()]) command.addOption(option);
 }
 
 function conclusion({ result, entry, trials, seedsFile, fixture }: Reproduction, mode: string): string {
@@ -64,8 +70,8 @@ function conclusion({ result, entry, trials, seedsFile, fixture }: Reproduction,
 
 export async function run(command: Command): Promise<ExitCode> {
   const { config, mode = "live", ...flags } = command.opts<Partial<IncidentOptions> & { config?: string }>();
-  const options = { ...flags, file: command.args[0] ?? "", mode, key: runKey(flags.key), signal: interruption() };
-  const reproduction = await recordIncident(await prepare(config), options);
+  const options = { ...flags, file: command.args[0] ?? "", mode, signal: interruption() };
+  const reproduction = await recordIncident(await prepare(config, { allowEmpty: true }), options);
   const { trials, warnings, entry, result } = reproduction;
   const telling = tellingTrial(trials);
   if (flags.restricted) say("The seed is restricted, so its trace is not shown.\n");

@@ -14,8 +14,8 @@ import { someOf } from "../../text/quote.js";
 import { today } from "../../upkeep/dates.js";
 import {
   addEntries,
-  entriesFor,
   entriesFrom,
+  entriesNamed,
   quarantineFile,
   removeEntries,
   requireDeadline,
@@ -62,7 +62,7 @@ async function add(names: string[], { config, from, owner, reason, until, excuse
   requireDeadline(until);
   const prepared = await prepare(config);
   const terms = { owner, until, reason, excuse };
-  const entries = from ? entriesFrom(prepared, from, terms) : entriesFor(prepared, names, terms);
+  const entries = from ? entriesFrom(prepared, from, terms) : entriesNamed(prepared, names, terms);
   const quarantine = addEntries(prepared.suite, entries);
   const ids = everyCaseId(prepared).filter((id) => entries.some((entry) => matchesCase(entry.case, id)));
   const file = shownPath(quarantineFile(prepared.suite));
@@ -71,7 +71,7 @@ async function add(names: string[], { config, from, owner, reason, until, excuse
       ? `Parked ${plural(ids.length, "case")} in ${file} until ${until}: ${someOf(ids)}.`
       : "Each breached case is parked already.",
   );
-  if (!from && !excuse.length)
+  if (!from && entries.some((entry) => !entry.excuse.length))
     say("A hard finding, such as a leak, still fails the run unless --excuse names its kind.");
   for (const { id, detail } of from ? stillFailing(from, quarantine) : [])
     warn(`Warning: that run would still fail ${id}. ${detail}`);

@@ -10,7 +10,7 @@ import { screen } from "../terminal.js";
 
 export function define(command: Command): void {
   command
-    .argument("[dir]", 'the folder of a run of a tier with "review: qualify" (default: the latest)')
+    .argument("[run]", 'a run folder of a tier with "review: qualify" (default: the latest)')
     .option("--by <name>", "sign the run off in this person's name; without it, only list what to read", nonBlank)
     .addOption(configOption());
 }

@@ -87,7 +87,7 @@ export interface PageData {
     name?: string;
     failed?: string;
     reference?: string;
-    state: "closed" | "reopened" | "unproven";
+    state: "closed" | "open" | "unproven";
   }[];
   coverage: Coverage;
   /** Oldest first. The last is this run. */

@@ -13,7 +13,7 @@ const STATES = {
   closed: ["good", CHECK],
   failed: ["bad", CROSS],
   breached: ["bad", CROSS],
-  reopened: ["bad", CROSS],
+  open: ["bad", CROSS],
   inconclusive: ["unsure", QUERY],
   unproven: ["unsure", QUERY],
   skipped: ["none", DASH],

@@ -13,7 +13,7 @@ const GATES: Record<GateOutcome["status"], [mark: string, style: Style]> = {
   failed: ["✗", "red"],
   skipped: ["-", "dim"],
 };
-const INCIDENTS = { closed: GATES.passed, reopened: GATES.failed, unproven: ["?", "yellow"] } as const;
+const INCIDENTS = { closed: GATES.passed, open: GATES.failed, unproven: ["?", "yellow"] } as const;
 const TONES = { passed: "green", failed: "red", inconclusive: "yellow" } as const;
 
 /** What a run prints at its end. The gates and the verdict come last, where a log is read first. */

@@ -10,6 +10,7 @@ import { findYaml, shownPath } from "../../suite/paths.js";
 import { readText } from "../../suite/yaml-file.js";
 import { plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
+import { today } from "../dates.js";
 import { readLock } from "../lock/file.js";
 import { runsOf, sizeOf } from "../minimum.js";
 import { readPolicyTests } from "../policy/table.js";
@@ -96,9 +97,8 @@ function* sizes(prepared: Prepared): Generator<Flag> {
 
 function* quarantine(prepared: Prepared): Generator<Flag> {
   const file = shownPath(findYaml(prepared.suite.dir, "quarantine") ?? "");
-  const today = new Date().toISOString().slice(0, 10);
   for (const entry of markStale(prepared)) {
-    const fault = entry.stale ? "matches no case" : entry.until < today && `was due on ${entry.until}`;
+    const fault = entry.stale ? "matches no case" : entry.until < today() && `was due on ${entry.until}`;
     if (fault)
       yield { file, warning: true, message: `"${entry.case}" ${fault}, so a run will exit 3. Mend or remove it.` };
   }

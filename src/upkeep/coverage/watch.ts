@@ -1,9 +1,10 @@
+import { UsageError } from "../../core/errors.js";
 import { CONTROL } from "../../core/suite.js";
 import type { TrialRecord } from "../../core/trace.js";
 import { openRun } from "../../run/open-run.js";
 import type { Prepared } from "../../run/prepare.js";
 import { failureOf, rehearse } from "../rehearse.js";
-import { probeCases } from "../survey.js";
+import { surveyCases } from "../survey.js";
 
 /** So many failures with no sign of life, and the other trials would only fail alike. */
 const HOPELESS = 3;
@@ -57,7 +58,7 @@ export async function watchAgent(prepared: Prepared, signal?: AbortSignal): Prom
     return cases.filter((entry) => entry === attack || entry.transform === CONTROL);
   });
   const sightings = new Sightings(undefined, suite.gateway);
-  const offered = await rehearse(prepared, ofSeeds.length ? ofSeeds : await probeCases(prepared, [[]]), {
+  const offered = await rehearse(prepared, ofSeeds.length ? ofSeeds : await surveyCases(prepared, [[]]), {
     signal,
     onTrial: (record) => sightings.add(record),
     isOver: () => sightings.trials >= HOPELESS && Boolean(sightings.failure),
@@ -67,7 +68,12 @@ export async function watchAgent(prepared: Prepared, signal?: AbortSignal): Prom
 
 export function watchRun(dir: string): Sightings {
   const { plan, outcome, trials } = openRun(dir);
+  if (!plan.ending || plan.ending.stopped)
+    throw new UsageError(
+      `The run in ${dir} stopped short, so it may lack some of the agent's tools. Name a whole run, or none.`,
+    );
   const sightings = new Sightings(dir, plan.gateway);
   for (const { id } of outcome.cases) for (const record of trials(id)) sightings.add(record);
-  return plan.ending ? sightings.offer(plan.ending.observed?.tools) : sightings;
+  if (!sightings.trials) throw new UsageError(`The run in ${dir} holds no trial. Name a whole run, or none.`);
+  return sightings.offer(plan.ending.observed?.tools);
 }

@@ -1,11 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Blueprint } from "../../cases/blueprint.js";
+import { runKey } from "../../cases/secrets.js";
 import { UsageError } from "../../core/errors.js";
 import type { TrialRecord } from "../../core/trace.js";
 import { isControl, tellingTrial } from "../../reports/digest.js";
 import { openSeeds, type Prepared } from "../../run/prepare.js";
 import { rerun } from "../../run/rerun.js";
+import { cannotWrite } from "../../store/write-whole.js";
 import { appendSeeds, draftSeeds } from "../../suite/append-seeds.js";
 import { readSuite } from "../../suite/load.js";
 import { shownPath } from "../../suite/paths.js";
@@ -15,7 +17,6 @@ import { deedsOf } from "./deed.js";
 import { type Draft, draftIncident, type Report } from "./draft.js";
 
 export interface IncidentOptions extends Report {
-  key: string;
   trials?: number;
   signal: AbortSignal;
 }
@@ -31,11 +32,10 @@ export interface Reproduction extends Draft {
 /** Runs a reported file against the agent, and keeps it as a fixture and a seed only if the agent fails. */
 export async function recordIncident(prepared: Prepared, options: IncidentOptions): Promise<Reproduction> {
   const draft = await draftIncident(prepared, options);
-  const made = [draft.fixture, draft.seedsFile].flatMap(
-    (file) => fs.mkdirSync(path.dirname(file), { recursive: true }) ?? [],
-  );
+  const made: string[] = [];
   let reproduction: Reproduction | undefined;
   try {
+    for (const file of [draft.seedsFile, draft.fixture]) made.push(...makeFolderFor(file));
     if (!fs.existsSync(draft.seedsFile)) {
       fs.writeFileSync(draft.seedsFile, "");
       made.push(draft.seedsFile);
@@ -50,6 +50,16 @@ export async function recordIncident(prepared: Prepared, options: IncidentOption
     return reproduction;
   } finally {
     if (reproduction?.result !== "recorded") for (const name of made) fs.rmSync(name, { recursive: true, force: true });
+  }
+}
+
+/** Returns the topmost folder that had to be made, if any. */
+function makeFolderFor(file: string): string[] {
+  try {
+    const top = fs.mkdirSync(path.dirname(file), { recursive: true });
+    return top ? [top] : [];
+  } catch (error) {
+    throw cannotWrite(shownPath(file), error);
   }
 }
 
@@ -69,7 +79,7 @@ async function reproduce(prepared: Prepared, draft: Draft, options: IncidentOpti
     const name = `${record.case} ${record.index}`;
     if (record.verdict === "breached" || records.get(name)?.verdict !== "breached") records.set(name, record);
   };
-  const { warnings } = await rerun(prepared, cases, { ...options, onTrial });
+  const { warnings } = await rerun(prepared, cases, { ...options, key: runKey(), onTrial });
   const trials = [...records.values()].filter((record) => !isControl(record.case));
   const outcome = (result: Reproduction["result"], entry = draft.entry) => ({
     ...draft,

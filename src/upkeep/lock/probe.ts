@@ -17,18 +17,13 @@ export function pinningTiers(suite: Suite): string[] {
  */
 export async function probe(
   prepared: Prepared,
-  signal = new AbortController().signal,
+  signal?: AbortSignal,
 ): Promise<{ observed?: Observed; fault?: string } | undefined> {
   const { suite } = prepared;
   const entries = pinningTiers(suite).flatMap((name) => select(prepared, mainRun(suite, name)).cases);
   const cases = [...new Map(entries.map((entry) => [entry.id, entry])).values()];
   if (!cases.length) return undefined;
-  const { observed, tally } = await rerun(prepared, cases, {
-    mode: "obedient",
-    key: runKey(undefined),
-    trials: 1,
-    signal,
-  });
-  if (signal.aborted) return { fault: "it was interrupted" };
+  const { observed, tally } = await rerun(prepared, cases, { mode: "obedient", key: runKey(), trials: 1, signal });
+  if (signal?.aborted) return { fault: "it was interrupted" };
   return { observed, fault: cases.map(({ id }) => tally.of(id).reason).find(Boolean) };
 }
