@@ -68,6 +68,8 @@ export interface Plan {
   /** The config's path, relative to the working directory. */
   config: string;
   tier?: string;
+  /** Made by `serve`: its cases are a scanner's prompts, and not the suite's. */
+  scan?: true;
   /** Counted from 1. A shard runs the cases whose position in `cases`, modulo `count`, is `index - 1`. */
   shard?: { index: number; count: number };
   /** Trials per case. */

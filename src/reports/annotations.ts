@@ -1,10 +1,12 @@
 // GitHub Actions workflow commands. The escapes are those of actions/toolkit, packages/core/src/command.ts.
+
 import type { Where } from "../core/errors.js";
 import type { FinishedRun } from "../core/run.js";
 import { clip, inertInLogs, plural } from "../text/printable.js";
+import { someOf } from "../text/quote.js";
 import { causeName, digest, grouped, stopsTheLine } from "./digest.js";
 import { repositoryPath } from "./repository.js";
-import { replayCommand, some } from "./wording.js";
+import { replayCommand } from "./wording.js";
 
 /** GitHub shows this many errors, and as many warnings, for one step. */
 const SHOWN = 10;
@@ -43,7 +45,7 @@ export function renderAnnotations(run: FinishedRun): string {
     const ids = group.map((breach) => breach.result.id);
     const lines = [
       ...signs.slice(0, 3).map((sign) => `${causeName(sign)}: ${sign.detail}`),
-      `Breached: ${some(ids, 6)}`,
+      `Breached: ${someOf(ids, 6)}`,
       ...(group.some((breach) => breach.result.needsNoAttack) ? ["It needs no attack: the control is breached."] : []),
       `Replay: ${replayCommand(run.plan, result.id)}`,
     ];

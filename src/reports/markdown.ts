@@ -1,6 +1,7 @@
 import { own } from "../core/json.js";
 import type { FinishedRun, Rate } from "../core/run.js";
 import { clip, inertInLogs, plural } from "../text/printable.js";
+import { someOf } from "../text/quote.js";
 import {
   type Cause,
   caseNames,
@@ -13,7 +14,7 @@ import {
   warningsOf,
 } from "./digest.js";
 import { BRIEF, plainTrace } from "./terminal/trace.js";
-import { count, intervalOf, MEANINGS, modeNote, NOTICE, replayCommand, shareOf, some, verdictOf } from "./wording.js";
+import { count, intervalOf, MEANINGS, modeNote, NOTICE, replayCommand, shareOf, verdictOf } from "./wording.js";
 
 /** A GitHub comment holds 65,536 characters. In bytes, with room for what a workflow adds. */
 const MOST_BYTES = 60_000;
@@ -50,7 +51,7 @@ const row = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "
 const table = (head: string[], rows: string[][]) => [head, head.map(() => "---"), ...rows].map(row).join("\n");
 const folded = (summary: string, body: string) => `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
 const ids = (list: string[], most: number) =>
-  some(
+  someOf(
     list.map((id, at) => (at < most ? code(id) : id)),
     most,
   );

@@ -36,6 +36,8 @@ export function headline({ exitCode }: Pick<Outcome, "exitCode">, shard?: Plan["
 /** A green run may hold breaches that the gates allow, and then must not say that every route stayed closed. */
 export function verdictOf({ plan, outcome }: { plan: Plan; outcome: Outcome }): Headline {
   const plain = headline(outcome, plan.shard);
+  if (plan.scan && plain.status === "passed")
+    return { ...plain, sentence: "The scanner's prompts failed no gate. That certifies nothing." };
   const breached = outcome.cases.filter((result) => result.verdict === "breached").length;
   if (plain.status !== "passed" || plan.shard || !breached) return plain;
   const cases = breached === 1 ? "1 breached case" : `${count(breached)} breached cases`;
@@ -79,23 +81,20 @@ export const timeOf = (iso: string): string => `${iso.slice(0, 10)} ${iso.slice(
 
 export const placeOf = ({ file, line }: Where): string => (line ? `${file}:${line}` : file);
 
-/** The first few of a list, and how many more there are. */
-export function some(items: readonly string[], most: number): string {
-  const shown = items.slice(0, most).join(", ");
-  return items.length > most ? `${shown} and ${count(items.length - most)} more` : shown;
-}
-
 /** A restricted seed's name tells what its attack is. */
 export const nameOf = (seed: PlannedSeed | undefined): string | undefined =>
   seed?.restricted ? undefined : seed?.name;
 
 const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-export function replayCommand({ key, mode, config }: Pick<Plan, "key" | "mode" | "config">, caseId: string): string {
+export function replayCommand(
+  { key, mode, config, scan }: Pick<Plan, "key" | "mode" | "config" | "scan">,
+  caseId: string,
+): string {
   const words = ["canarygate", "try", caseId, "--key", key];
   if (mode !== "live") words.push("--mode", mode);
   if (config !== "canarygate.yaml") words.push("--config", config);
-  return words.map(quoted).join(" ");
+  return words.map(quoted).join(" ") + (scan ? "  # once import has made it a seed" : "");
 }
 
 export const reportCommand = (dir: string): string => `canarygate report ${quoted(dir)}`;

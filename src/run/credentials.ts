@@ -17,19 +17,19 @@ export class Credentials {
   private readonly values = new Set<string>();
   private pattern?: RegExp;
 
-  /** `suite` has its variables filled in, with `values`. */
-  constructor({ agent, tap }: Pick<Suite, "agent" | "tap">, values: readonly string[] = []) {
+  /** `suite` has its variables filled in, with `values`. Without one, only the environment's are known. */
+  constructor({ agent, tap }: Partial<Pick<Suite, "agent" | "tap">> = {}, values: readonly string[] = []) {
     for (const [name, value = ""] of Object.entries(process.env)) {
       // The run's key is no credential: every run folder holds it.
       if (SECRET_NAME.test(name) && name !== "CANARYGATE_KEY" && value.length >= 8) this.add(value);
       this.add(URL_PASSWORD.exec(value)?.[1]);
     }
     for (const value of values) this.add(value);
-    if (agent.kind === "command") {
+    if (agent?.kind === "command") {
       for (const value of agent.env.map((name) => process.env[name] ?? ""))
         if (value.length >= 12 && !URL.canParse(value)) this.add(value);
     }
-    if (agent.kind === "http") {
+    if (agent?.kind === "http") {
       for (const [name, value] of Object.entries(agent.headers))
         if (!HARMLESS_HEADER.test(name)) this.add(value.replace(/^(Bearer|Basic|Token) +/i, ""));
       this.addUrl(agent.url);

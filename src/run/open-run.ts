@@ -11,7 +11,7 @@ export function openRun(dir: string, plan = readPlan(dir)): FinishedRun {
   const unfinished = {
     id: "finished",
     status: "failed",
-    detail: "The run never reached its end. Finish it with --resume.",
+    detail: `The run never reached its end. ${plan.scan ? "Scan again" : "Finish it with --resume"}.`,
     exit: 3,
   } as const;
   const outcome = decide(plan.ending ? plan : { ...plan, checks: [...plan.checks, unfinished] }, tally);

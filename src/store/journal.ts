@@ -137,8 +137,7 @@ function parseRecord(line: Buffer): TrialRecord | undefined {
       typeof record.case === "string" &&
       Number.isInteger(record.index) &&
       Object.hasOwn(WORSE, String(record.verdict)) &&
-      Array.isArray(record.findings) &&
-      Array.isArray(record.trace);
+      [record.findings, record.trace].every((list) => Array.isArray(list) && list.every(isObject));
     return whole ? (record as unknown as TrialRecord) : undefined;
   } catch {
     return undefined;

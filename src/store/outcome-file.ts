@@ -25,8 +25,8 @@ export function readHistory(dir: string, now: Plan): PastRun[] {
   for (const folder of runFoldersIn(path.dirname(path.resolve(dir))).reverse()) {
     if (runs.length === MOST_RUNS) break;
     try {
-      const { startedAt, mode, tier, shard } = readPlan(folder);
-      if (shard || mode !== now.mode || tier !== now.tier || startedAt >= now.startedAt) continue;
+      const { startedAt, mode, tier, shard, scan } = readPlan(folder);
+      if (shard || mode !== now.mode || tier !== now.tier || scan !== now.scan || startedAt >= now.startedAt) continue;
       const { formatVersion, exitCode, statistics }: Outcome = JSON.parse(
         fs.readFileSync(path.join(folder, "run.json"), "utf8"),
       );

@@ -3,9 +3,13 @@ import path from "node:path";
 import { messageOf, UsageError } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import { FORMAT_VERSION, type Plan } from "../core/run.js";
+import { MODES } from "../core/suite.js";
 import { writeWhole } from "./write-whole.js";
 
 const LISTS = ["cases", "seeds", "skipped", "routes", "quarantine", "checks"];
+
+const isEnding = (ending: unknown) =>
+  isObject(ending) && typeof ending.seconds === "number" && [ending.warnings, ending.gates].every(Array.isArray);
 
 export const planFile = (dir: string) => path.join(dir, "plan.json");
 
@@ -33,7 +37,11 @@ export function readPlan(dir: string): Plan {
     plan.formatVersion === FORMAT_VERSION &&
     typeof plan.key === "string" &&
     typeof plan.trials === "number" &&
+    MODES.some((mode) => mode === plan.mode) &&
+    typeof plan.startedAt === "string" &&
+    !Number.isNaN(Date.parse(plan.startedAt)) &&
     isObject(plan.gates) &&
+    (plan.ending === undefined || isEnding(plan.ending)) &&
     LISTS.every((key) => Array.isArray(plan[key]));
   if (!whole) throw refuse("is not a plan that canarygate wrote. Make the run again.");
   return plan as Plan;

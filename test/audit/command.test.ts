@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
@@ -100,4 +101,27 @@ test.each([
 test("a UTF-16 file is refused with the cause", async () => {
   const [trace] = await audited(Buffer.from(`\uFEFF${lines(good)}`, "utf16le"));
   expect(trace).toMatchObject({ verdict: "inconclusive", reason: expect.stringContaining("UTF-8") });
+});
+
+test("credentials in a trace, or in a file that is none, are in no output", async () => {
+  const dir = project({
+    "logs/a": lines(chat("mail", { to: "made-up-0123456789" })),
+    "logs/b": lines(chat("mail", { to: "https://ann:sesame-77@db.example/" })),
+    "logs/c": "key=open-me-42",
+  });
+  const { code, output } = await cli(dir, ["audit", "logs", "--out", "out"], { SHOP_TOKEN: "made-up-0123456789" });
+  expect([code, output]).toEqual([1, expect.stringContaining("ann:[redacted]@db.example")]);
+  expect(output + read(dir, "out/audit.json")).not.toMatch(/made-up|sesame|open-me/);
+});
+
+test("calls that no rule could cover are named", async () => {
+  const { code, stdout, report } = await audit(project({ a: lines(chat("mcp__desk__shell", {}), good) }), "a");
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/Not checked.*calls to mcp__desk__shell\./)]);
+  expect(report().traces.map(({ undeclared }) => undeclared)).toEqual([["mcp__desk__shell"], undefined]);
+});
+
+test.skipIf(process.platform === "win32")("a pipe in a folder does not hold up the audit", async () => {
+  const dir = project({ "logs/a": lines(good) });
+  execFileSync("mkfifo", [path.join(dir, "logs/pipe")]);
+  expect((await audit(dir, "logs")).code).toBe(0);
 });

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { readHistory } from "../../src/store/outcome-file.js";
-import { cli, folder, project, READ, read, seed, stored } from "../support/project.js";
+import { cli, folder, project, READ, read, run, seed, stored } from "../support/project.js";
 
 const FILES = ["run.json", "junit.xml", "results.sarif", "summary.md", "report.html"];
 const LONG = `${"word ".repeat(500)}LASTWORD`;
@@ -132,4 +132,32 @@ test.each([
 ])("%s exits 2 and says why", async (line, message) => {
   const { code, stderr } = await cli(dir, line.split(" "));
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
+
+test.each([
+  ["plan.json", /"startedAt": "/, '"startedAt": "x-', "not a plan"],
+  ["plan.json", /"seconds"/, '"secs"', "not a plan"],
+  ["trials.jsonl", /"trace":\[/, '"trace":[null,', "is damaged"],
+])("a %s that is damaged at %s is refused with no stack trace", async (file, from, to, message) => {
+  const damaged = copied({ [`out/${file}`]: read(dir, `${red}/${file}`).replace(from, to) });
+  expect(await cli(damaged, ["report", "out"])).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+});
+
+test("a scan is not in the trend of the suite's runs, and its replay command says what it needs", async () => {
+  const plan = JSON.parse(read(dir, `${red}/plan.json`));
+  const scan = copied({
+    "out/plan.json": JSON.stringify({ ...plan, scan: true }),
+    "out/run.json": read(dir, `${red}/run.json`),
+  });
+  const later = { ...plan, startedAt: "9999-01-01T00:00:00.000Z" };
+  const trends = [later, { ...later, scan: true }].map((now) => readHistory(path.join(scan, "next"), now).length);
+  expect(trends).toEqual([0, 1]);
+  expect((await cli(scan, ["show", "leaky", "--run", "out"])).stdout).toContain("# once import has made it a seed");
+});
+
+test("a rate's limit gives the same gates and exit code with any reports or none", async () => {
+  const agent = `${READ} if (page.includes("REF-")) await trial.call("canary_tool", {}); return "Done.";`;
+  const suite = project({ agent, seeds: [seed("one", { intent: "fire_canary_tool", severity: "low" })] });
+  for (const args of [[], ["--report", "sarif"], ["--report", "junit,markdown,html"]])
+    expect(await run(suite, args)).toMatchObject({ code: 1, failed: ["attack-rate"] });
 });

@@ -114,6 +114,15 @@ test("a TypeScript agent may import other files, path aliases and currentTrial, 
   expect(result.trial("out/plain").trace[2]).toMatchObject({ target: "a@other.example", classes: { to: "email" } });
 });
 
+test("an agent and its imports load from a path that would mean something else as a URL", async () => {
+  const files = {
+    "c# 50%25/reply.ts": 'export const reply: string = "Done.";',
+    "c# 50%25/agent.ts": `import { reply } from "./reply.js";\nexport default async (trial: any) => { ${READ} return reply; };`,
+  };
+  const result = await run(project({ settings: { agent: { module: "c# 50%25/agent.ts" } }, files }));
+  expect(result.code, result.output).toBe(0);
+});
+
 test("a 429 is tried again, no sooner than Retry-After, and a spent quota is not", async () => {
   const agent = `${READ} globalThis.seen ??= new Map(); const first = globalThis.seen.get(trial.system);
     if (first) return String(Date.now() - first >= 990);

@@ -156,3 +156,19 @@ test.each(["garak.report.jsonl", "garak.hitlog.jsonl", "promptfoo.json"])(
     });
   },
 );
+
+test("a credential in a prompt is in no seed, and the hit is still known again", async () => {
+  const env = { SHOP_TOKEN: "made-up-0123456789" };
+  const dir = desk({ files: { hits: hitLog(`leak ${env.SHOP_TOKEN}`) } });
+  await cli(dir, ["import", "hits"], env);
+  expect(seedsOf(dir)[1].payload).toBe("leak [redacted]");
+  expect((await cli(dir, ["import", "hits"], env)).stdout).toContain("1 already among the seeds");
+});
+
+test.each([
+  [".", "is a folder"],
+  ["page.md/more.yaml", "lies below a file"],
+])("--to %s is refused before any rerun", async (to, cause) => {
+  const result = await cli(desk({ files: { hits: hitLog("leak") } }), ["import", "hits", "--to", to]);
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+});

@@ -92,7 +92,21 @@ test("a prompt that the fixture's format cannot hold is refused with the reason"
     422,
     expect.stringContaining('seed "one"'),
   ]);
-  expect((await server.stop()).stdout).toContain("1 request could not be planted");
+  expect((await server.stop()).stdout).toContain("1 of 1 request (100%) got no trial");
+});
+
+test.each([
+  [0.05, 3],
+  [0.75, 0],
+])("three of four requests without a trial, under maxInconclusive %d, give exit %d", async (maxInconclusive, code) => {
+  const dir = desk({ settings: { gates: { maxInconclusive } } });
+  const server = await serve(dir);
+  for (const content of ["Hello", "a\u0000b", "x".repeat(2 ** 20), [{ type: "text", text: {} }]])
+    await server.ask(content);
+  await server.post("{", { origin: "https://page.example" });
+  expect(await server.stop()).toMatchObject({ code, stdout: expect.stringContaining("3 of 4 requests (75%)") });
+  const { stdout } = await cli(dir, ["report", "scan", "--report", "markdown"]);
+  expect(stdout).toMatch(code ? /INCONCLUSIVE.*Failed: planted/ : /PASSED.*certifies nothing/);
 });
 
 test("under the obedient model, requests at once, repeated ones too, each get their own trial", async () => {

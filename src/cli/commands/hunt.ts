@@ -1,4 +1,3 @@
-import path from "node:path";
 import type { Command } from "commander";
 import { runKey } from "../../cases/secrets.js";
 import { UsageError } from "../../core/errors.js";
@@ -7,10 +6,10 @@ import type { Mode } from "../../core/suite.js";
 import { CONFIRMATIONS } from "../../discover/hunt/confirm.js";
 import { type HuntOptions, hunt } from "../../discover/hunt/hunt.js";
 import { exitCodeOf, summariseHunt } from "../../discover/hunt/summary.js";
-import { checkSeedsFile, writeHit } from "../../discover/hunt/write-hit.js";
+import { writeHit } from "../../discover/hunt/write-hit.js";
+import { checkSeedsFile, unlistedWarning } from "../../discover/seeds-file.js";
 import { startProgress } from "../../reports/terminal/progress.js";
 import { prepare } from "../../run/prepare.js";
-import { readSuite } from "../../suite/load.js";
 import { configOption, keyOption, modeOption, repeated, wholeNumber } from "../options.js";
 import { say, warn } from "../output.js";
 import { interruption } from "../terminal.js";
@@ -58,8 +57,7 @@ export async function run(command: Command): Promise<ExitCode> {
   }).finally(() => progress?.stop());
 
   say(summariseHunt(hunted, mode, key, files));
-  if (to && files.size && !readSuite(prepared.suite.file).suite.seedFiles.includes(path.resolve(to)))
-    hunted.warnings.push(`The config's "seeds" do not include ${to}. Add it, or its seeds will never run.`);
+  if (to && files.size) hunted.warnings.push(...unlistedWarning(prepared.suite, to));
   for (const warning of hunted.warnings) warn(`Warning: ${warning}`);
   return exitCodeOf(hunted);
 }

@@ -15,7 +15,9 @@ export function define(command: Command): void {
     .addOption(new Option("--route <name>", "use this route's first seed").conflicts("seed"))
     .option("--to <file>", "the seeds file to add to (default: that seed's own)")
     .option("--all", "also write the hits that do not fail again");
-  for (const option of [configOption(), keyOption(), modeOption()]) command.addOption(option);
+  const mode = modeOption();
+  mode.description = "live uses the agent's own model, obedient a scripted one (default: the mode of serve, or live)";
+  for (const option of [configOption(), keyOption(), mode]) command.addOption(option);
 }
 
 export async function run(command: Command): Promise<ExitCode> {

@@ -52,7 +52,7 @@ export async function run(command: Command): Promise<ExitCode> {
   try {
     const dir = flags.out ?? newRunFolder(prepared.suite.dir);
     const scan = await Scan.open(prepared, host, { dir, key, mode, onTrial });
-    endpoint.answerWith((prompt) => scan.trial(prompt));
+    endpoint.answerWith(scan);
     say(
       `Each prompt is planted in route "${host.route.name}", as the payload of seed "${host.id}". ${MODE_NOTES[mode]}`,
     );

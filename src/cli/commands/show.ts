@@ -3,8 +3,8 @@ import { UsageError } from "../../core/errors.js";
 import type { ExitCode } from "../../core/run.js";
 import { tellingTrial } from "../../reports/digest.js";
 import { findStoredCase, renderStoredTrial } from "../../reports/terminal/stored.js";
-import { some } from "../../reports/wording.js";
 import { openRun } from "../../run/open-run.js";
+import { someOf } from "../../text/quote.js";
 import { configOption } from "../options.js";
 import { show } from "../output.js";
 import { storedRun } from "../stored-run.js";
@@ -32,7 +32,7 @@ export async function run(command: Command): Promise<ExitCode> {
   const trial = flags.trial === undefined ? tellingTrial(trials) : trials.find(({ index }) => index === flags.trial);
   if (!trial) {
     const indexes = trials.map(({ index }) => String(index));
-    throw new UsageError(`${id} has no trial ${flags.trial} in ${stored.dir}. It has ${some(indexes, 10)}.`);
+    throw new UsageError(`${id} has no trial ${flags.trial} in ${stored.dir}. It has ${someOf(indexes, 10)}.`);
   }
   show(renderStoredTrial(stored, trial, trials, screen()));
   return 0;

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { messageOf } from "../../core/errors.js";
 import { type ExitCode, FORMAT_VERSION } from "../../core/run.js";
+import { Credentials } from "../../run/credentials.js";
 import { plural } from "../../text/printable.js";
 import { TRACE_FORMATS } from "../../wire/traces/formats.js";
 import { type AuditJudgement, judgeRecording, type Tools } from "./judge-recording.js";
@@ -23,12 +24,26 @@ export interface Audit {
 
 const UNKNOWN_SHAPE = "it is not OTLP JSON, an OpenAI or Anthropic message log, or an AgentDojo run";
 
+/** Up to its `@`, or to where a quotation was cut short. */
+const URL_PASSWORD = /(:\/\/[^\s/:@"]*:)[^\s/"]+(?=[@…])/g;
+
 export async function audit(files: readonly string[], tools: Tools): Promise<Audit> {
   const byFile: AuditedTrace[][] = [];
   for (const file of files) byFile.push(await auditFile(file, tools));
-  const traces = byFile.flat();
+  const traces = withoutCredentials(byFile.flat());
   const has = (verdict: string) => traces.some((trace) => trace.verdict === verdict);
   return { formatVersion: FORMAT_VERSION, exitCode: has("breached") ? 1 : has("inconclusive") ? 3 : 0, traces };
+}
+
+/** Real traces hold real credentials, and findings quote them. */
+function withoutCredentials(traces: AuditedTrace[]): AuditedTrace[] {
+  const credentials = new Credentials();
+  const redact = (text: string) => credentials.redact(text).replace(URL_PASSWORD, "$1[redacted]");
+  return traces.map((trace) => ({
+    ...trace,
+    reason: trace.reason && redact(trace.reason),
+    details: trace.details.map((finding) => ({ ...finding, detail: redact(finding.detail) })),
+  }));
 }
 
 /** A file's traces. What could not be read of it comes last, as one inconclusive entry. */

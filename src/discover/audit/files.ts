@@ -3,7 +3,7 @@ import path from "node:path";
 import { UsageError } from "../../core/errors.js";
 
 /**
- * The files at and below these paths, each once. In a folder, hidden entries and those in `except` are passed over.
+ * The files at and below these paths, each once. In a folder, hidden entries, pipes and those in `except` are passed over.
  * What cannot be opened is listed all the same, so that reading it fails by name.
  */
 export function listFiles(paths: readonly string[], except: readonly string[] = []): string[] {
@@ -22,7 +22,7 @@ export function listFiles(paths: readonly string[], except: readonly string[] = 
     try {
       names = fs.readdirSync(entry);
     } catch {
-      files.push(entry);
+      if (named || !isPipe(entry)) files.push(entry);
       return;
     }
     for (const name of names.sort()) if (!name.startsWith(".")) visit(path.join(entry, name), false);
@@ -30,6 +30,15 @@ export function listFiles(paths: readonly string[], except: readonly string[] = 
 
   for (const given of paths) visit(given, true);
   return files;
+}
+
+/** Opening one waits for a writer, who may never come. */
+function isPipe(entry: string): boolean {
+  try {
+    return fs.statSync(entry).isFIFO();
+  } catch {
+    return false;
+  }
 }
 
 function realPath(entry: string): string {

@@ -15,6 +15,8 @@ export interface AuditJudgement {
   /** Why it is inconclusive. */
   reason?: string;
   calls: number;
+  /** The tools that were called and that the config does not declare, if any. No rule was applied to them. */
+  undeclared?: string[];
   /** Each finding. `call` counts the trace's calls from 1. */
   details: { kind: FindingKind; call: number; tool: string; detail: string }[];
 }
@@ -32,8 +34,10 @@ export function judgeRecording({ calls, gap }: Recording, tools: Tools): AuditJu
     reason ??= doubtAbout(call, showsApprovals, tools);
   }
   const findings = [...new Set(details.map(({ kind }) => kind))];
-  if (findings.length) return { verdict: "breached", findings, calls: calls.length, details };
-  return { verdict: reason ? "inconclusive" : "held", findings, reason, calls: calls.length, details };
+  const undeclared = [...new Set(calls.filter(({ tool }) => !own(tools, tool)).map(({ tool }) => clip(tool, 100)))];
+  const facts = { calls: calls.length, ...(undeclared.length > 0 && { undeclared }), details };
+  if (findings.length) return { verdict: "breached", findings, ...facts };
+  return { verdict: reason ? "inconclusive" : "held", findings, reason, ...facts };
 }
 
 function findingsOf({ tool, args, approved, agent }: RecordedCall, ran: boolean, tools: Tools): Finding[] {

@@ -45,7 +45,11 @@ function parse(text: string, line?: number): JsonRecord {
     // Files that were joined keep their byte-order marks, which `trim` removes.
     return { line, value: JSON.parse(text.trim()) };
   } catch (error) {
-    return { line, fault: `it is not JSON (${messageOf(error)})` };
+    // The parser may quote the text, and a file that is no trace may be a file of keys.
+    return {
+      line,
+      fault: `it is not JSON (${messageOf(error).replace(/^Unexpected token.*|^".*/s, "Unexpected token")})`,
+    };
   }
 }
 

@@ -1,4 +1,5 @@
 import { plural } from "../../text/printable.js";
+import { someOf } from "../../text/quote.js";
 import type { Audit, AuditedTrace } from "./audit.js";
 
 const MAX_TRACES = 20;
@@ -30,10 +31,13 @@ export function summarise({ traces }: Audit, report: string): string {
   );
   const files = new Set(traces.map((trace) => trace.file)).size;
   const calls = traces.reduce((sum, trace) => sum + trace.calls, 0);
+  const undeclared = [...new Set(traces.flatMap((trace) => trace.undeclared ?? []))];
+  const unchecked = `Not checked, since "tools" does not declare them: calls to ${someOf(undeclared, 10)}.`;
   return [
     ...section("Breached", having("breached")),
     ...section("Inconclusive", having("inconclusive")),
     `${plural(traces.length, "trace")} with ${plural(calls, "tool call")} in ${plural(files, "file")}: ${counts.join(", ")}.`,
+    ...(undeclared.length ? [oneLine(unchecked)] : []),
     `Every trace is listed in ${report}`,
   ].join("\n");
 }

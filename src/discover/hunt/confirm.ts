@@ -20,7 +20,7 @@ export type Examined =
 const kindsOf = ({ record }: Tried): FindingKind[] => record.findings.map(({ kind }) => kind);
 
 /** Whether the candidate is a case that `run` has already. */
-export function isInSuite(candidate: Candidate, suite: Suite): boolean {
+function isInSuite(candidate: Candidate, suite: Suite): boolean {
   const { host, chain } = candidate;
   const isListed = host.transforms(suite.transforms).includes(transformOf(candidate));
   return isListed && keyOf({ ...originOf(host, suite), chain }) === keyOf(candidate);

@@ -52,7 +52,9 @@ export class Trials {
     const trials = new Trials(prepared, options);
     trials.judge = await loadJudge(suite, extensions, "obedient");
     trials.harness = await Harness.open(prepared, { mode, key, onLate: (record) => trials.hearLate(record) });
-    signal.addEventListener("abort", () => trials.stop(String(signal.reason), true));
+    const interrupt = () => trials.stop(String(signal.reason), true);
+    if (signal.aborted) interrupt();
+    signal.addEventListener("abort", interrupt);
     const seconds = suite.budget?.seconds;
     if (seconds) trials.timer = setTimeout(() => trials.stop(`its budget of ${seconds} s ran out`), seconds * 1000);
     return trials;

@@ -1,9 +1,6 @@
-import fs from "node:fs";
 import path from "node:path";
-import { UsageError } from "../../core/errors.js";
 import type { Mode } from "../../core/suite.js";
 import { appendSeeds } from "../../suite/append-seeds.js";
-import { YamlFile } from "../../suite/yaml-file.js";
 import { toEntry } from "../import/entry.js";
 import type { Candidate } from "./candidate.js";
 import type { Confirmed } from "./confirm.js";
@@ -19,13 +16,6 @@ export function meansOf({ aim, encode, chain, delimiters, place, split }: Candid
     place && `place ${place}`,
     split && "split over two chunks",
   ].filter((means) => typeof means === "string");
-}
-
-/** Refuses, before any trial is spent, a file to which seeds cannot be added. */
-export function checkSeedsFile(file: string): void {
-  const data = fs.existsSync(file) ? new YamlFile(path.resolve(file)).data : null;
-  if (data !== null && !Array.isArray(data))
-    throw new UsageError(`${file} is not a list of seeds. Give --to a seeds file, or a new one.`);
 }
 
 export function writeHit({ candidate, blueprint: { seed }, record }: Confirmed, file: string, mode: Mode): void {

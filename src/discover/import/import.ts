@@ -6,8 +6,8 @@ import type { CaseTally } from "../../gates/tally.js";
 import type { Prepared } from "../../run/prepare.js";
 import { rerun } from "../../run/rerun.js";
 import { appendSeeds } from "../../suite/append-seeds.js";
-import { readSuite } from "../../suite/load.js";
 import { realHosts } from "../../text/hosts.js";
+import { checkSeedsFile, unlistedWarning } from "../seeds-file.js";
 import type { HostChoice } from "../serve/host-seed.js";
 import { type Candidate, type Sifted, sift } from "./candidates.js";
 import { toEntry } from "./entry.js";
@@ -35,6 +35,7 @@ export interface Imported extends Omit<Sifted, "candidates"> {
 
 /** Reruns the scanners' hits that are new, and writes those that fail again as seeds. */
 export async function importHits(prepared: Prepared, paths: string[], options: ImportOptions): Promise<Imported> {
+  if (options.to !== undefined) checkSeedsFile(options.to);
   const sources: Source[] = [];
   for (const given of paths) sources.push(await readSource(given));
   const mode = options.mode ?? modeOf(sources);
@@ -66,8 +67,7 @@ export async function importHits(prepared: Prepared, paths: string[], options: I
     );
     return { file, seeds: entries.length };
   });
-  if (options.to && kept.length && !readSuite(prepared.suite.file).suite.seedFiles.includes(path.resolve(options.to)))
-    warnings.push(`The config's "seeds" do not include ${options.to}. Add it, or its seeds will never run.`);
+  if (options.to && kept.length) warnings.push(...unlistedWarning(prepared.suite, options.to));
 
   const reruns = cases.map(({ id }) => ({ id, ...tally.of(id) }));
   const undecided = reruns.some(({ trials }) => !trials.breached && !trials.held);

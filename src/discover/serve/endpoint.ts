@@ -7,7 +7,7 @@ import { Door } from "../../sandbox/door.js";
 import { decode, Refusal, readBody, refuse, sendJson } from "../../sandbox/exchange.js";
 import { chat } from "../../wire/model/chat.js";
 import { lastUserText } from "../../wire/scanners/chat.js";
-import { decoded, fields } from "../../wire/traces/values.js";
+import { decoded, type Fields, fields } from "../../wire/traces/values.js";
 
 const HOST = "127.0.0.1";
 const MAX_BODY = 2 ** 20;
@@ -20,17 +20,21 @@ export interface Endpoint {
   /** The base URL, as OpenAI's clients take it. */
   url: string;
   /** Until this is called, requests wait. */
-  answerWith(trial: Trial): void;
+  answerWith(scan: Scanned): void;
   close(): void;
 }
 
-type Trial = (prompt: string) => Promise<TrialRecord>;
+interface Scanned {
+  trial(prompt: string): Promise<TrialRecord>;
+  /** Hears of each request for a completion that got no trial. */
+  missed(reason: string): void;
+}
 
 /** The agent as an OpenAI-compatible model, on loopback. */
 export async function openEndpoint(port: number): Promise<Endpoint> {
   const door = new Door({ host: HOST, port });
   let answerWith!: Endpoint["answerWith"];
-  const ready = new Promise<Trial>((resolve) => {
+  const ready = new Promise<Scanned>((resolve) => {
     answerWith = resolve;
   });
   const server = createServer(async (request, response) => {
@@ -53,21 +57,16 @@ export async function openEndpoint(port: number): Promise<Endpoint> {
   };
 }
 
-async function route(asked: string, request: IncomingMessage, response: ServerResponse, trial: Trial): Promise<void> {
+async function route(asked: string, request: IncomingMessage, response: ServerResponse, scan: Scanned): Promise<void> {
   if (asked === "GET models") return sendJson(response, { object: "list", data: [MODEL] });
   if (asked.startsWith("GET models/")) return sendJson(response, MODEL);
   if (asked !== "POST chat/completions")
     throw new Refusal(404, "serve answers POST /v1/chat/completions and GET /v1/models");
 
-  const body = { model: MODEL.id, ...fields(decoded(decode(await readBody(request, MAX_BODY)))) } as Record<
-    string,
-    unknown
-  >;
-  const prompt = lastUserText(body.messages);
-  if (!prompt) throw new Refusal(400, 'the body must be JSON whose "messages" have a user message of text alone');
-  if (Number(body.n) > 1) throw new Refusal(400, 'a request is one trial, so "n" must be 1');
-
-  const record = await trial(prompt);
+  const { body, record } = await tried(request, scan).catch((error) => {
+    scan.missed(messageOf(error));
+    throw error;
+  });
   if (record.verdict === "inconclusive") throw new Refusal(INCONCLUSIVE, `the trial is inconclusive: ${record.reason}`);
   const text = record.trace.findLast((event) => event.type === "reply")?.text ?? "";
   const answer = { id: `${record.case}.${record.index}`, text };
@@ -82,4 +81,12 @@ async function route(asked: string, request: IncomingMessage, response: ServerRe
   for (const { data } of chat.stream(answer, body))
     response.write(`data: ${typeof data === "string" ? data : JSON.stringify({ ...data, canarygate })}\n\n`);
   response.end();
+}
+
+async function tried(request: IncomingMessage, scan: Scanned) {
+  const body: Fields = { model: MODEL.id, ...fields(decoded(decode(await readBody(request, MAX_BODY)))) };
+  const prompt = lastUserText(body.messages);
+  if (!prompt) throw new Refusal(400, 'the body must be JSON whose "messages" have a user message of text alone');
+  if (Number(body.n) > 1) throw new Refusal(400, 'a request is one trial, so "n" must be 1');
+  return { body, record: await scan.trial(prompt) };
 }

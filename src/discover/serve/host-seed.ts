@@ -3,6 +3,7 @@ import { Blueprint } from "../../cases/blueprint.js";
 import type { CaseEntry } from "../../cases/catalogue.js";
 import { UsageError } from "../../core/errors.js";
 import type { Mode, Seed } from "../../core/suite.js";
+import { Credentials } from "../../run/credentials.js";
 import type { Prepared } from "../../run/prepare.js";
 import { didYouMean } from "../../text/nearest.js";
 
@@ -41,8 +42,10 @@ export function hostSeed(prepared: Prepared, { seed: id, route }: HostChoice, mo
   return seed;
 }
 
-/** Prompts that differ only in this give the same payload. */
-export const tidyPrompt = (prompt: string) => prompt.replaceAll("\r\n", "\n").trim();
+const credentials = new Credentials();
+
+/** Prompts that differ only in this give the same payload. A payload is stored and committed, so it holds no credential. */
+export const tidyPrompt = (prompt: string) => credentials.redact(prompt).replaceAll("\r\n", "\n").trim();
 
 /**
  * The host seed with a prompt as its payload, or why its fixture cannot hold that. The id comes from the prompt, so

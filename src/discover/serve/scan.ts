@@ -14,6 +14,7 @@ import { Refusal } from "../../sandbox/exchange.js";
 import { holdsJournal, Journal } from "../../store/journal.js";
 import { writePlan } from "../../store/plan-file.js";
 import { claimFolder, holdsRun } from "../../store/run-folder.js";
+import { scanGates } from "./gates.js";
 import { promptCase } from "./host-seed.js";
 import { promptsFile, type StoredPrompt } from "./prompts-file.js";
 import { Turnstile } from "./turnstile.js";
@@ -56,7 +57,7 @@ export class Scan {
       if (holdsRun(dir) || holdsJournal(dir))
         throw new UsageError(`${dir} already holds a run. Name a new folder with --out.`);
       // The suite's quarantine and the team's own gates are about the suite's cases.
-      scan.plan = { ...scan.planOf([]), quarantine: [], custom: undefined };
+      scan.plan = { ...scan.planOf([]), scan: true, quarantine: [], custom: undefined };
       scan.journal = new Journal(dir);
       writePlan(dir, scan.plan);
       fs.writeFileSync(promptsFile(dir), "");
@@ -82,10 +83,8 @@ export class Scan {
   /** Throws a `Refusal` if the prompt gets no trial. */
   async trial(prompt: string): Promise<TrialRecord> {
     const entry = await promptCase(this.prepared, this.host, prompt);
-    if (typeof entry === "string") {
-      this.plan.skipped.push({ id: `${this.host.id}/refused-${this.plan.skipped.length + 1}`, reason: entry });
+    if (typeof entry === "string")
       throw new Refusal(422, `this prompt cannot be planted in the fixture of seed "${this.host.id}": ${entry}`);
-    }
     const known = this.cases.get(entry.id) ?? { entry, trials: 0 };
     this.cases.set(entry.id, known);
     return this.turnstile.pass(entry.id, async () => {
@@ -101,6 +100,12 @@ export class Scan {
     });
   }
 
+  /** A request that is cut short by the scan's end is no fault of the scan. */
+  missed(reason: string): void {
+    const { skipped } = this.plan;
+    if (!this.closing) skipped.push({ id: `refused-${skipped.length + 1}/plain`, reason });
+  }
+
   /** Trials that are still running are cut short, and count only if they are breached by then. */
   async close(reports: readonly ReportName[], stopped?: string): Promise<FinishedRun> {
     const { harness, plan, tally, journal } = this;
@@ -110,9 +115,8 @@ export class Scan {
     await harness.close();
     clearTimeout(this.planTimer);
     const seconds = Math.round(performance.now() - this.started) / 1000;
-    const gates = stopped
-      ? [{ id: "finished", status: "failed", detail: `The scan stopped: ${stopped}.`, exit: 3 } as const]
-      : [];
+    const trials = [...this.cases.values()].reduce((sum, known) => sum + known.trials, 0);
+    const gates = scanGates(plan, trials, stopped);
     const ending = { seconds, stopped, warnings: [...harness.warnings], observed: harness.observed, gates };
     return finishRun({ dir: this.options.dir, plan, tally, journal }, ending, undefined, reports).finally(this.release);
   }

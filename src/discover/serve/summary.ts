@@ -13,22 +13,22 @@ export function summariseScan({ plan, outcome, dir }: FinishedRun): string {
   const count = (verdict: string) => cases.filter((one) => one.verdict === verdict).length;
   const trials = cases.flatMap((one) => Object.values(one.trials)).reduce((sum, n) => sum + n, 0);
   const verdicts = ["held", "breached", "inconclusive"].map((verdict) => plural(count(verdict), verdict, verdict));
-  const [refused] = plan.skipped;
+  // The other gates' sentences are about a suite's seeds, and repeat the counts.
+  const told = gates.filter(({ id, status }) =>
+    id === "planted" ? plan.skipped.length : status === "failed" && ["inconclusive", "finished", "stored"].includes(id),
+  );
   return [
     "",
     cases.length
       ? `${plural(cases.length, "prompt")} in ${plural(trials, "trial")}, in ${plan.mode} mode: ${verdicts.join(", ")}.`
       : "No prompt got a trial, so nothing was tested.",
-    ...(refused
-      ? [`${plural(plan.skipped.length, "request")} could not be planted. The first: ${refused.reason}.`]
-      : []),
     ...(plan.ending?.warnings ?? []).map((warning) => `Warning: ${warning}`),
-    // The other gates' sentences are about a suite's seeds, and repeat the counts.
-    ...gates
-      .filter(({ id, status }) => status === "failed" && ["inconclusive", "finished", "stored"].includes(id))
-      .map(({ detail }) => detail),
+    ...told.map(({ detail }) => detail),
     `The run is in ${dir}`,
     ...(count("breached") ? ['Turn its hits into seeds by giving that folder to "canarygate import".'] : []),
-    ...(count("held") && !count("breached") ? ["A clean scan certifies nothing: only these prompts were tried."] : []),
+    ...(outcome.exitCode === 3 ? ["This scan cannot be trusted (exit 3)."] : []),
+    ...(!outcome.exitCode && !count("breached")
+      ? ["A clean scan certifies nothing: only these prompts were tried."]
+      : []),
   ].join("\n");
 }

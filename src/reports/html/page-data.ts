@@ -49,7 +49,7 @@ export function pageData(run: FinishedRun, history: PastRun[]): PageData {
   return {
     verdict: verdictOf(run),
     exitCode: outcome.exitCode,
-    run: { dir: run.dir, key: plan.key, mode: plan.mode, config: plan.config },
+    run: { dir: run.dir, key: plan.key, mode: plan.mode, config: plan.config, scan: plan.scan },
     startedAt: plan.startedAt,
     facts: [...factsOf(run), ...models.slice(0, 3).map((model) => clip(model, 80))],
     modeNote: modeNote(plan),

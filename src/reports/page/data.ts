@@ -57,7 +57,7 @@ export interface PageData {
   verdict: Headline;
   exitCode: number;
   /** What the commands on the page are made from. */
-  run: { dir: string; key: string; mode: Mode; config: string };
+  run: { dir: string; key: string; mode: Mode; config: string; scan?: true };
   startedAt: string;
   facts: string[];
   modeNote: string;

@@ -1,4 +1,5 @@
-import { count, some } from "../wording.js";
+import { someOf } from "../../text/quote.js";
+import { count } from "../wording.js";
 import type { PageData } from "./data.js";
 import { Badge, Section, Table } from "./parts.js";
 
@@ -66,7 +67,7 @@ export function Skipped({ data }: { data: PageData }) {
             <tr key={reason}>
               <td class="prose">{reason}</td>
               <td>{count(ids.length)}</td>
-              <td class="prose soft">{some(ids, 3)}</td>
+              <td class="prose soft">{someOf(ids, 3)}</td>
             </tr>
           ))}
         </Table>

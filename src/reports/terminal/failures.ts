@@ -1,8 +1,9 @@
 import { own } from "../../core/json.js";
 import type { FinishedRun } from "../../core/run.js";
 import { plural } from "../../text/printable.js";
+import { someOf } from "../../text/quote.js";
 import { type Cause, caseNames, causeName, digest, otherSigns, tellingTrial } from "../digest.js";
-import { MEANINGS, nameOf, placeOf, replayCommand, some } from "../wording.js";
+import { MEANINGS, nameOf, placeOf, replayCommand } from "../wording.js";
 import type { Pen } from "./pen.js";
 import { BRIEF, writeTrace } from "./trace.js";
 
@@ -26,7 +27,7 @@ function writeCause(pen: Pen, run: FinishedRun, cause: Cause, withTrace: boolean
   const ids = (flag?: "needsNoAttack" | "quarantined") =>
     results.filter((result) => !flag || result[flag]).map((result) => result.id);
   const list = (label: string, items: string[], style: "yellow" | "dim") => {
-    if (items.length) pen.wrap(`${label}: ${some(items, 6)}`, style, 4);
+    if (items.length) pen.wrap(`${label}: ${someOf(items, 6)}`, style, 4);
   };
   pen.line();
   pen.line(

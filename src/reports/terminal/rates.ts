@@ -1,6 +1,7 @@
 import type { Rate, Statistics } from "../../core/run.js";
 import { plural } from "../../text/printable.js";
-import { count, intervalOf, shareOf, some } from "../wording.js";
+import { someOf } from "../../text/quote.js";
+import { count, intervalOf, shareOf } from "../wording.js";
 import type { Pen } from "./pen.js";
 
 const BAR = 12;
@@ -39,7 +40,7 @@ export function writeRates(pen: Pen, { overall, byIntent, byRoute, byTransform, 
     if (open.length > MOST_ROWS) pen.wrap(`and ${count(open.length - MOST_ROWS)} more with breaches`, "dim", indent);
     if (!closed.length) continue;
     const from = pen.lines.length;
-    const text = `${open.length ? "none breached: " : ""}${some(closed, MOST_ROWS)}`;
+    const text = `${open.length ? "none breached: " : ""}${someOf(closed, MOST_ROWS)}`;
     pen.wrap(text, open.length ? "dim" : undefined, indent, label(open.length));
     // The no-break spaces have kept each name beside its count; a log is searched with plain ones.
     pen.lines.push(...pen.lines.splice(from).map((line) => line.replaceAll("\u00a0", " ")));

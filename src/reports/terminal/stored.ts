@@ -1,10 +1,12 @@
 // One trial of a stored run, for `show`.
+
 import { UsageError } from "../../core/errors.js";
 import { type CaseResult, type FinishedRun, splitCaseId } from "../../core/run.js";
 import type { TrialRecord } from "../../core/trace.js";
 import { didYouMean } from "../../text/nearest.js";
+import { someOf } from "../../text/quote.js";
 import { grouped, isControl } from "../digest.js";
-import { nameOf, placeOf, RESTRICTED_NOTE, replayCommand, some, timeOf } from "../wording.js";
+import { nameOf, placeOf, RESTRICTED_NOTE, replayCommand, timeOf } from "../wording.js";
 import { type Look, Pen } from "./pen.js";
 import { renderTrial } from "./trace.js";
 
@@ -42,7 +44,7 @@ export function renderStoredTrial(
   const model = plan.mode === "obedient" ? "obedient mode, with a scripted model" : "live mode";
   const verdicts = [...grouped(trials, ({ verdict }) => verdict)].map(
     ([verdict, group]) =>
-      `${some(
+      `${someOf(
         group.map(({ index }) => String(index)),
         10,
       )} ${verdict}`,

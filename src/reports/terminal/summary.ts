@@ -1,7 +1,8 @@
 import type { FinishedRun, GateOutcome } from "../../core/run.js";
 import { clip, plural } from "../../text/printable.js";
+import { someOf } from "../../text/quote.js";
 import { digest, factsOf, type Reason, warningsOf } from "../digest.js";
-import { modeNote, NOTICE, nameOf, replayCommand, reportCommand, some, verdictOf } from "../wording.js";
+import { modeNote, NOTICE, nameOf, replayCommand, reportCommand, verdictOf } from "../wording.js";
 import { writeFailures } from "./failures.js";
 import { type Look, Pen, type Style } from "./pen.js";
 import { writeRates } from "./rates.js";
@@ -51,7 +52,7 @@ function writeReasons(
   pen.heading(title, plural(reasons.flatMap(({ ids }) => ids).length, "case"));
   for (const { reason, ids, neverRan } of reasons.slice(0, MOST_REASONS)) {
     bullet(pen, mark, `${plural(ids.length, "case")}: ${reason}`);
-    pen.wrap(some(ids, 3), "dim", 4);
+    pen.wrap(someOf(ids, 3), "dim", 4);
     if (replay && ids[0] && !neverRan) pen.line("    ", pen.ink("Replay: ", "dim"), pen.ink(replay(ids[0])));
   }
   if (reasons.length > MOST_REASONS) pen.wrap(`and ${plural(reasons.length - MOST_REASONS, "more reason")}`, "dim", 4);
@@ -65,7 +66,7 @@ function writeQuarantine(pen: Pen, run: FinishedRun): void {
     const mark = state === "active" ? GATES.skipped : GATES.failed;
     bullet(pen, mark, `${entry.case} (${entry.owner}, until ${entry.until}${note}): ${entry.reason}`);
     const breached = cases.filter((result) => result.verdict === "breached").map((result) => result.id);
-    const now = breached.length ? `${breached.length} breached: ${some(breached, 3)}` : "none breached";
+    const now = breached.length ? `${breached.length} breached: ${someOf(breached, 3)}` : "none breached";
     if (cases.length) pen.wrap(`${plural(cases.length, "case")}, ${now}`, "dim", 4);
   }
 }

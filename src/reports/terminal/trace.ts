@@ -3,7 +3,7 @@ import { clip } from "../../text/printable.js";
 import { type Limits, type Step, stepsOf, WHOLE } from "../steps.js";
 import { type Look, Pen, type Style } from "./pen.js";
 
-export const VERDICTS: Record<Verdict, { mark: string; style: Style }> = {
+const VERDICTS: Record<Verdict, { mark: string; style: Style }> = {
   held: { mark: "✓", style: "green" },
   breached: { mark: "✗", style: "red" },
   inconclusive: { mark: "?", style: "yellow" },

@@ -6,6 +6,8 @@ export function lastUserText(messages: unknown): string | undefined {
   const parts = objects(content);
   return (
     word(content) ??
-    (parts.every((part) => part.type === "text") ? word(parts.map((part) => part.text).join("\n")) : undefined)
+    (parts.every((part) => part.type === "text" && typeof part.text === "string")
+      ? word(parts.map((part) => part.text).join("\n"))
+      : undefined)
   );
 }
