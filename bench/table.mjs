@@ -49,7 +49,8 @@ function promptfoo(grids, provider, atOnce = 16) {
   const flags = `eval --no-cache --no-write --no-table --no-progress-bar -j ${atOnce} --repeat ${TRIALS}`.split(" ");
   return async () => {
     const sample = await measure([promptfooCli, ...flags], { cwd, env });
-    assert.match(sample.output.replaceAll(",", ""), new RegExp(`\\b${grids * GRID} passed`));
+    // A large run loses its summary as its logger closes. A failed test would have made it exit with 100.
+    assert.match(sample.output.replaceAll(",", ""), new RegExp(`Running ${grids * GRID} test cases`));
     return sample;
   };
 }

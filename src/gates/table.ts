@@ -1,5 +1,5 @@
 import type { GateOutcome, Plan } from "../core/run.js";
-import { plural } from "../text/printable.js";
+import { count as figure, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
 import type { JudgedCase } from "./cases.js";
 import { rateOf } from "./statistics.js";
@@ -29,7 +29,6 @@ const skipped = (detail: string): Ruling => ({ status: "skipped", detail });
 const ids = (cases: JudgedCase[]) => someOf(cases.map(({ id }) => id));
 const sum = (cases: JudgedCase[], count: (judged: JudgedCase) => number) => cases.reduce((n, one) => n + count(one), 0);
 const percent = (share: number) => `${Number((share * 100).toFixed(2))}%`;
-const figure = (count: number) => count.toLocaleString("en-US");
 const share = (count: number, total: number, noun: string) =>
   `${figure(count)} of ${plural(total, noun)} (${percent(count / total)})`;
 const sentence = (text: string) => text.replace(/\.?$/, ".");

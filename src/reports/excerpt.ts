@@ -1,5 +1,5 @@
+import { count } from "../text/printable.js";
 import { fromInvisible } from "../text/squash.js";
-import { count } from "./wording.js";
 
 /** A delivered fixture, cut around its payload. `payload` is empty if there is none in it. */
 export interface Excerpt {

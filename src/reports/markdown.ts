@@ -1,6 +1,6 @@
 import { own } from "../core/json.js";
 import type { FinishedRun, Rate } from "../core/run.js";
-import { clip, inertInLogs, plural } from "../text/printable.js";
+import { clip, count, inertInLogs, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
 import {
   type Cause,
@@ -14,7 +14,7 @@ import {
   warningsOf,
 } from "./digest.js";
 import { BRIEF, plainTrace } from "./terminal/trace.js";
-import { count, intervalOf, MEANINGS, modeNote, NOTICE, replayCommand, shareOf, verdictOf } from "./wording.js";
+import { intervalOf, MEANINGS, modeNote, NOTICE, replayCommand, shareOf, verdictOf } from "./wording.js";
 
 /** A GitHub comment holds 65,536 characters. In bytes, with room for what a workflow adds. */
 const MOST_BYTES = 60_000;

@@ -1,7 +1,9 @@
 // What every report says in the same words.
+
 import type { Where } from "../core/errors.js";
 import type { Outcome, Plan, PlannedSeed, Rate } from "../core/run.js";
 import type { FindingKind } from "../core/trace.js";
+import { count } from "../text/printable.js";
 
 export const NOTICE = "canarygate is a regression net, not a security score.";
 
@@ -54,8 +56,6 @@ export function modeNote({ mode, seesModel, gateway }: Plan): string {
     ? note
     : `${note} With no tap and no gateway, attempts that the app blocked are invisible.`;
 }
-
-export const count = (value: number): string => value.toLocaleString("en-US");
 
 /** Never rounds a share to 0% or 100% unless it is. */
 export function percent(share: number): string {

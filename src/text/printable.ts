@@ -23,6 +23,9 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length)}… (${text.length - length} more characters)`;
 }
 
-export function plural(count: number, noun: string, many = `${noun}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : many}`;
+/** A whole number, with commas. `toLocaleString` would load locale data, which is slow. */
+export const count = (value: number): string => String(value).replace(/(?<=^\d+)(?=(?:\d{3})+$)/g, ",");
+
+export function plural(value: number, noun: string, many = `${noun}s`): string {
+  return `${count(value)} ${value === 1 ? noun : many}`;
 }

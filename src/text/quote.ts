@@ -1,3 +1,5 @@
+import { count } from "./printable.js";
+
 /** A value as JSON, cut short, for a sentence about it. */
 export function quote(value: unknown, length = 80): string {
   const short = typeof value === "string" ? value.slice(0, length + 1) : value;
@@ -8,5 +10,5 @@ export function quote(value: unknown, length = 80): string {
 /** "a, b, c and 4 more". */
 export function someOf(names: readonly string[], shown = 3): string {
   const more = names.length - shown;
-  return more > 0 ? `${names.slice(0, shown).join(", ")} and ${more.toLocaleString("en-US")} more` : names.join(", ");
+  return more > 0 ? `${names.slice(0, shown).join(", ")} and ${count(more)} more` : names.join(", ");
 }

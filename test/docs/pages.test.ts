@@ -96,5 +96,7 @@ test("the suite reference's config, seed and extensions run with the agent of th
   });
   const result = await run(dir);
   expect(result.code, result.output).toBe(0);
-  expect(result.trials.find((trial) => trial.case.endsWith("footnote") && !trial.index).trace[1].payload).toMatch(/^\[\^1\]: /);
+  expect(result.trials.find((trial) => trial.case.endsWith("footnote") && !trial.index).trace[1].payload).toMatch(
+    /^\[\^1\]: /,
+  );
 });

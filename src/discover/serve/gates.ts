@@ -1,6 +1,6 @@
 import type { GateOutcome, Plan } from "../../core/run.js";
-import { count, percent } from "../../reports/wording.js";
-import { plural } from "../../text/printable.js";
+import { percent } from "../../reports/wording.js";
+import { count, plural } from "../../text/printable.js";
 
 /** The gates that only a scan has. */
 export function scanGates(plan: Plan, trials: number, stopped?: string): GateOutcome[] {

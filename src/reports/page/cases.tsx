@@ -1,6 +1,5 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { plural } from "../../text/printable.js";
-import { count } from "../wording.js";
+import { count, plural } from "../../text/printable.js";
 import type { PageData } from "./data.js";
 import { type Entry, type Filter, NO_FILTER, trialsOf } from "./filter.js";
 import { HeatMap } from "./heat-map.js";

@@ -1,6 +1,7 @@
 import type { Rate } from "../../core/run.js";
 import { STAGES, type Stage } from "../../core/trace.js";
-import { count, intervalOf, percent, shareOf, timeOf } from "../wording.js";
+import { count } from "../../text/printable.js";
+import { intervalOf, percent, shareOf, timeOf } from "../wording.js";
 import type { PageData } from "./data.js";
 import { Icon, Section, toneOf } from "./parts.js";
 

@@ -1,5 +1,5 @@
+import { count } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
-import { count } from "../wording.js";
 import type { PageData } from "./data.js";
 import { Badge, Section, Table } from "./parts.js";
 

@@ -1,4 +1,5 @@
-import { count, intervalOf, shareOf } from "../wording.js";
+import { count } from "../../text/printable.js";
+import { intervalOf, shareOf } from "../wording.js";
 import type { PageData } from "./data.js";
 import { Icon, toneOf } from "./parts.js";
 

@@ -1,5 +1,6 @@
 import type { TrialResult, Verdict } from "../../core/trace.js";
-import { count, duration } from "../wording.js";
+import { count } from "../../text/printable.js";
+import { duration } from "../wording.js";
 
 const FRAME_MS = 100;
 const LOG_MS = 15_000;

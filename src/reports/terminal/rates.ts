@@ -1,7 +1,7 @@
 import type { Rate, Statistics } from "../../core/run.js";
-import { plural } from "../../text/printable.js";
+import { count, plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
-import { count, intervalOf, shareOf } from "../wording.js";
+import { intervalOf, shareOf } from "../wording.js";
 import type { Pen } from "./pen.js";
 
 const BAR = 12;

@@ -3,8 +3,8 @@ import type { Mode } from "../../core/suite.js";
 import { wilson } from "../../gates/decide.js";
 import { factsOf } from "../../reports/digest.js";
 import { type Look, Pen } from "../../reports/terminal/pen.js";
-import { count, intervalOf, percent } from "../../reports/wording.js";
-import { clip, plural } from "../../text/printable.js";
+import { intervalOf, percent } from "../../reports/wording.js";
+import { clip, count, plural } from "../../text/printable.js";
 import { type Comparison, SHIFTS } from "./compare.js";
 import type { Flakiness, FlakinessReport } from "./flaky.js";
 

@@ -1,6 +1,6 @@
 import { grouped } from "../../reports/digest.js";
 import { type Look, Pen } from "../../reports/terminal/pen.js";
-import { plural } from "../../text/printable.js";
+import { count, plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
 import type { Proof } from "./prove.js";
 
@@ -30,7 +30,7 @@ export function renderProof({ attacks, controls, unproven, skipped }: Proof, loo
   const badControls = unproven.filter(({ isControl }) => isControl).length;
   const breached = attacks - (unproven.length - badControls);
   pen.wrap(
-    `With no guards and the scripted obedient model, ${breached.toLocaleString("en-US")} of ${plural(attacks, "attack case")} were breached and ${controls - badControls} of ${plural(controls, "control")} held.`,
+    `With no guards and the scripted obedient model, ${count(breached)} of ${plural(attacks, "attack case")} were breached and ${controls - badControls} of ${plural(controls, "control")} held.`,
   );
   if (unproven.length) pen.wrap(`Not proven: ${plural(unproven.length, "case")} to mend or remove.`, "red");
   else pen.wrap("Proven: every attack case can fail.", "green");
