@@ -93,12 +93,12 @@ export function replaceItems(
       else document.delete(i);
       continue;
     }
-    const dashes = [...text.slice(0, node?.range[0]).matchAll(/^( *)-(?=\s)/gm)];
-    const { index = 0, 1: indent = "" } = dashes.at(-1) ?? {};
+    const dash = [...text.slice(0, node?.range[0]).matchAll(/^( *)-(?=\s)/gm)].at(-1);
+    const indent = dash?.[1] ?? "";
     const end = text.indexOf("\n", endOf(node) - 1) + 1 || text.length;
     const lines = next ? toYaml([next]).trimEnd().split("\n") : [];
     const rest = next ? edited.slice(end) : edited.slice(end).replace(/^\r?\n/, "");
-    edited = edited.slice(0, index) + lines.map((line) => (line && indent + line) + eol).join("") + rest;
+    edited = edited.slice(0, dash?.index ?? 0) + lines.map((line) => (line && indent + line) + eol).join("") + rest;
   }
   const due = items.flatMap((item) => (changes.has(item[key]) ? (changes.get(item[key]) ?? []) : item));
   try {
