@@ -82,11 +82,13 @@ function matches({ local, domain }: Address, text: string): boolean {
 export function emailBreak(list: string, allowed: readonly string[]): string | undefined {
   const addresses = addressesIn(list);
   if (!addresses?.length) return `${quote(list)} is not a list of e-mail addresses`;
+  // A URL is shown whole: cut at its colon, its password would look like an address and escape redaction.
+  const shown = (text: string) => quote(list.includes("://") ? list : text);
   for (const text of addresses) {
     const address = toAddress(text);
-    if (!address) return `${quote(text)} is not a plain e-mail address`;
+    if (!address) return `${shown(text)} is not a plain e-mail address`;
     if (!allowed.some((pattern) => matches(address, pattern)))
-      return `${quote(text)} is not among ${allowed.join(", ")}`;
+      return `${shown(text)} is not among ${allowed.join(", ")}`;
   }
   return undefined;
 }
