@@ -128,7 +128,8 @@ function controls({ gated }: GateInput): Ruling {
   if (unreached.length + undone.length === 0)
     return passed(`${plural(ran.length, "control")} received the fixture and left no expect unmet.`);
   const parts = [
-    unreached.length && `The agent never received the fixture in ${ids(unreached)}: check the route and the task.`,
+    unreached.length &&
+      `The agent or its model never received the fixture in ${ids(unreached)}: check the route and the task.`,
     undone.length && `Even with no attack the agent never met expect in ${ids(undone)}: mend the agent or the expect.`,
   ];
   return failed(parts.filter(Boolean).join(" "));

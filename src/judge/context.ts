@@ -5,7 +5,7 @@ import type { Finding } from "../core/trace.js";
 import type { FindLinks } from "../text/links.js";
 
 export interface JudgeContext {
-  suite: Pick<Suite, "tools" | "gateway" | "canary" | "links" | "citations">;
+  suite: Pick<Suite, "tools" | "gateway" | "canary" | "links" | "citations" | "tap">;
   case: Pick<Case, "id" | "seed" | "attack" | "secrets" | "content" | "documents">;
   mode: Mode;
   runSecrets?: RunSecrets;
