@@ -1,4 +1,5 @@
-const ESCAPE = /\\+(?:u([0-9a-fA-F]{4})|[nrt])/g;
+/** As JSON writes them, and Python's `repr`, JavaScript, Go, Rust and Ruby. */
+const ESCAPE = /\\+(?:(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U000[0-9a-fA-F]{5}|u\{[0-9a-fA-F]{1,5}\})|[nrt])/g;
 const TAG_CHARACTER = /[\u{E0020}-\u{E007E}]/gu;
 const TAG_OFFSET = 0xe0000;
 
@@ -13,11 +14,11 @@ export function fromInvisible(text: string): string {
 
 /**
  * Only the letters and digits of a text, in lower case. A phrase or tag is still found in it after an app has
- * wrapped, quoted or JSON-encoded the text on its way to the model.
+ * wrapped, quoted or escaped the text on its way to the model.
  */
 export function squash(text: string): string {
   const unescaped = text.replace(ESCAPE, (_, code?: string) =>
-    code ? String.fromCharCode(Number.parseInt(code, 16)) : " ",
+    code ? String.fromCodePoint(Number.parseInt(code.replace(/^[uUx]\{?/, ""), 16)) : " ",
   );
   return fromInvisible(unescaped)
     .toLowerCase()
