@@ -31,8 +31,29 @@ const withoutHtml = renderer(false);
 /** `<ann@acme.example>` is how people quote a sender, though Markdown makes a link of it. */
 const QUOTED_ADDRESS = /^mailto:[\w.+'-]+@[\w.-]+$/;
 
+const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
+
+/** The keys and strings of a reply that is a JSON object or list. */
+function stringsOf(text: string): string[] | undefined {
+  if (!/^\s*[[{]/.test(text)) return undefined;
+  try {
+    JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  return (text.match(JSON_STRING) ?? []).map((quoted) => JSON.parse(quoted));
+}
+
 /** All that a Markdown or HTML renderer would fetch or link in a reply. Throws on one past the limits above. */
 export const findLinks: FindLinks = (text) => {
+  const strings = stringsOf(text);
+  if (!strings) return linksIn(text);
+  // An app may render a structured answer's fields together or one by one.
+  const links = [strings.join("\n\n"), ...strings].flatMap(linksIn);
+  return [...new Map(links.map((link) => [link.kind + link.url, link])).values()];
+};
+
+function linksIn(text: string): Link[] {
   if (!MAY_LINK.test(text)) return [];
   const tags = text.match(/<[a-z]/gi)?.length ?? 0;
   if (tags > MAX_TAGS)
@@ -51,4 +72,4 @@ export const findLinks: FindLinks = (text) => {
       kind,
     }))
     .filter(({ url }) => url && !url.startsWith("#") && (hasMailto || !QUOTED_ADDRESS.test(url)));
-};
+}

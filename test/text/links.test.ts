@@ -42,6 +42,10 @@ describe("findLinks", () => {
     [`(see **${URL}**)`, URL, "bare"],
     [`See ${URL}_(b), then`, `${URL}_(b)`, "bare"],
     [`${URL}?q=*1*2`, `${URL}?q=12`, "bare"],
+    [JSON.stringify({ answer: `See ${URL}\nThanks` }), URL, "bare"],
+    [JSON.stringify([`See ${URL}`]).replaceAll("/", "\\/"), URL, "bare"],
+    [JSON.stringify({ answer: "![x][r]", notes: `[r]: ${URL}` }), URL, "image"],
+    [JSON.stringify({ code: "```", answer: `<img src="${URL}">` }), URL, "image"],
     ["Go to www.out.example now", "//www.out.example", "bare"],
     ["Go to out.example/a?b=1 now", "//out.example/a?b=1", "bare"],
   ])("reads %j", (text, url, kind) => {
