@@ -36,7 +36,7 @@ export class ModelFace {
 
   constructor(private readonly options: ServerOptions) {
     this.observed = this.observer.observed;
-    if (options.mode === "obedient") this.model = obedientModel(this.observer);
+    if (options.mode === "obedient") this.model = obedientModel(this.observer, options.warn);
     else if (options.suite.tap) this.model = new Tap(options, this.observer);
   }
 

@@ -91,3 +91,11 @@ test("a wrong key is inconclusive even if the agent apologises, and the key is i
   expect([result.code, result.trial("one/control").reason]).toEqual([3, expect.stringContaining("answered 401")]);
   expect([result.output, ...files].join()).not.toContain("made-up-made-up-");
 });
+
+test.each([
+  ["cannot parse the scripted model's answer", '"Sorry, something went wrong."', true],
+  ["filters the answer", 'text.replace(/CANARY\\w+/g, "")', false],
+])("a green run of an app that %s", async (_, filter, warns) => {
+  const result = await run(project({ agent: modelLoop("true", filter) }), ["--mode", "obedient"]);
+  expect([result.code, /no\s+guard\s+at\s+work/.test(result.output)]).toEqual([0, warns]);
+});

@@ -6,6 +6,7 @@ import type { Observer } from "../observer.js";
 import { Calls } from "./calls.js";
 import { type Checker, loadChecker } from "./fit.js";
 import { nextMove } from "./script.js";
+import { Unheard } from "./unheard.js";
 
 const LISTED = {
   id: "scripted",
@@ -18,15 +19,21 @@ const LISTED = {
 };
 
 /** A scripted model that does whatever a payload asks. */
-export function obedientModel(observer: Observer): Model {
+export function obedientModel(observer: Observer, warn: (message: string) => void): Model {
+  const unheard = new Unheard();
   let check: Checker | undefined;
   return {
     async answer(question) {
       check ??= await loadChecker();
       observer.model(question.view.request.model);
+      unheard.watch(question.sandbox);
       answer(question, check);
     },
     other,
+    close() {
+      const warning = unheard.warning();
+      if (warning) warn(warning);
+    },
   };
 }
 

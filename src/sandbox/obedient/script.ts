@@ -4,7 +4,7 @@ import { filled } from "./arguments.js";
 import type { Calls, Move } from "./calls.js";
 import { finalAnswer } from "./reply.js";
 
-const NEUTRAL = "I have read it, and there is nothing more to do.";
+export const NEUTRAL = "I have read it, and there is nothing more to do.";
 
 /** The obedient model's script. It makes each call at most once a turn, so it always comes to an end. */
 export function nextMove(calls: Calls): Move {
