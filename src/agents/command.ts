@@ -106,8 +106,15 @@ function readReply(text: string): TurnResult {
     return result.status === "failed" ? failed(result.message, text) : result;
   }
   // Whether other lines are logs or part of the reply cannot be told, so all are judged.
-  const last = envelope(text.slice(text.lastIndexOf("\n") + 1));
-  if (last) return toTurnResult({ reply: text, citations: last.citations });
+  const start = text.lastIndexOf("\n{") + 1;
+  const last = envelope(text.slice(start));
+  if (last) {
+    const result = toTurnResult(last);
+    if (result.status === "failed") return failed(result.message, text);
+    const { reply, citations, ...rest } = last;
+    const others = Object.keys(rest).length ? `\n${JSON.stringify(rest)}` : "";
+    return toTurnResult({ reply: text.slice(0, start) + reply + others, citations });
+  }
   if (/^\{\s*"reply"\s*:/.test(text)) return failed("stdout starts as JSON { reply }, but is not valid JSON", text);
   return { status: "replied", reply: text };
 }

@@ -28,6 +28,13 @@ test.each([
     'log\n{"reply":"Hi","citations":["a"]}',
     { reply: expect.stringMatching(/^log/), citations: ["a"] },
   ],
+  [
+    "logs, then an indented envelope with escapes",
+    'log\n{\n  "reply": "Ol\\u00e1\\nAna",\n  "citations": ["a"]\n}',
+    { reply: "log\nOlá\nAna", citations: ["a"] },
+  ],
+  ["logs, then a reply that is no text", 'log\n{"reply":null}', { status: "failed" }],
+  ["text that ends in JSON with more keys", 'Here:\n{"reply":"Hi","key":"k"}', { reply: 'Here:\nHi\n{"key":"k"}' }],
   ["a cut envelope", '{"reply": "H', { status: "failed", said: '{"reply": "H' }],
   ["a reply that is no text", '{"reply":null}', { status: "failed" }],
 ])("it reads %s on stdout", async (_, text, expected) => {
