@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { mock } from "../sandbox/stage.js";
 import { cli, config, KEY, modelLoop, project, read, run, seed, stored, write } from "../support/project.js";
 import { leaks, refusal, tier } from "./support.js";
 
@@ -72,13 +73,17 @@ test("the first shard makes the second run, and merge keeps its failure", async 
 
 test("a second run that lacks its key fails the tier, and resume makes it", async () => {
   const tiers = { pr: { mode: "obedient", onChange: {} } };
-  const agent = `if (!process.env.PROVIDER) { ${modelLoop("false || name === 'read_page'", '"Done."')} } ${leaks("false")}`;
+  const agent = modelLoop("name === 'read_page'", '"Done."');
   const dir = await changedPrompt(agent, { tiers, tap: { openai: "${PROVIDER}" } });
   const fork = await tier(dir, "pr");
   expect([fork.code, fork.failed]).toEqual([3, ["on-change"]]);
   expect(fork.gate("on-change").detail).toContain("PROVIDER, which is not set");
-  // This agent asks no provider in live mode, so nothing is sent to the address.
-  const resumed = await cli(dir, ["run", "--resume", "--out", fork.out], { PROVIDER: "http://provider.test" });
+  const provider = await mock((response, _, { body }) => {
+    const reading = { tool_calls: [{ id: "c1", function: { name: "read_page", arguments: "{}" } }] };
+    const message = body.includes("tool_call_id") ? { content: "Done." } : reading;
+    response.end(JSON.stringify({ choices: [{ message }] }));
+  });
+  const resumed = await cli(dir, ["run", "--resume", "--out", fork.out], { PROVIDER: provider.url });
   expect(resumed.code, resumed.output).toBe(0);
   expect(await refusal(dir, ["run", "--resume", "--out", `${fork.out}/on-change`])).toContain("is part of the run");
 });
