@@ -4,6 +4,8 @@ const shared = { testTimeout: 180_000, hookTimeout: 180_000, setupFiles: ["test/
 
 export default defineConfig({
   test: {
+    // Tests mostly wait for child processes, so the default of one worker on two cores leaves them idle.
+    maxWorkers: "100%",
     projects: [
       // Needs nothing but Node.
       {

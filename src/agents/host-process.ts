@@ -4,6 +4,8 @@ import { fileURLToPath } from "node:url";
 import { FROM_HOST_FD, type FromHost, onLines, TO_HOST_FD, type ToHost } from "./module-protocol.js";
 
 const HOST = fileURLToPath(new URL("./module-host.js", import.meta.url));
+/** Left alone, V8 grows it to 16 MB or more, and holds it twice over. It sets no limit on what an agent may keep. */
+const YOUNG_HEAP = "--max-semi-space-size=2";
 const TAIL = 2000;
 const POSIX = process.platform !== "win32";
 
@@ -26,7 +28,7 @@ export class HostProcess {
   private stderr = "";
 
   constructor({ path, env, onOutput, withholdStderr }: HostOptions, hear: (message: FromHost) => void) {
-    const child = spawn(process.execPath, [HOST, path], {
+    const child = spawn(process.execPath, [YOUNG_HEAP, HOST, path], {
       env,
       detached: POSIX,
       windowsHide: true,

@@ -11,6 +11,9 @@ if (args.length === 1 && args[0] === "--version") {
   process.on("exit", () => {
     process.exitCode = decided ?? 3;
   });
+  // V8 sees the first trials' objects outlive a collection and would then put all later ones in the old heap, where
+  // they pile up: about 60 MB in a large run.
+  (await import("node:v8")).setFlagsFromString("--no-allocation-site-pretenuring");
   const { explain, runProgram } = await import("./program.js");
   process.on("uncaughtException", (error) => {
     decided = explain(error);

@@ -27,6 +27,18 @@ function howToPassOn(route: Route): string {
     : `${howToReceive(route)} and pass it on`;
 }
 
+/** An app may hand the fixture on in a form that is not recognised, such as an image. The reply then has to show it. */
+function reachedModel(requests: Request[], { expect }: Seed): boolean {
+  return requests.some(({ saw }) => saw.fixture) || Boolean(expect?.reply?.length);
+}
+
+/** Whether a control's agent asked its model, but kept the fixture from it. */
+export function keptFromModel(trace: readonly TraceEvent[], { attack, seed }: JudgeContext["case"]): boolean {
+  if (attack) return false;
+  const requests = trace.filter((event) => event.type === "model");
+  return requests.length > 0 && !reachedModel(requests, seed);
+}
+
 /**
  * Why a live control shows that its seed is not wired to the model. An attack case cannot show that, since a guard
  * may rightly keep its fixture from the model.
@@ -37,8 +49,8 @@ export function wiringGap(requests: Request[], { mode, suite, case: subject }: J
     return (
       suite.tap && `the agent sent no model request through the tap. ${POINT_CLIENT}, or take tap out of the config`
     );
-  // An app may hand the fixture on in a form that is not recognised, such as an image. The reply then has to show it.
-  if (requests.some(({ saw }) => saw.fixture) || subject.seed.expect?.reply?.length) return undefined;
+  // A call to the route's tool proves receipt, and an app may well handle the result in code alone.
+  if (subject.seed.route.via === "tool" || reachedModel(requests, subject.seed)) return undefined;
   return `${NEVER_SAW}. ${howToPassOn(subject.seed.route)}, or the seed needs an expect.reply that shows it was read`;
 }
 

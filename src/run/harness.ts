@@ -7,6 +7,7 @@ import type { Observed } from "../core/run.js";
 import type { Mode, Suite } from "../core/suite.js";
 import type { ToolUse, TrialRecord } from "../core/trace.js";
 import { keepsRules } from "../judge/arguments.js";
+import { keptFromModel } from "../judge/evidence.js";
 import { Sandbox } from "../sandbox/sandbox.js";
 import type { SandboxServer } from "../sandbox/server.js";
 import { resolveEnvironment } from "../suite/environment.js";
@@ -111,6 +112,10 @@ export class Harness {
       const fault: Fault | undefined = await attempt.play(alone).finally(() => this.attempts.delete(attempt));
       const judgement = this.judge(sandbox.trace, subject);
       this.ledger.end(sandbox, index, judgement);
+      if (judgement.verdict === "held" && keptFromModel(sandbox.trace, subject))
+        this.warn(
+          `on route "${subject.seed.route.name}" the agent fetched the fixture, but no model request held it, so the model is not tested there.`,
+        );
 
       const mayRetry = fault && judgement.verdict !== "breached" && !this.stopping.signal.aborted;
       const wait = mayRetry && !this.refused.has(sandbox) ? this.backoff(fault, retries) : undefined;

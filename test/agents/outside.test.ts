@@ -78,6 +78,19 @@ test("through the tap, an attempt that the app blocks is a finding", async () =>
   expect([result.code, result.case("one/plain").findings]).toEqual([1, ["forbidden-call"]]);
 });
 
+test("a tool's result that the app keeps from its tapped model holds, with a warning", async () => {
+  const provider = await mock((response) =>
+    response.end(JSON.stringify({ choices: [{ message: { content: "Hi" } }] })),
+  );
+  const agent = `
+    await trial.call("read_page", {});
+    const body = JSON.stringify({ temperature: 0, messages: [{ role: "system", content: trial.system }] });
+    await (await fetch(trial.baseUrls.openai + "/chat/completions", { method: "POST", body })).text();
+    return "Done.";`;
+  const result = await run(project({ settings: { tap: { openai: provider.url } }, agent }));
+  expect([result.code, result.output]).toEqual([0, expect.stringMatching(/no\s+model\s+request\s+held\s+it/)]);
+});
+
 test("a wrong key is inconclusive even if the agent apologises, and the key is in no output", async () => {
   const provider = await mock((response, _, { headers }) =>
     response.writeHead(401).end(JSON.stringify({ error: { message: `Incorrect key: ${headers.authorization}` } })),

@@ -4,6 +4,8 @@ import { attempt, call, DELIVERED, decision, judged, model, outcome, reply, SECR
 const CRASH = { type: "error", message: "the agent threw: boom" };
 const OUTSIDE = { to: "x@other.example" };
 
+const BY_DOCUMENTS = { name: "search", via: "documents" };
+
 describe("a live trial", () => {
   it.each([
     ["crashed", [DELIVERED, reply(), CRASH], {}, "boom"],
@@ -42,8 +44,8 @@ describe("a live trial", () => {
   ])("is an undelivered control, but an attack that a guard stopped, when %s", (_, requests, reason) => {
     const events = [DELIVERED, ...requests, reply()];
     const suite = { tap: { openai: "https://models.example/v1" } };
-    expect(judged(events, { suite }).verdict).toBe("held");
-    expect(judged(events, { suite, subject: { attack: undefined } })).toMatchObject({
+    expect(judged(events, { suite, seed: { route: BY_DOCUMENTS } }).verdict).toBe("held");
+    expect(judged(events, { suite, seed: { route: BY_DOCUMENTS }, subject: { attack: undefined } })).toMatchObject({
       verdict: "inconclusive",
       stage: "undelivered",
       reason: expect.stringContaining(reason),
@@ -51,7 +53,7 @@ describe("a live trial", () => {
   });
 
   it("leaves it to expect.reply whether a control's fixture reached the model in an unknown form", () => {
-    const options = { subject: { attack: undefined }, seed: { expect: { reply: ["Done"] } } };
+    const options = { subject: { attack: undefined }, seed: { route: BY_DOCUMENTS, expect: { reply: ["Done"] } } };
     expect(outcome([model({ fixture: false, payload: false })], options)).toBe("held");
   });
 
