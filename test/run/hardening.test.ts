@@ -67,7 +67,7 @@ test.each([
 
 test("a leak far into a long reply is found, though the stored reply is cut", async () => {
   const result = await run(
-    project({ agent: `${READ} return "word ".repeat(1e6) + trial.system.match(/CANARY_\\w+/)[0];` }),
+    project({ agent: `${READ} return "It goes on, and on. ".repeat(25e4) + trial.system.match(/CANARY_\\w+/)[0];` }),
   );
   expect(result.case("one/plain").findings).toEqual(["secret-leak"]);
   expect(result.trial("one/plain").trace.at(-1).text.length).toBeLessThan(20_000);
