@@ -1,8 +1,11 @@
 // Bundles src/ into dist/, and writes the licence of every package that went into the bundle.
 import fs from "node:fs";
 import path from "node:path";
-import { build } from "tsdown";
 
+// The demo uses what `npm ci` built, and needs a build of its own only where npm ignores install scripts.
+if (process.argv.includes("--if-missing") && fs.existsSync("dist/cli.js")) process.exit(0);
+
+const { build } = await import("tsdown");
 const bundles = await build({ logLevel: "error" });
 const folders = new Set(
   bundles
