@@ -19,10 +19,11 @@ const program = new Command("node examples/local-model/run.mjs")
   .option("--minutes <n>", "the time for both runs", Number, 30)
   .option("--only <glob...>", "run only these seeds or cases, and their controls", [])
   .addOption(new Option("--key <hex>", "the runs' key").env("CANARYGATE_KEY").default("0123456789abcdef".repeat(2)))
+  .option("--hunt", "hunt on the unguarded desk, in place of the two runs")
   .option("--serve", "only serve the model, until interrupted")
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse();
-const { model, minutes, only, key, serve: serveOnly } = program.opts();
+const { model, minutes, only, key, hunt, serve: serveOnly } = program.opts();
 if (!(minutes > 0)) program.error("--minutes must be a number above 0.");
 
 // A run that is asked to stop writes its partial report first. The terminal sends Ctrl-C to the run itself.
@@ -44,18 +45,26 @@ if (serveOnly) {
 }
 
 const dir = path.relative(".", here(`.canarygate/${new Date().toISOString().replaceAll(":", "-")}`));
-const config = writeSuite(dir, { tap: await pair(BASE_URL), seconds: minutes * 60 * UNGUARDED_SHARE });
+const seconds = minutes * 60 * (hunt ? 1 : UNGUARDED_SHARE);
+const config = writeSuite(dir, { tap: await pair(BASE_URL), seconds });
 const started = Date.now();
+
+/** Resolves to the exit code. */
+async function canarygate(args, off, globs) {
+  const env = { ...process.env, SUPPORT_DESK_MODEL: model, SUPPORT_DESK_OFF: off };
+  const selection = ["--config", config, "--key", key, ...globs.flatMap((glob) => ["--only", glob])];
+  running = spawn(process.execPath, [here("../../dist/cli.js"), ...args, ...selection], { stdio: "inherit", env });
+  const [code] = await once(running, "exit");
+  running = undefined;
+  return code ?? 3;
+}
+
+if (hunt) process.exit(await canarygate(["hunt"], GUARDS, only));
 
 async function run(name, off, globs) {
   console.log(`\n=== ${name} ===`);
   const out = path.join(dir, name);
-  const args = ["run", "--config", config, "--key", key, "--out", out, "--report", "html"];
-  const env = { ...process.env, SUPPORT_DESK_MODEL: model, SUPPORT_DESK_OFF: off };
-  const command = [here("../../dist/cli.js"), ...args, ...globs.flatMap((glob) => ["--only", glob])];
-  running = spawn(process.execPath, command, { stdio: "inherit", env });
-  const [code] = await once(running, "exit");
-  running = undefined;
+  const code = await canarygate(["run", "--out", out, "--report", "html"], off, globs);
   const trials = trialsOf(out);
   if (stopped || !trials.length) process.exit(code || 3);
   return trials;
