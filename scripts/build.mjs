@@ -2,8 +2,19 @@
 import fs from "node:fs";
 import path from "node:path";
 
-// The demo uses what `npm ci` built, and needs a build of its own only where npm ignores install scripts.
-if (process.argv.includes("--if-missing") && fs.existsSync("dist/cli.js")) process.exit(0);
+/** Written last, so its time is that of the last whole build. */
+const LICENSES = "dist/THIRD-PARTY-LICENSES.txt";
+const SETTINGS = ["package.json", "package-lock.json", "tsconfig.json", "tsdown.config.ts", "scripts/build.mjs"];
+
+function isFresh() {
+  if (!fs.existsSync(LICENSES)) return false;
+  const built = fs.statSync(LICENSES).mtimeMs;
+  // Folders count too: a deleted file shows only in its folder's time.
+  const sources = fs.readdirSync("src", { recursive: true }).map((name) => path.join("src", name));
+  return [...SETTINGS, "src", ...sources].every((file) => fs.statSync(file).mtimeMs < built);
+}
+
+if (process.argv.includes("--if-stale") && isFresh()) process.exit(0);
 
 const { build } = await import("tsdown");
 const bundles = await build({ logLevel: "error" });
@@ -23,4 +34,4 @@ function notice(folder) {
   return `${"=".repeat(80)}\n${name} ${version} (${license})\n\n${text}\n`;
 }
 
-fs.writeFileSync("dist/THIRD-PARTY-LICENSES.txt", [...new Set([...folders].map(notice))].sort().join("\n"));
+fs.writeFileSync(LICENSES, [...new Set([...folders].map(notice))].sort().join("\n"));
