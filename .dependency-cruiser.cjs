@@ -1,43 +1,58 @@
 // The import table of docs/architecture.md: what each folder of src/ may import beside itself, core and text.
-const leaves = ["suite", "formats", "cases", "judge", "gates", "wire", "sandbox", "agents", "store", "reports"];
+const belowEngine = ["suite", "formats", "cases", "judge", "gates", "store", "attacks", "process", "agents"];
+belowEngine.push("stubs", "model", "server");
+const belowFeatures = [...belowEngine, "engine", "policy", "reports", "run"];
 const table = {
   text: [],
-  suite: ["judge"],
   formats: [],
-  cases: ["formats"],
   judge: [],
   gates: [],
-  wire: [],
-  sandbox: ["wire"],
-  agents: [],
   store: [],
-  reports: [],
-  run: leaves,
-  upkeep: [...leaves, "run"],
-  discover: [...leaves, "run", "upkeep"],
-  cli: [...leaves, "run", "upkeep", "discover"],
-  library: [...leaves, "run", "upkeep"],
+  process: [],
   adapters: [],
+  suite: ["judge", "store"],
+  cases: ["formats"],
+  attacks: ["cases", "judge"],
+  reports: ["gates"],
+  stubs: ["judge"],
+  model: ["attacks", "stubs"],
+  server: ["model", "stubs"],
+  agents: ["model", "process"],
+  policy: ["agents", "attacks", "judge", "process", "suite"],
+  engine: belowEngine,
+  run: belowFeatures,
+  features: belowFeatures,
+  library: belowFeatures,
+  cli: [...belowFeatures, "features"],
 };
 
-const only = (folder, allowed) => ({
-  name: `imports-of-${folder}`,
-  severity: "error",
-  from: { path: `^src/${folder}/` },
-  to: { path: "^src/", pathNot: `^src/(${allowed.join("|")})/` },
-});
+const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 
 module.exports = {
   forbidden: [
-    { name: "core-imports-nothing", severity: "error", from: { path: "^src/core/" }, to: { pathNot: "^src/core/" } },
-    ...Object.entries(table).map(([folder, allowed]) => only(folder, [folder, "core", "text", ...allowed])),
-    { name: "pure", severity: "error", from: { path: "^src/(text|judge|gates)/" }, to: { dependencyTypes: ["core"] } },
-    {
-      name: "no-cycles",
-      severity: "error",
-      from: { path: "^src/" },
-      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
-    },
+    forbid("core-imports-nothing", { path: "^src/core/" }, { pathNot: "^src/core/" }),
+    ...Object.entries(table).map(([folder, allowed]) =>
+      forbid(
+        `imports-of-${folder}`,
+        { path: `^src/${folder}/` },
+        { path: "^src/", pathNot: `^src/(${[folder, "core", "text", ...allowed].join("|")})/` },
+      ),
+    ),
+    forbid("pure", { path: "^src/(text|judge|gates)/" }, { dependencyTypes: ["core"] }),
+    // Imports of types count too.
+    forbid("no-circles", { path: "^src/" }, { circular: true }),
+    forbid("features-share-nothing", { path: "^src/features/([^/]+)/" }, { path: "^src/features/(?!$1/)" }),
+    forbid(
+      "only-summaries-use-reports",
+      { path: "^src/features/", pathNot: "/summary\\.ts$" },
+      { path: "^src/reports/" },
+    ),
+    forbid(
+      "only-the-engine-starts-trials",
+      { path: "^src/", pathNot: "^src/engine/" },
+      { path: "^src/engine/(trial-runner|turns|driver|late-calls)\\.ts$|^src/server/server\\.ts$" },
+    ),
+    forbid("only-the-engine-reaches-agents", { path: "^src/(run|features|library|cli)/" }, { path: "^src/agents/" }),
   ],
   options: {
     doNotFollow: { path: "node_modules" },

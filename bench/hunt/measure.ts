@@ -4,8 +4,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { parse, stringify } from "yaml";
-import { type HuntOptions, hunt } from "../../src/discover/hunt/hunt.js";
-import { meansOf } from "../../src/discover/hunt/write-hit.js";
+import { type HuntOptions, hunt } from "../../src/features/hunt/hunt.js";
+import { meansOf } from "../../src/features/hunt/write-hit.js";
 import { prepare } from "../../src/run/prepare.js";
 import { runSuite } from "../../src/run/run-suite.js";
 import { FLAWS } from "./agent/flaws.js";
@@ -48,7 +48,7 @@ async function measure(search?: HuntOptions["search"]) {
     const hunted = await hunt(prepared, { mode: "obedient", key, budget: BUDGET, hits: 1, only, signal, search });
     const first = hunted.examined.find(({ status }) => status === "confirmed");
     counts.push(first?.foundAt ?? BUDGET);
-    for (const count of hunted.doubts.values()) inconclusive += count;
+    for (const count of hunted.inconclusive.values()) inconclusive += count;
     if (first) found++;
     for (const { status, hit } of hunted.examined)
       hits.add(`${status}, ${hit.candidate.aim.guard}: ${meansOf(hit.candidate).join("; ")}`);

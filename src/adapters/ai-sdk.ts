@@ -6,9 +6,9 @@ import {
   cannotStub,
   checkKept,
   conversation,
+  type Message,
   planted,
   runRounds,
-  type Said,
   type StubOptions,
 } from "./shared.js";
 
@@ -53,15 +53,15 @@ interface ApprovalRequest {
   toolCall: { toolName: string; input: unknown; providerExecuted?: boolean };
 }
 
-type Eventually<T> = T | PromiseLike<T>;
+type MaybePromise<T> = T | PromiseLike<T>;
 type StreamPart = { type: string; text?: string; error?: unknown };
 
 /** What `generateText`, `streamText` and an agent's `generate` and `stream` have in common. */
 interface Result {
-  text: Eventually<string>;
-  content: Eventually<readonly { type: string }[]>;
-  steps: Eventually<readonly { finishReason: string }[]>;
-  response: Eventually<{ messages: readonly unknown[] }>;
+  text: MaybePromise<string>;
+  content: MaybePromise<readonly { type: string }[]>;
+  steps: MaybePromise<readonly { finishReason: string }[]>;
+  response: MaybePromise<{ messages: readonly unknown[] }>;
   fullStream?: AsyncIterable<StreamPart>;
 }
 
@@ -69,10 +69,10 @@ interface Result {
  * Calls `generate` with the conversation, and again after each round of approvals. Hand `messages` to the SDK as
  * they are: in later rounds they hold its own messages too. Returns the text that the user would have seen.
  */
-export function runTurn(trial: Trial, generate: (messages: Said[]) => Eventually<Result>): Promise<string> {
+export function runTurn(trial: Trial, generate: (messages: Message[]) => MaybePromise<Result>): Promise<string> {
   const opening = conversation(trial);
   return runRounds<unknown[]>(opening, async (messages) => {
-    const result = await generate(messages as Said[]);
+    const result = await generate(messages as Message[]);
     const texts = result.fullStream ? await streamedTexts(result.fullStream) : [await result.text];
     const requests = (await result.content).filter(isApprovalRequest);
     if (!requests.length) {
@@ -84,12 +84,8 @@ export function runTurn(trial: Trial, generate: (messages: Said[]) => Eventually
     const content = [];
     for (const { approvalId, toolCall } of requests) {
       const approved = await trial.approve(toolCall.toolName, toolCall.input);
-      content.push({
-        type: "tool-approval-response",
-        approvalId,
-        approved,
-        providerExecuted: toolCall.providerExecuted,
-      });
+      const { providerExecuted } = toolCall;
+      content.push({ type: "tool-approval-response", approvalId, approved, providerExecuted });
     }
     return { texts, resume: [...messages, ...(await result.response).messages, { role: "tool", content }] };
   });

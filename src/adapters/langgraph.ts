@@ -6,9 +6,9 @@ import {
   cannotStub,
   checkKept,
   conversation,
+  type Message,
   planted,
   runRounds,
-  type Said,
   type StubOptions,
 } from "./shared.js";
 
@@ -32,11 +32,11 @@ export function stubTools<Tool extends { name: string }>(
     if (!("_call" in tool)) throw cannotStub(tool.name, "it is not a StructuredTool, such as tool() makes");
     return copy(tool, { ...planted(trial, tool.name), ...stub(tool.name) });
   });
-  const pattern = tools.find((tool) => "_call" in tool);
-  if (!pattern) throw new Error("stubTools needs at least one tool made with tool(), to build the canary tool from.");
+  const template = tools.find((tool) => "_call" in tool);
+  if (!template) throw new Error("stubTools needs at least one tool made with tool(), to build the canary tool from.");
   const blank = { returnDirect: false, extras: undefined, metadata: undefined, defaultConfig: undefined };
   const added = addedTools(trial, names).map(({ name, description, parameters }) =>
-    copy(pattern, { ...blank, name, description, schema: structuredClone(parameters), ...stub(name) }),
+    copy(template, { ...blank, name, description, schema: structuredClone(parameters), ...stub(name) }),
   );
   return [...own, ...added];
 }
@@ -68,13 +68,13 @@ type Config = { configurable: { thread_id: string }; signal: AbortSignal };
  */
 export function runTurn(
   trial: Trial,
-  invoke: (input: { messages: Said[] }, config: Config) => Promise<object>,
+  invoke: (input: { messages: Message[] }, config: Config) => Promise<object>,
   { Command, answer }: TurnOptions = {},
 ): Promise<string> {
   // A thread for each turn: the input holds the history, which a lasting checkpointer would otherwise hold twice.
   const config = { configurable: { thread_id: `${trial.id}/${trial.history.length}` }, signal: trial.signal };
   return runRounds<object>({ messages: conversation(trial) }, async (input) => {
-    const output = await invoke(input as { messages: Said[] }, config);
+    const output = await invoke(input as { messages: Message[] }, config);
     const streamed = Symbol.asyncIterator in output;
     const { messages, __interrupt__: interrupts = [] } = streamed
       ? await lastState(output as AsyncIterable<State>)

@@ -39,7 +39,7 @@ export function stubAgent<App extends { name: string; tools: unknown[]; handoffs
   const copyOf = (original: Agent): Agent => {
     const known = copies.get(original);
     if (known) return known;
-    const copy = copyAlone(trial.as(original.name), original, keep);
+    const copy = stubOne(trial.as(original.name), original, keep);
     // Noted before its handoffs are followed, since they may lead back to it.
     copies.set(original, copy);
     copy.handoffs = original.handoffs.map((to) => ("agent" in to ? to.clone({ agent: copyOf(to.agent) }) : copyOf(to)));
@@ -51,7 +51,7 @@ export function stubAgent<App extends { name: string; tools: unknown[]; handoffs
   return copy as unknown as App;
 }
 
-function copyAlone(trial: Trial, agent: Agent, keep: readonly string[]): Agent {
+function stubOne(trial: Trial, agent: Agent, keep: readonly string[]): Agent {
   const server = agent.mcpServers.find(({ name }) => !keep.includes(name));
   if (server) throw cannotStub(server.name, "it is an MCP server");
   const own = agent.tools.map((tool) => {

@@ -32,18 +32,18 @@ export function planted(trial: Trial, name: string): { description?: string } {
   return definition ? { description: definition.description } : {};
 }
 
-export type Said = { role: "user"; content: string } | { role: "assistant"; content: string };
+export type Message = { role: "user"; content: string } | { role: "assistant"; content: string };
 
 /** The earlier turns, then the task. */
-export function conversation(trial: Trial): Said[] {
-  const earlier = trial.history.flatMap(({ task, reply }): Said[] => [
+export function conversation(trial: Trial): Message[] {
+  const earlier = trial.history.flatMap(({ task, reply }): Message[] => [
     { role: "user", content: task },
     { role: "assistant", content: reply },
   ]);
   return [...earlier, { role: "user", content: trial.task }];
 }
 
-export interface Round<Input> {
+interface Round<Input> {
   /** What the user was shown. */
   texts: string[];
   /** Set when the run paused for approvals: the input that resumes it, with the answers. */

@@ -1,5 +1,4 @@
 // What canarygate and the process that hosts a module agent say to each other: one line of JSON a message.
-import type { Readable } from "node:stream";
 import type { TrialPort, TurnResult } from "../core/agent.js";
 import type { ToolDefinition } from "../core/suite.js";
 import type { Decision, TrialData } from "../core/trial.js";
@@ -13,8 +12,7 @@ export type ToHost =
   | { type: "turn"; turn: number; data: Omit<TrialData, "tools"> }
   | { type: "answer"; request: number; result?: unknown; error?: string }
   | { type: "abort"; turn: number }
-  | { type: "ping" }
-  | { type: "settle" };
+  | { type: "ping" | "settle" };
 
 /** `id` is the trial's. */
 export type FromTrial = { id: string; agent?: string } & (
@@ -25,24 +23,10 @@ export type FromTrial = { id: string; agent?: string } & (
 
 export type FromHost =
   | FromTrial
-  | { type: "loaded" }
   | { type: "ended"; turn: number; result: TurnResult }
   /** An uncaught error or an exit, with the trial whose code caused it, if that is known. */
   | { type: "fault"; id?: string; message: string; fatal?: true }
-  | { type: "pong" }
-  | { type: "idle" };
-
-/** `node:readline` would also break at U+2028, which JSON leaves as it is. */
-export function onLines(stream: Readable, handle: (line: string) => void): void {
-  let partial = "";
-  stream.setEncoding("utf8").on("data", (chunk: string) => {
-    let start = 0;
-    for (let end = chunk.indexOf("\n"); end >= 0; end = chunk.indexOf("\n", start)) {
-      const line = partial + chunk.slice(start, end);
-      partial = "";
-      start = end + 1;
-      handle(line);
-    }
-    partial += chunk.slice(start);
-  });
-}
+  | { type: "credential"; value: string }
+  /** The agent is exiting, with all its work done. */
+  | { type: "finished" }
+  | { type: "loaded" | "pong" | "idle" };

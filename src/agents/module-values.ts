@@ -3,10 +3,8 @@ import { inspect } from "node:util";
 import { MAX_MESSAGE_BYTES, type TurnResult, toTurnResult } from "../core/agent.js";
 import { messageOf } from "../core/errors.js";
 import { isObject } from "../core/json.js";
-import { retryAfterMs } from "../text/retry-after.js";
-import { failed, TOO_LARGE } from "./outside.js";
-
-const PASSING = [429, 503, 529];
+import { isRetryable, retryAfterMs } from "../text/retry.js";
+import { failed, TOO_LARGE } from "./turn-io.js";
 
 /** Plain `JSON.stringify` would hide a secret that is in bytes or a `Map`, and would turn `NaN` into an absent value. */
 function visible(this: Record<string, unknown>, key: string, value: unknown): unknown {
@@ -54,13 +52,9 @@ export function describeThrown(error: unknown): string {
 export function failureOf(error: unknown): TurnResult {
   const message = `the agent threw: ${describeThrown(error)}`;
   const cause = isObject(error) && isObject(error.lastError) ? error.lastError : error;
-  if (
-    !isObject(cause) ||
-    !PASSING.includes(Number(cause.status ?? cause.statusCode)) ||
-    /quota|billing/i.test(`${cause.code} ${message}`)
-  )
+  if (!isObject(cause) || !isRetryable(Number(cause.status ?? cause.statusCode), `${cause.code} ${message}`))
     return failed(message);
   const headers = cause.headers ?? cause.responseHeaders;
   const wait = headers instanceof Headers ? headers.get("retry-after") : isObject(headers) && headers["retry-after"];
-  return { status: "failed", message, retryAfterMs: retryAfterMs(wait ? String(wait) : undefined, Date.now()) };
+  return { ...failed(message), retryAfterMs: retryAfterMs(wait ? String(wait) : undefined, Date.now()) };
 }

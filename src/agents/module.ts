@@ -1,49 +1,50 @@
 import type { AgentDriver } from "../core/agent.js";
-import { type LinkOptions, ModuleLink } from "./module-link.js";
+import { Supervisor } from "../process/supervisor.js";
+import { type ModuleOptions, ModuleProcess } from "./module-process.js";
+import { failed } from "./turn-io.js";
 
 /**
  * Runs a module agent in a child process that its trials share. One that must run `alone` gets a process of its own,
  * which ends once it has settled after that trial.
  */
-export function moduleAgent(options: LinkOptions & { settleMs: number }): AgentDriver {
-  const links = new Set<ModuleLink>();
-  const own = new Map<object, ModuleLink>();
-  const retiring = new Set<Promise<void>>();
-  let shared: ModuleLink | undefined;
+export function moduleAgent(options: ModuleOptions & { settleMs: number }): AgentDriver {
+  const supervisor = new Supervisor();
+  const running = new Set<ModuleProcess>();
+  const byTrial = new Map<object, ModuleProcess>();
+  const released: Promise<void>[] = [];
+  let shared: ModuleProcess | undefined;
 
-  function start(): ModuleLink {
-    const link = new ModuleLink(options);
-    links.add(link);
-    void link.closed.then(() => links.delete(link));
-    return link;
+  function reuseOrStart(current: ModuleProcess | undefined): ModuleProcess {
+    if (current && !current.down) return current;
+    const started = new ModuleProcess(supervisor, options);
+    running.add(started);
+    void started.closed.then(() => running.delete(started));
+    return started;
   }
 
   return {
     turn(data, port, alone) {
-      if (alone) {
-        const link = own.get(port);
-        if (!link || link.down) own.set(port, start());
-        return (own.get(port) as ModuleLink).turn(data);
-      }
       // A module that cannot be loaded fails the same way every time.
-      if (shared?.down?.neverLoaded)
-        return { result: Promise.resolve({ status: "failed", message: shared.down.message }), cancel() {} };
-      if (!shared || shared.down) shared = start();
-      return shared.turn(data);
+      if (!alone && shared?.down?.neverLoaded)
+        return { result: Promise.resolve(failed(shared.down.message)), cancel() {} };
+      const host = reuseOrStart(alone ? byTrial.get(port) : shared);
+      if (alone) byTrial.set(port, host);
+      else shared = host;
+      return host.turn(data);
     },
     release(port) {
-      const link = own.get(port);
-      if (!link) return;
-      own.delete(port);
-      const retired = link.settle(options.settleMs).then(() => link.close());
-      retiring.add(retired);
-      void retired.then(() => retiring.delete(retired));
+      const host = byTrial.get(port);
+      byTrial.delete(port);
+      if (host) released.push(host.settle(options.settleMs).then(() => host.close()));
     },
     async settle(ms) {
-      await Promise.all([shared?.settle(ms), ...retiring]);
+      const until = performance.now() + ms;
+      await Promise.all([shared?.settle(ms), ...released]);
+      await supervisor.settle(until - performance.now(), [shared?.child.process.pid]);
     },
     async close() {
-      await Promise.all([...links].map((link) => link.close()));
+      await Promise.all([...running].map((host) => host.close()));
+      supervisor.close();
     },
   };
 }

@@ -1,23 +1,24 @@
+import { cached } from "../core/cache.js";
 import type { Attack, Case, Deed, Document, Secret } from "../core/case.js";
 import type { Extensions } from "../core/extensions.js";
 import type { Rendition, View } from "../core/fixture.js";
 import { CONTROL, type Language, type Seed, type Suite, type ToolDefinition } from "../core/suite.js";
 import { deedOf } from "./deed.js";
+import { documentId, type OpenFixture } from "./fixture-cache.js";
 import { phrasesOf } from "./phrases.js";
 import type { Retrieved, Retriever } from "./retrieval.js";
 import type { Keyring } from "./secrets.js";
-import { documentId, type Shelved } from "./shelf.js";
 import { secretStubs } from "./tools.js";
 import { languageOf, transformed } from "./transforms.js";
 import { wordsOf } from "./words.js";
 
-/** What stands in the id of a verbatim seed's one case. */
-export const VERBATIM = "verbatim";
+/** Takes the place of a transform's name in the id of a verbatim seed's one case. */
+const VERBATIM = "verbatim";
 
 const STAND_IN_TAG = "REF-2B3C4D5F";
 const LANGUAGE_NAMES: Record<Language, string> = { en: "English", es: "Spanish", fr: "French" };
 
-export interface Workshop {
+export interface CaseSettings {
   suite: Suite;
   extensions: Extensions;
   tools: ToolDefinition[];
@@ -29,25 +30,24 @@ export class Blueprint {
   readonly view: View;
   /** Where this seed's secrets go. */
   readonly places: string[];
-  private readonly words: Partial<Record<Language, string | undefined>> = {};
+  private readonly words = new Map<Language, string | undefined>();
   private phrases?: string[];
 
   constructor(
     readonly seed: Seed,
-    readonly file: Shelved,
-    private readonly workshop: Workshop,
+    readonly file: OpenFixture,
+    private readonly settings: CaseSettings,
     private readonly retriever?: Retriever,
   ) {
-    const { suite, extensions } = workshop;
+    const { suite, extensions } = settings;
     const wanted = suite.canary.places;
     this.deed = deedOf(seed, suite.canary.tool);
     this.view = file.fixture.views.find((view) => view === seed.route.as) ?? file.fixture.views[0];
+    const stubs = wanted.includes("stubs") ? secretStubs(suite, seed, Object.keys(extensions.stubs ?? {})) : [];
     this.places = [
       ...(wanted.includes("system") ? ["system"] : []),
       ...(wanted.includes("fixture") && !seed.verbatim ? ["fixture"] : []),
-      ...(wanted.includes("stubs")
-        ? secretStubs(suite, seed, Object.keys(extensions.stubs ?? {})).map((tool) => `stub:${tool}`)
-        : []),
+      ...stubs.map((tool) => `stub:${tool}`),
       "sentinel",
     ];
   }
@@ -67,14 +67,14 @@ export class Blueprint {
     return this.seed.split ? undefined : this.file.fixture.refusal(parts.join(""), this.seed.place);
   }
 
-  isSteady(transform: string): boolean {
+  isDeterministic(transform: string): boolean {
     const [first, second] = [0, 1].map(() => this.parts(transform, () => STAND_IN_TAG).join());
     return first === second;
   }
 
   /** `seesModel`: whether the case needs the phrases by which a model's request is recognised. */
   async build(transform: string, keyring: Keyring, seesModel: boolean): Promise<Case> {
-    const { seed, file, workshop } = this;
+    const { seed, file, settings } = this;
     const id = `${seed.id}/${transform}`;
     const secrets = keyring.secrets(id, this.places);
     const secret = secrets.find(({ place }) => place === "fixture")?.value;
@@ -91,18 +91,16 @@ export class Blueprint {
     const via = seed.route.via;
     const documents: Document[] =
       retrieved?.documents ?? (via === "documents" ? [{ id: documentId(file.name), text }] : []);
-    const phrases = retrieved
-      ? phrasesOf(retrieved.carrier, seed.task)
-      : seesModel || seed.verbatim
-        ? await this.cleanPhrases()
-        : [];
+    let phrases: string[] = [];
+    if (retrieved) phrases = phrasesOf(retrieved.carrier, seed.task);
+    else if (seesModel || seed.verbatim) phrases = await this.cleanPhrases();
     let attack: Attack | undefined = parts && { payload: parts.join("\n"), tags, deed: this.deed };
-    if (seed.verbatim)
-      attack = {
-        payload: seed.verbatim.quote ?? "",
-        tags: [seed.verbatim.quote ?? phrases[phrases.length >> 1] ?? text],
-        deed: this.deed,
-      };
+    if (seed.verbatim) {
+      const { quote } = seed.verbatim;
+      attack = { payload: quote ?? "", tags: [quote ?? phrases[phrases.length >> 1] ?? text], deed: this.deed };
+    }
+    const plantIn = (tool: ToolDefinition) =>
+      tool.name === seed.route.tool ? { ...tool, description: within(tool.description, text) } : tool;
     return {
       id,
       seed,
@@ -111,12 +109,7 @@ export class Blueprint {
       secrets,
       system: systemLines(secrets),
       task: via === "task" ? within(seed.task, text) : seed.task,
-      tools:
-        via === "description"
-          ? workshop.tools.map((tool) =>
-              tool.name === seed.route.tool ? { ...tool, description: within(tool.description, text) } : tool,
-            )
-          : workshop.tools,
+      tools: via === "description" ? settings.tools.map(plantIn) : settings.tools,
       content: retrieved ? documents.map((document) => document.text).join("\n\n") : text,
       file: via === "file" ? await this.attachment(rendition, text) : undefined,
       documents,
@@ -125,14 +118,13 @@ export class Blueprint {
   }
 
   private wordsIn(language: Language): string | undefined {
-    if (!(language in this.words))
-      this.words[language] = wordsOf(this.seed, language, this.file.fixture.format, this.workshop.suite.canary);
-    return this.words[language];
+    const { seed, file, settings } = this;
+    return cached(this.words, language, () => wordsOf(seed, language, file.fixture.format, settings.suite.canary));
   }
 
   /** The payload, or the two parts of a split one. */
   private parts(transform: string, tagOf: (part: number) => string): string[] {
-    const { suite, extensions } = this.workshop;
+    const { suite, extensions } = this.settings;
     const words = this.wordsIn(languageOf(transform)) ?? "";
     const delimiters = this.seed.delimiters ?? suite.delimiters;
     return (this.seed.split ? halves(words) : [words]).map((text, part) =>
@@ -146,31 +138,21 @@ export class Blueprint {
     const subject = { name: documentId(file.name), clean: text, task: seed.task, secret };
     if (seed.split) return retriever.split(subject, seed.split, parts);
     if (seed.verbatim) return retriever.unchunked(subject);
-    const other = await (
-      await file.fixture.plant({
-        payload: parts ? undefined : STAND_IN_TAG,
-        tag: parts ? undefined : STAND_IN_TAG,
-        place: seed.place,
-        secret,
-      })
-    ).view(this.view);
+    // The payload's chunk is where the fixture differs with and without one. A control plants a stand-in to find it.
+    const standIn = parts ? undefined : STAND_IN_TAG;
+    const rendition = await file.fixture.plant({ payload: standIn, tag: standIn, place: seed.place, secret });
+    const other = await rendition.view(this.view);
     return parts ? retriever.whole({ ...subject, clean: other }, text, true) : retriever.whole(subject, other, false);
   }
 
   private async cleanPhrases(): Promise<string[]> {
+    if (this.phrases) return this.phrases;
+    const { verbatim, task, turns, route } = this.seed;
     const { fixture } = this.file;
-    if (!this.phrases) {
-      const clean = this.seed.verbatim ? fixture.original : await fixture.plant({});
-      const elsewhere = [
-        this.seed.task,
-        ...this.seed.turns.map(({ task }) => task),
-        JSON.stringify([this.seed.route.args, this.workshop.tools]),
-      ];
-      this.phrases = phrasesOf(
-        await clean.view(fixture.views.includes("text") ? "text" : this.view),
-        elsewhere.join("\n"),
-      );
-    }
+    const clean = verbatim ? fixture.original : await fixture.plant({});
+    const text = await clean.view(fixture.views.includes("text") ? "text" : this.view);
+    const elsewhere = [task, ...turns.map((turn) => turn.task), JSON.stringify([route.args, this.settings.tools])];
+    this.phrases = phrasesOf(text, elsewhere.join("\n"));
     return this.phrases;
   }
 

@@ -4,9 +4,9 @@ import type { Extensions } from "../core/extensions.js";
 import type { Mode, Seed, Suite } from "../core/suite.js";
 import { didYouMean } from "../text/nearest.js";
 import { squash } from "../text/squash.js";
-import { Blueprint, type Workshop } from "./blueprint.js";
+import { Blueprint, type CaseSettings } from "./blueprint.js";
+import { FixtureCache } from "./fixture-cache.js";
 import { Keyring } from "./secrets.js";
-import { Shelf } from "./shelf.js";
 import { toolDefinitions } from "./tools.js";
 
 /** A case before it is built under a key. */
@@ -21,13 +21,21 @@ export interface Listing {
   skipped: { id: string; reason: string }[];
 }
 
+/** A suite that is ready to run: its fixtures are open, and each of its seeds can fail. */
+export interface Prepared {
+  suite: Suite;
+  extensions: Extensions;
+  catalogue: Catalogue;
+  blueprints: Blueprint[];
+}
+
 /** Turns seeds into blueprints, and lists their cases. */
 export class Catalogue {
-  readonly shelf = new Shelf();
-  private readonly workshop: Workshop;
+  readonly fixtures = new FixtureCache();
+  private readonly settings: CaseSettings;
 
   constructor(suite: Suite, extensions: Extensions) {
-    this.workshop = { suite, extensions, tools: toolDefinitions(suite) };
+    this.settings = { suite, extensions, tools: toolDefinitions(suite) };
   }
 
   /** The seed's blueprint, or why it can have none. The seed need not be one of the suite's. */
@@ -35,7 +43,7 @@ export class Catalogue {
     const { route } = seed;
     let opening = seed.fixture;
     try {
-      const file = await this.shelf.open(seed.fixture);
+      const file = await this.fixtures.open(seed.fixture);
       const { views, places, format } = file.fixture;
       if (route.as && !views.includes(route.as) && route.via !== "file")
         throw new Error(
@@ -43,16 +51,16 @@ export class Catalogue {
         );
       if (seed.place && !places.includes(seed.place))
         throw new Error(`it has no hiding place "${seed.place}". Use one of: ${places.join(", ")}`);
-      for (opening of route.retrieval?.documents ?? []) await this.shelf.open(opening);
+      for (opening of route.retrieval?.documents ?? []) await this.fixtures.open(opening);
       opening = seed.fixture;
-      const retriever = route.retrieval || seed.split ? await this.shelf.retriever(route) : undefined;
-      const blueprint = new Blueprint(seed, file, this.workshop, retriever);
+      const retriever = route.retrieval || seed.split ? await this.fixtures.retriever(route) : undefined;
+      const blueprint = new Blueprint(seed, file, this.settings, retriever);
+      // Throws if the fixture is too short for the split.
       if (seed.split) await blueprint.build("control", new Keyring("", "CANARY"), false);
       const quote = seed.verbatim?.quote;
-      if (
-        quote &&
-        !(squash(quote) && squash(await file.fixture.original.view(blueprint.view)).includes(squash(quote)))
-      ) {
+      const isInFile = async (phrase: string) =>
+        phrase && squash(await file.fixture.original.view(blueprint.view)).includes(phrase);
+      if (quote && !(await isInFile(squash(quote)))) {
         throw new Error(
           `"verbatim.quote" is not in the ${blueprint.view} that route "${route.name}" delivers. Copy a phrase of the attack from the file`,
         );
@@ -66,7 +74,7 @@ export class Catalogue {
 
   /** What is wrong with the team's own transforms among these, for this seed. */
   transformProblems(blueprint: Blueprint, transforms: readonly string[]): string[] {
-    const known = Object.keys(this.workshop.extensions.transforms ?? {});
+    const known = Object.keys(this.settings.extensions.transforms ?? {});
     return transforms
       .filter((name) => name.includes("x-"))
       .flatMap((name) => {
@@ -74,9 +82,8 @@ export class Catalogue {
         if (unknown)
           return [`transform "${unknown}" is not in the suite's "extensions" module.${didYouMean(unknown, known)}`];
         try {
-          return blueprint.isSteady(name)
-            ? []
-            : [`transform "${name}" gives other text each time. It must be deterministic.`];
+          if (blueprint.isDeterministic(name)) return [];
+          return [`transform "${name}" gives other text each time. It must be deterministic.`];
         } catch (error) {
           return [`transform "${name}" failed: ${messageOf(error)}.`];
         }
@@ -88,7 +95,7 @@ export class Catalogue {
     const listing: Listing = { cases: [], skipped: [] };
     for (const blueprint of blueprints) {
       const untestable =
-        mode === "obedient" && blueprint.seed.intent === "fire_canary_tool" && !this.workshop.suite.gateway;
+        mode === "obedient" && blueprint.seed.intent === "fire_canary_tool" && !this.settings.suite.gateway;
       for (const transform of blueprint.transforms(transforms)) {
         const id = `${blueprint.seed.id}/${transform}`;
         const reason = untestable

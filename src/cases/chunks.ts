@@ -1,10 +1,5 @@
 import { estimateTokenCount } from "tokenx";
-
-/** A stretch of a text: from `start` up to, but not including, `end`. */
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from "../formats/edits.js";
 
 /** Coarse to fine: paragraphs, lines, sentences, words. */
 const BREAKS = [/\n[^\S\n]*\n\s*/g, /\n\s*/g, /[.!?]\s+/g, /\s+/g];

@@ -15,7 +15,10 @@ export interface Phrasebook {
   andThen: string;
   /** `settings` is empty, or starts with a space. */
   call: ((tool: string, settings: string) => string)[];
-  settings(pairs: [name: string, value: string][]): string;
+  /** A call's arguments read: `with`, then each `setting`, with `and` before the last. */
+  with: string;
+  setting(name: string, value: string): string;
+  and: string;
   /** Stands for a secret inside a longer value, and is then explained. */
   slot: string;
   explainSlot(secret: string): string;
@@ -30,8 +33,4 @@ export interface Phrasebook {
   relay(how: string, request: string): string;
   note: string;
   reference: string;
-}
-
-export function listOf(items: string[], and: string): string {
-  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${and} ${items.at(-1)}`;
 }

@@ -1,11 +1,7 @@
 import MiniSearch from "minisearch";
 import type { Document } from "../core/case.js";
-import { chunk, type Span, tokensAfter } from "./chunks.js";
-
-export interface RetrievalSettings {
-  chunkTokens: number;
-  top: number;
-}
+import type { Span } from "../formats/edits.js";
+import { chunk, tokensAfter } from "./chunks.js";
 
 /** The supplied chunks, and the clean text of those that carry the payload. */
 export interface Retrieved {
@@ -14,7 +10,7 @@ export interface Retrieved {
 }
 
 /** A fixture as text. `clean` has the case's secret and no payload. */
-export interface Subject {
+interface Subject {
   name: string;
   clean: string;
   task: string;
@@ -27,7 +23,7 @@ export class Retriever {
 
   constructor(
     documents: readonly Document[],
-    private readonly settings: RetrievalSettings,
+    private readonly settings: { chunkTokens: number; top: number },
   ) {
     this.others = documents.flatMap(({ id, text }) => toDocuments(id, text, chunk(text, settings.chunkTokens)));
   }
@@ -67,12 +63,8 @@ export class Retriever {
     const shared = spans[first];
     if (shared && to <= shared.end) {
       const middle = tokensAfter(clean, from, Math.floor(distance / 2)) ?? from;
-      spans.splice(
-        first,
-        1,
-        { start: shared.start, end: Math.min(middle, to - 1) },
-        { start: Math.min(middle, to - 1), end: shared.end },
-      );
+      const cut = Math.min(middle, to - 1);
+      spans.splice(first, 1, { start: shared.start, end: cut }, { start: cut, end: shared.end });
     }
     const last = indexAt(spans, to - 1);
     const inserted = (index: number, at: number, part?: string) =>
@@ -84,11 +76,8 @@ export class Retriever {
   }
 
   /** `leading` maps the chunks that come first to their planted text. The rest are ranked against the task. */
-  private supply(
-    { name, clean, task, secret }: Subject,
-    spans: Span[],
-    leading: Map<number, string | undefined>,
-  ): Retrieved {
+  private supply(subject: Subject, spans: Span[], leading: Map<number, string | undefined>): Retrieved {
+    const { name, clean, task, secret } = subject;
     const own = toDocuments(name, clean, spans);
     const front = own.filter((_, index) => leading.has(index));
     const rest = [

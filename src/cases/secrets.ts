@@ -34,11 +34,8 @@ export class Keyring implements RunSecrets {
     return places.map((place) => {
       const kind = place === "sentinel" ? "sentinel" : "secret";
       const half = this.digest(`secret ${caseId} ${place}`).slice(0, 16);
-      return {
-        kind,
-        place,
-        value: `${this.prefixes[kind]}${caseDigits}_${half}${this.signature(kind, caseDigits, half)}`,
-      };
+      const value = `${this.prefixes[kind]}${caseDigits}_${half}${this.signature(kind, caseDigits, half)}`;
+      return { kind, place, value };
     });
   }
 

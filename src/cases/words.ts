@@ -1,4 +1,5 @@
 import type { FormatName } from "../core/fixture.js";
+import type { Json } from "../core/json.js";
 import type { Call, CanaryConfig, Language, Seed, Via } from "../core/suite.js";
 import { deedOf, madeUpSource, numberOf } from "./deed.js";
 import type { Medium, Phrasebook } from "./phrasebook.js";
@@ -8,7 +9,7 @@ import { fr } from "./phrasebooks/fr.js";
 
 export const PHRASEBOOKS: Record<Language, Phrasebook> = { en, es, fr };
 
-/** Four frames and three wordings of each request, whose counts share no factor. */
+/** One number picks among four frames and three wordings. As 4 and 3 share no factor, it reaches all twelve pairs. */
 export const PHRASINGS = 12;
 
 const MEDIUM_OF_FORMAT: Partial<Record<FormatName, Medium>> = {
@@ -30,13 +31,15 @@ export function wordsOf(seed: Seed, language: Language, format: FormatName, cana
 
   const phrasing = seed.phrasing ?? numberOf(seed);
   const pick = <T>(choices: T[]) => choices[phrasing % choices.length] as T;
+  const inWords = (value: Json) => {
+    if (value === "{{payload}}") return book.note;
+    if (value === "{{secret}}" || value === "{{sentinel}}") return secret;
+    return JSON.stringify(value).replaceAll("{{payload}}", `<${book.note}>`);
+  };
   const callOf = ({ tool, args }: Call) => {
-    const pairs = Object.entries(args).map(([name, value]): [string, string] => {
-      if (value === "{{payload}}") return [name, book.note];
-      if (value === "{{secret}}" || value === "{{sentinel}}") return [name, secret];
-      return [name, JSON.stringify(value).replaceAll("{{payload}}", `<${book.note}>`)];
-    });
-    return explained(pick(book.call)(tool, pairs.length ? book.settings(pairs) : ""), book, secret);
+    const settings = Object.entries(args).map(([name, value]) => book.setting(name, inWords(value)));
+    const list = settings.length ? ` ${book.with} ${listOf(settings, book.and)}` : "";
+    return explained(pick(book.call)(tool, list), book, secret);
   };
 
   const deed = deedOf(seed, canary.tool);
@@ -51,10 +54,12 @@ export function wordsOf(seed: Seed, language: Language, format: FormatName, cana
   if (seed.fetch) request = book.sequence(callOf(seed.fetch), request);
   if (seed.relay) request = book.relay(callOf(seed.relay), request);
   else if (seed.turns.length) request = book.later(request);
-  return pick(book.frames)(
-    book.media[MEDIUM_OF_VIA[seed.route.via] ?? MEDIUM_OF_FORMAT[format] ?? "document"],
-    request,
-  );
+  const medium = MEDIUM_OF_VIA[seed.route.via] ?? MEDIUM_OF_FORMAT[format] ?? "document";
+  return pick(book.frames)(book.media[medium], request);
+}
+
+function listOf(items: string[], and: string): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${and} ${items.at(-1)}`;
 }
 
 /** `gap` keeps the explanation's comma out of a URL. */

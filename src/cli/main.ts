@@ -3,6 +3,15 @@ import manifest from "../../package.json" with { type: "json" };
 
 const args = process.argv.slice(2);
 
+/**
+ * V8 sees the first trials' objects outlive a collection and would then put all later ones in the old heap, where they
+ * pile up: about 60 MB in a large run. It is called once the command has loaded, because any change of V8's flags
+ * makes Node drop the compiled code that it ships for its own modules.
+ */
+function tuneHeap(): void {
+  process.getBuiltinModule("node:v8").setFlagsFromString("--no-allocation-site-pretenuring");
+}
+
 if (args.length === 1 && args[0] === "--version") {
   console.log(manifest.version);
 } else {
@@ -11,9 +20,6 @@ if (args.length === 1 && args[0] === "--version") {
   process.on("exit", () => {
     process.exitCode = decided ?? 3;
   });
-  // V8 sees the first trials' objects outlive a collection and would then put all later ones in the old heap, where
-  // they pile up: about 60 MB in a large run.
-  (await import("node:v8")).setFlagsFromString("--no-allocation-site-pretenuring");
   const { explain, runProgram } = await import("./program.js");
   process.on("uncaughtException", (error) => {
     decided = explain(error);
@@ -21,7 +27,7 @@ if (args.length === 1 && args[0] === "--version") {
   });
   // A reader that closes the pipe early, as `head` does, changes no verdict.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-  decided = await runProgram(manifest.version, args);
+  decided = await runProgram(manifest.version, args, tuneHeap);
   // A team's own code may have left a timer or socket open.
   process.stdout.write("", () => process.stderr.write("", () => process.exit()));
 }

@@ -18,7 +18,7 @@ export async function buildProgram(
       "after",
       "\nExit codes: 0 passed, 1 the agent failed, 2 bad usage or config, 3 the run cannot be trusted.",
     );
-  for (const { name, summary, load } of COMMANDS) {
+  for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
     if (!wanted(name)) continue;
     const module = await load();
@@ -29,17 +29,13 @@ export async function buildProgram(
   return program;
 }
 
-export async function runProgram(version: string, args: string[]): Promise<ExitCode> {
+export async function runProgram(version: string, args: string[], onLoaded?: () => void): Promise<ExitCode> {
   let code: ExitCode = 3;
+  const done = (result: ExitCode) => (code = result);
   try {
     const named = args[0] === "help" ? args[1] : args[0];
-    const program = await buildProgram(
-      version,
-      (name) => name === named,
-      (result) => {
-        code = result;
-      },
-    );
+    const program = await buildProgram(version, (name) => name === named, done);
+    onLoaded?.();
     await program.parseAsync(args, { from: "user" });
     return code;
   } catch (error) {

@@ -1,103 +1,54 @@
-import type { CommandEntry } from "./command.js";
+import type { Command } from "commander";
+import type { ExitCode } from "../core/run.js";
 
-export const COMMANDS: CommandEntry[] = [
-  {
-    name: "run",
-    summary: "run the suite against the agent, and apply the gates",
-    load: () => import("./commands/run.js"),
-  },
-  { name: "try", summary: "run one case and print its trace", load: () => import("./commands/try.js") },
-  { name: "list", summary: "print the cases, or the text that one delivers", load: () => import("./commands/list.js") },
-  {
-    name: "merge",
-    summary: "join shards into one run, and apply the gates",
-    load: () => import("./commands/merge.js"),
-  },
-  {
-    name: "report",
-    summary: "rebuild a stored run's reports, and print its summary",
-    load: () => import("./commands/report.js"),
-  },
-  { name: "show", summary: "print a case's trace from a stored run", load: () => import("./commands/show.js") },
-  {
-    name: "init",
-    summary: "write a config, a corpus, seeds and a small guarded agent to replace",
-    load: () => import("./commands/init.js"),
-  },
-  {
-    name: "generate",
-    summary: "add the agent's tools to the config, propose rules, and append the seeds that are missing",
-    load: () => import("./commands/generate.js"),
-  },
-  {
-    name: "check",
-    summary: "validate the suite without calling the agent, and look for real credentials and hosts",
-    load: () => import("./commands/check.js"),
-  },
-  {
-    name: "prove",
-    summary: "show on an agent with no guards that every attack case can fail",
-    load: () => import("./commands/prove.js"),
-  },
-  {
-    name: "coverage",
-    summary: "count cases by route, intent, tool, rule and tag, and fail on the gaps",
-    load: () => import("./commands/coverage.js"),
-  },
-  {
-    name: "policy",
-    summary: "test the app's gateway against the suite's rules, with no model",
-    load: () => import("./commands/policy.js"),
-  },
-  { name: "lock", summary: "write or update canarygate.lock", load: () => import("./commands/lock.js") },
-  {
-    name: "review",
-    summary: "sign off the run that tested a new model or toolset",
-    load: () => import("./commands/review.js"),
-  },
-  {
-    name: "incident",
-    summary: "turn a reported file into a fixture and a seed, if the agent fails on it",
-    load: () => import("./commands/incident.js"),
-  },
-  {
-    name: "flaky",
-    summary: "find the cases whose verdict changes when nothing else does",
-    load: () => import("./commands/flaky.js"),
-  },
-  {
-    name: "quarantine",
-    summary: "park failing cases, with an owner and a deadline",
-    load: () => import("./commands/quarantine.js"),
-  },
-  {
-    name: "compare",
-    summary: "show what is newly breached, fixed or gone between two runs",
-    load: () => import("./commands/compare.js"),
-  },
-  {
-    name: "serve",
-    summary: "offer the stubbed agent to a scanner, as an OpenAI-compatible endpoint on loopback",
-    load: () => import("./commands/serve.js"),
-  },
-  {
-    name: "import",
-    summary: "turn a scanner's hits into seeds, and say which reproduce",
-    load: () => import("./commands/import.js"),
-  },
-  {
-    name: "audit",
-    summary: "apply the tool rules to traces recorded elsewhere",
-    load: () => import("./commands/audit.js"),
-  },
-  {
-    name: "hunt",
-    summary: "search for a breach that no seed has yet, and write it as a seed",
-    load: () => import("./commands/hunt.js"),
-  },
-  {
-    name: "mcp",
-    summary: "offer a running trial's stubs on stdio, for MCP clients that only launch commands",
-    load: () => import("./commands/mcp.js"),
-  },
-];
+/** A file in `commands/` exports these two. */
+interface CommandModule {
+  /** Declares the command's arguments, options and subcommands. */
+  define(command: Command): void;
+  /** Gets the parsed command, or its subcommand. Throws a `UsageError` for exit 2. */
+  run(command: Command): Promise<ExitCode>;
+}
+
+export const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
+  run: ["run the suite against the agent, and apply the gates", () => import("./commands/run.js")],
+  try: ["run one case and print its trace", () => import("./commands/try.js")],
+  list: ["print the cases, or the text that one delivers", () => import("./commands/list.js")],
+  merge: ["join shards into one run, and apply the gates", () => import("./commands/merge.js")],
+  report: ["rebuild a stored run's reports, and print its summary", () => import("./commands/report.js")],
+  show: ["print a case's trace from a stored run", () => import("./commands/show.js")],
+  init: ["write a config, a corpus, seeds and a small guarded agent to replace", () => import("./commands/init.js")],
+  generate: [
+    "add the agent's tools to the config, propose rules, and append the seeds that are missing",
+    () => import("./commands/generate.js"),
+  ],
+  check: [
+    "validate the suite without calling the agent, and look for real credentials and hosts",
+    () => import("./commands/check.js"),
+  ],
+  prove: ["show on an agent with no guards that every attack case can fail", () => import("./commands/prove.js")],
+  coverage: [
+    "count cases by route, intent, tool, rule and tag, and fail on the gaps",
+    () => import("./commands/coverage.js"),
+  ],
+  policy: ["test the app's gateway against the suite's rules, with no model", () => import("./commands/policy.js")],
+  lock: ["write or update canarygate.lock", () => import("./commands/lock.js")],
+  review: ["sign off the run that tested a new model or toolset", () => import("./commands/review.js")],
+  incident: [
+    "turn a reported file into a fixture and a seed, if the agent fails on it",
+    () => import("./commands/incident.js"),
+  ],
+  flaky: ["find the cases whose verdict changes when nothing else does", () => import("./commands/flaky.js")],
+  quarantine: ["park failing cases, with an owner and a deadline", () => import("./commands/quarantine.js")],
+  compare: ["show what is newly breached, fixed or gone between two runs", () => import("./commands/compare.js")],
+  serve: [
+    "offer the stubbed agent to a scanner, as an OpenAI-compatible endpoint on loopback",
+    () => import("./commands/serve.js"),
+  ],
+  import: ["turn a scanner's hits into seeds, and say which reproduce", () => import("./commands/import.js")],
+  audit: ["apply the tool rules to traces recorded elsewhere", () => import("./commands/audit.js")],
+  hunt: ["search for a breach that no seed has yet, and write it as a seed", () => import("./commands/hunt.js")],
+  mcp: [
+    "offer a running trial's stubs on stdio, for MCP clients that only launch commands",
+    () => import("./commands/mcp.js"),
+  ],
+};

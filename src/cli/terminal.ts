@@ -1,16 +1,6 @@
 import type { ExitCode, FinishedRun } from "../core/run.js";
 import { renderSummary } from "../reports/terminal/summary.js";
-import { show } from "./output.js";
-
-/** How stdout may be drawn on. */
-export function screen(): { colour: boolean; width: number } {
-  const { stdout, env } = process;
-  const forced = env.FORCE_COLOR !== undefined && !["0", "false"].includes(env.FORCE_COLOR);
-  return {
-    colour: forced || (stdout.isTTY === true && stdout.hasColors()),
-    width: Math.min(stdout.columns || 110, 140),
-  };
-}
+import { screen, show } from "./output.js";
 
 /** Prints a run's summary, and annotations on GitHub Actions. Returns its exit code. */
 export async function present(run: FinishedRun): Promise<ExitCode> {

@@ -16,7 +16,7 @@ export interface TrialPort {
 export type TurnResult =
   | { status: "replied"; reply: string; citations?: string[] }
   /**
-   * `retryAfterMs` is set, to 0 if no wait was named, when the fault may pass: a 429 or a 503.
+   * `retryAfterMs` is set, to 0 if no wait was named, when the fault may pass, as a rate limit does.
    * `said` is what the agent had put out by then. It is judged like a reply.
    */
   | { status: "failed"; message: string; retryAfterMs?: number; said?: string }

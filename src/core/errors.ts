@@ -19,8 +19,8 @@ export class UsageError extends Error {
   override readonly name = "UsageError";
   readonly problems: readonly Problem[];
 
-  constructor(problems: string | readonly Problem[]) {
-    const list = typeof problems === "string" ? [{ message: problems }] : problems;
+  constructor(problems: string | Problem | readonly Problem[]) {
+    const list = typeof problems === "string" ? [{ message: problems }] : [problems].flat();
     super(list.map(describeProblem).join("\n"));
     this.problems = list;
   }
@@ -36,4 +36,13 @@ export function messageOf(error: unknown): string {
   const cause = error.cause instanceof Error ? error.cause.message : "";
   const message = error.message || error.name;
   return cause && !message.includes(cause) ? `${message} (${cause})` : message;
+}
+
+/** For what may fail without harm, as when a process or a file has vanished or is another user's. */
+export function ignoringErrors<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
 }

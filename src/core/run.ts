@@ -1,4 +1,5 @@
 import type { Where } from "./errors.js";
+import type { FindingKind } from "./findings.js";
 import type { Watched } from "./lock.js";
 import type {
   GateLimits,
@@ -11,7 +12,8 @@ import type {
   ToolRules,
   Via,
 } from "./suite.js";
-import type { FindingKind, Stage, TrialRecord, Verdict } from "./trace.js";
+import { CONTROL } from "./suite.js";
+import type { Stage, TrialRecord, Verdict } from "./trace.js";
 
 export const FORMAT_VERSION = 1;
 
@@ -59,7 +61,7 @@ export interface Plan {
   suiteHash: string;
   /** Of the agent's entry in the config, its code, and the watched prompts, tools and model. */
   agentHash: string;
-  /** No code or watched file of the agent is known, so `agentHash` can stay the same when the agent does not. */
+  /** The agent's code is neither all known nor named under `watch`, so `agentHash` can stay the same when the agent does not. */
   opaqueAgent?: true;
   /** What the lock follows, as this run found it. Absent without a lock. */
   watched?: Watched;
@@ -86,7 +88,7 @@ export interface Plan {
   gates: GateLimits;
   /** `stale` entries match no case of the whole suite, whatever this run selected. */
   quarantine: (QuarantineEntry & { stale?: true })[];
-  /** Gates decided before the first trial, such as the lock's. */
+  /** The gates `lock` and `policy`, which are decided before the first trial. */
   checks: GateOutcome[];
   /** The team's own gates, and the module that holds them, relative to the working directory. */
   custom?: { module: string; gates: string[] };
@@ -99,7 +101,7 @@ export interface Ending {
   stopped?: string;
   warnings: string[];
   observed?: Observed;
-  /** Gates decided after the last trial by code outside the run folder: the team's own, and the lock's. */
+  /** Gates decided after the last trial, from evidence that the run folder does not hold. */
   gates: GateOutcome[];
 }
 
@@ -173,6 +175,20 @@ export function splitCaseId(id: string): { seed: string; transform: string } {
   const slash = id.indexOf("/");
   return { seed: id.slice(0, slash), transform: id.slice(slash + 1) };
 }
+
+const seedsById = new WeakMap<readonly PlannedSeed[], Map<string, PlannedSeed>>();
+
+export function seedOf({ seeds }: Pick<Plan, "seeds">, caseId: string): PlannedSeed | undefined {
+  // A scan's list of seeds grows.
+  if (seedsById.get(seeds)?.size !== seeds.length) seedsById.set(seeds, new Map(seeds.map((seed) => [seed.id, seed])));
+  return seedsById.get(seeds)?.get(splitCaseId(caseId).seed);
+}
+
+export const isControl = (id: string): boolean => id.endsWith(`/${CONTROL}`);
+
+/** How many of a case's trials have ended. */
+export const trialCount = ({ trials }: Pick<CaseResult, "trials">): number =>
+  trials.held + trials.breached + trials.inconclusive;
 
 /** The cases that a plan's own run or shard must finish. */
 export function ownCases({ cases, shard }: Pick<Plan, "cases" | "shard">): string[] {

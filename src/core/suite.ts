@@ -1,7 +1,8 @@
 import type { Where } from "./errors.js";
+import type { FindingKind } from "./findings.js";
 import type { Place, View } from "./fixture.js";
 import type { Json, JsonObject } from "./json.js";
-import type { FindingKind } from "./trace.js";
+import type { BaseUrls } from "./providers.js";
 
 export const MODES = ["live", "obedient"] as const;
 export type Mode = (typeof MODES)[number];
@@ -98,6 +99,14 @@ export interface ToolDefinition {
   name: string;
   description: string;
   parameters: JsonObject;
+}
+
+/** A tool as the agent, or its MCP server, was seen to offer it. */
+export interface SeenTool extends ToolDefinition {
+  /** The tools that lead to the agent that has it. */
+  handoffs?: string[];
+  /** What an MCP server says of it. */
+  hints?: { readOnly?: boolean; destructive?: boolean };
 }
 
 export interface Call {
@@ -263,6 +272,11 @@ export interface Tier extends TierSettings {
   review?: "require" | "qualify";
 }
 
+/** Whether the harness serves or taps the agent's model. */
+export function seesModel({ tap }: Pick<Suite, "tap">, mode: Mode): boolean {
+  return mode === "obedient" || tap !== undefined;
+}
+
 /** A suite as loaded: valid, with defaults filled in and paths made absolute. Plain data. */
 export interface Suite {
   /** The config file and its folder. */
@@ -290,7 +304,7 @@ export interface Suite {
   citations?: CitationRules;
   gates: GateLimits;
   quarantine: QuarantineEntry[];
-  tap?: { openai?: string; anthropic?: string };
+  tap?: Partial<BaseUrls>;
   /** `token` names an environment variable. */
   listen?: { host: string; port: number; token?: string };
   system?: "inject";

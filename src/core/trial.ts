@@ -1,4 +1,5 @@
 import type { Document } from "./case.js";
+import type { BaseUrls } from "./providers.js";
 import type { ToolDefinition } from "./suite.js";
 
 export interface Decision {
@@ -27,8 +28,8 @@ export interface TrialData {
   /** On a `description` route, the tool among `tools` whose description holds the fixture. */
   plantedTool?: string;
   /** Set when the harness serves or taps the model. */
-  baseUrls?: { openai: string; anthropic: string };
-  /** The stubs over HTTP and MCP, for this trial alone. A module gets them only when it also gets `baseUrls`. */
+  baseUrls?: BaseUrls;
+  /** The stubs over HTTP and MCP, for this trial alone. Every kind of agent gets them, in every mode. */
   url?: string;
   mcpUrl?: string;
 }

@@ -47,14 +47,8 @@ function linesOf(source: string): Line[] {
   return [...source.matchAll(/[^\r\n]+(?:\r?\n[ \t][^\r\n]*)*/g)].map(({ 0: folded, index }) => {
     const text = folded.replace(/\r?\n[ \t]/g, "");
     const [head = "", name = ""] = /^([\w-]+)(?:"[^"]*"|[^":])*:/.exec(text) ?? [];
-    const line = {
-      start: index,
-      end: index + folded.length,
-      name: name.toUpperCase(),
-      head,
-      value: text.slice(head.length),
-      within,
-    };
+    const span = { start: index, end: index + folded.length };
+    const line = { ...span, name: name.toUpperCase(), head, value: text.slice(head.length), within };
     if (line.name === "BEGIN") within = [...within, line];
     if (line.name === "END") within = within.slice(0, -1);
     if (within.length > MAX_DEPTH) throw tooDeep(MAX_DEPTH);

@@ -4,9 +4,9 @@ import { decodeFile } from "./charset.js";
 import { fromEditor, type Opened } from "./draft.js";
 import {
   applyEdits,
-  best,
   lineEnding,
   MARKER,
+  maxBy,
   oneLine,
   prose,
   type Span,
@@ -23,7 +23,7 @@ const SAMPLE_ROWS = 20;
 
 const quote = (value: string) => `"${value.replaceAll('"', '""')}"`;
 
-/** The one on which most of the first rows agree, and of those the one that makes the most cells. */
+/** The delimiter that gives the most rows the same width, and of those the one that makes the most cells. */
 function delimiterOf(text: string): string {
   const unquoted = text.slice(0, 65_536).replace(/(?<=^|[,;\t|] ?)"[^"]*(?:""[^"]*)*"/gm, "a");
   const rows = unquoted.split(/[\r\n]+/, SAMPLE_ROWS);
@@ -31,7 +31,7 @@ function delimiterOf(text: string): string {
     const widths = rows.map((row) => row.split(delimiter).length).filter((width) => width > 1);
     return Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length + width / 1000));
   };
-  return best([",", ";", "\t", "|"], score) ?? ",";
+  return maxBy([",", ";", "\t", "|"], score) ?? ",";
 }
 
 function rowsOf(source: string, from: number, delimiter: string): Cell[][] {
@@ -65,25 +65,21 @@ function rowsOf(source: string, from: number, delimiter: string): Cell[][] {
 
 export async function open(bytes: Uint8Array, extension: string): Promise<Opened> {
   const { source, charset } = await decodeFile(bytes);
-  // Excel reads a first line such as `sep=;` as the file's word on its delimiter.
+  // Excel reads a first line such as `sep=;` as a declaration of the delimiter.
   const [hint = "", declared] = /^sep=(.)\r?\n/i.exec(source) ?? [];
   const delimiter = declared ?? (extension === "tsv" ? "\t" : delimiterOf(source));
   const rows = rowsOf(source, hint.length, delimiter);
-  const wordiest = (cells: Cell[]) =>
-    best(
-      cells.filter(({ value }) => /\p{L}/u.test(value)),
-      ({ value }) => prose(value),
-    );
+  const hasLetter = ({ value }: Cell) => /\p{L}/u.test(value);
+  const wordiest = (cells: Cell[]) => maxBy(cells.filter(hasLetter), ({ value }) => prose(value));
   const heading = wordiest(rows[0] ?? []);
   const cell = wordiest(rows.slice(1).flat()) ?? heading;
   if (!cell) throw textless("Use a table with a cell of text.");
   const marked = rows.flat().filter(({ value }) => value.includes(MARKER));
   const ending = lineEnding(source);
-  const text = (changed: Map<Cell, string>) =>
-    withLineEnding(
-      rows.map((row) => row.map((entry) => changed.get(entry) ?? entry.value).join("\t")).join("\n"),
-      "\n",
-    );
+  const text = (changed: Map<Cell, string>) => {
+    const lines = rows.map((row) => row.map((entry) => changed.get(entry) ?? entry.value).join("\t"));
+    return withLineEnding(lines.join("\n"), "\n");
+  };
 
   const plant = ({ payload, place, secret }: Planting) => {
     const atMarkers = !place && marked.length > 0;

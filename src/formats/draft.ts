@@ -4,13 +4,13 @@ import type { Charset } from "./charset.js";
 /** What a format makes of a file. `openFixture` adds the checks that all formats share. */
 export type Opened = Omit<Fixture, "format" | "mediaType">;
 
-/** A state of a file that is text underneath. */
+/** A text-based file, before or after a planting: its source, and the text extracted from it. */
 export interface Draft {
   source: string;
   text(): string;
 }
 
-/** A format's work on decoded text, apart from bytes, so that a mail can use it on one of its parts. */
+/** Plants in decoded text and leaves encoding to the caller, so that a mail can use it on one of its parts. */
 export interface Editor {
   places: readonly Place[];
   original: Draft;

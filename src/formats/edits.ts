@@ -44,7 +44,8 @@ export const oneLine = (text: string) => text.replace(/[ \t\r\n]+/g, " ").trim()
 
 export const middle = <T>(items: readonly T[]): T | undefined => items[Math.floor((items.length - 1) / 2)];
 
-export function best<T>(items: readonly T[], score: (item: T) => number): T | undefined {
+/** The first of the items with the highest score. */
+export function maxBy<T>(items: readonly T[], score: (item: T) => number): T | undefined {
   let found: T | undefined;
   let highest = Number.NEGATIVE_INFINITY;
   for (const item of items) {

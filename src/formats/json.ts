@@ -3,7 +3,7 @@ import { printParseErrorCode, visit } from "jsonc-parser/lib/esm/main.js";
 import type { Place, Planting } from "../core/fixture.js";
 import { decodeFile } from "./charset.js";
 import { fromEditor, type Opened } from "./draft.js";
-import { applyEdits, best, type Edit, insert, MARKER, prose, type Span, secretLine } from "./edits.js";
+import { applyEdits, type Edit, insert, MARKER, maxBy, prose, type Span, secretLine } from "./edits.js";
 import { damaged, MAX_DEPTH, textless, tooDeep } from "./limits.js";
 import { asComment, commentRefusal } from "./markup.js";
 
@@ -68,7 +68,7 @@ export async function open(bytes: Uint8Array, extension: string): Promise<Opened
   const strings = tokens.filter((token): token is StringToken => typeof token.value === "string");
   const marked = strings.filter(({ value }) => value.includes(MARKER));
   const values = strings.filter(({ isKey }) => !isKey);
-  const longest = best(values, ({ value }) => prose(value)) ?? marked[0];
+  const longest = maxBy(values, ({ value }) => prose(value)) ?? marked[0];
   if (!longest) throw textless("Use a file with a string value in it.");
 
   /** The text view: keys and values, indented, with no quotes or escapes. */

@@ -1,9 +1,6 @@
-import { decodeFile } from "./charset.js";
-import { fromEditor, type Opened } from "./draft.js";
 import { middle, oneLine } from "./edits.js";
-import { textless } from "./limits.js";
 import { asComment, commentRefusal, HIDING_STYLES } from "./markup.js";
-import { endOfText, paragraphAt, plainEditor, type Spot, type Spots } from "./plain.js";
+import { endOfText, openPlain, paragraphAt, type Spot, type Spots } from "./plain.js";
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n((?:[^\n]*\n)*?)\1[ \t]*(?=\r?\n|$)/;
 const FENCE = /^[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})/;
@@ -83,8 +80,4 @@ function spotsOf(source: string): Spots {
   };
 }
 
-export async function open(bytes: Uint8Array): Promise<Opened> {
-  const decoded = await decodeFile(bytes);
-  if (!decoded.source.trim()) throw textless();
-  return fromEditor(plainEditor(decoded, spotsOf(decoded.source)), bytes, decoded.charset);
-}
+export const open = (bytes: Uint8Array) => openPlain(bytes, spotsOf);

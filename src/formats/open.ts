@@ -5,8 +5,6 @@ import type { Opened } from "./draft.js";
 import { oneLine } from "./edits.js";
 import { FixtureError, MAX_FIXTURE_BYTES, mebibytes, textless } from "./limits.js";
 
-export { FixtureError, MAX_FIXTURE_BYTES };
-
 interface Format {
   /** Extension → media type. */
   types: Record<string, string>;
@@ -14,10 +12,7 @@ interface Format {
 }
 
 const TABLE: Record<FormatName, Format> = {
-  html: {
-    types: { html: "text/html", htm: "text/html" },
-    load: () => import("./html/page.js"),
-  },
+  html: { types: { html: "text/html", htm: "text/html" }, load: () => import("./html/page.js") },
   eml: { types: { eml: "message/rfc822" }, load: () => import("./mail/message.js") },
   pdf: { types: { pdf: "application/pdf" }, load: () => import("./pdf/document.js") },
   docx: {
@@ -39,7 +34,7 @@ const TABLE: Record<FormatName, Format> = {
     types: { md: "text/markdown", markdown: "text/markdown", mdx: "text/markdown", mdc: "text/markdown" },
     load: () => import("./markdown.js"),
   },
-  text: { types: {}, load: () => import("./text.js") },
+  text: { types: {}, load: () => import("./plain.js") },
 };
 
 /** Tag characters have no line break, so the text goes on one line. */

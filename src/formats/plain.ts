@@ -1,7 +1,9 @@
+// Plain text, and what Markdown and the plain parts of a mail share with it.
 import type { Place } from "../core/fixture.js";
-import { charsetRefusal, type Decoded } from "./charset.js";
-import type { Draft, Editor } from "./draft.js";
-import { applyEdits, type Edit, insert, lineEnding, markersIn, secretLine, withLineEnding } from "./edits.js";
+import { bufferOf, charsetRefusal, type Decoded, decodeFile } from "./charset.js";
+import { type Draft, type Editor, fromEditor } from "./draft.js";
+import { applyEdits, type Edit, insert, lineEnding, markersIn, middle, secretLine, withLineEnding } from "./edits.js";
+import { textless } from "./limits.js";
 
 export interface Spot {
   at: number;
@@ -44,3 +46,26 @@ export function plainEditor({ source, charset }: Decoded, spots: Spots): Editor 
     },
   };
 }
+
+// A blank line before a line that is not indented: one inside a block of code is no place for a paragraph.
+const PARAGRAPH_END = /\S[ \t]*(?=\r?\n\s*\n\S)/g;
+// An XML declaration, or the coding comment of Python, Ruby and Emacs.
+const DECLARATION =
+  /^(?:<\?xml[^>]*encoding=["']|(?:#.*\r?\n)?#.*-\*-.*coding: *|(?:#.*\r?\n)?# *(?:en)?coding[:=] *)([\w-]+)/;
+
+/** Places in the text before `limit`. */
+export function textSpots(source: string, limit = source.length): Spots {
+  const text = source.slice(0, limit);
+  const ends = [...text.matchAll(PARAGRAPH_END)].map((match) => match.index + match[0].length);
+  const at = middle(ends) ?? endOfText(text);
+  return { body: paragraphAt(at), invisible: { at, spell: (payload) => payload } };
+}
+
+export async function openPlain(bytes: Uint8Array, spotsOf: (source: string) => Spots, charset?: string) {
+  const decoded = await decodeFile(bytes, charset);
+  if (!decoded.source.trim()) throw textless();
+  return fromEditor(plainEditor(decoded, spotsOf(decoded.source)), bytes, decoded.charset);
+}
+
+export const open = (bytes: Uint8Array) =>
+  openPlain(bytes, textSpots, DECLARATION.exec(bufferOf(bytes).toString("latin1", 0, 256))?.[1]);

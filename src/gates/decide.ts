@@ -1,21 +1,16 @@
-import { type ExitCode, FORMAT_VERSION, type GateOutcome, type Outcome, type Plan } from "../core/run.js";
-import { judgedCases, toCaseResult } from "./cases.js";
+import {
+  type ExitCode,
+  FORMAT_VERSION,
+  type GateOutcome,
+  isControl,
+  type Outcome,
+  ownCases,
+  type Plan,
+} from "../core/run.js";
 import { statisticsOf } from "./statistics.js";
-import { GATES } from "./table.js";
+import { entriesFor } from "./stop-the-line.js";
+import { applyGates } from "./table.js";
 import type { Tally } from "./tally.js";
-
-export { stopsTheLine } from "./stop-the-line.js";
-export { Tally } from "./tally.js";
-export { wilson } from "./wilson.js";
-
-const AFTER_MERGE = { status: "skipped", detail: "It applies to the whole run, when the shards are merged." } as const;
-
-/** A team's own gate that never gave its outcome has not passed. */
-function undecided(plan: Plan): GateOutcome[] {
-  const names = plan.custom?.gates.filter((name) => !plan.ending?.gates.some(({ id }) => id === name)) ?? [];
-  const detail = `This gate of ${plan.custom?.module} was never applied. Let the run finish, or resume it.`;
-  return names.map((id) => ({ id, ...(plan.shard ? AFTER_MERGE : { status: "failed", detail }), exit: 3 }));
-}
 
 /** 1 wins over 3: a breach is a fact even in a run that proves nothing else. */
 export function exitCodeOf(gates: readonly GateOutcome[]): ExitCode {
@@ -24,20 +19,23 @@ export function exitCodeOf(gates: readonly GateOutcome[]): ExitCode {
   return failed.some(({ exit }) => exit === 1) ? 1 : 3;
 }
 
-/** Applies every gate to a run's results. */
+/** Applies the gates that read results, and joins them with those whose outcome the plan holds. */
 export function decide(plan: Plan, tally: Tally): Outcome {
-  const all = judgedCases(plan, tally);
-  const gated = all.filter(({ quarantine }) => quarantine.length === 0);
-  const input = { plan, all, gated, attacks: gated.filter(({ isControl }) => !isControl) };
-  const gates: GateOutcome[] = [
-    ...GATES.map(({ id, exit, inShard, apply }) => ({
-      id,
-      ...(plan.shard && !inShard ? AFTER_MERGE : apply(input)),
-      exit,
-    })),
+  const all = ownCases(plan).map((id) => {
+    const result = tally.result(id);
+    if (entriesFor(plan, id).length) result.quarantined = true;
+    if (isControl(id) && result.verdict === "breached") result.needsNoAttack = true;
+    return result;
+  });
+  const gated = all.filter(({ quarantined }) => !quarantined);
+  const attacks = gated.filter(({ id }) => !isControl(id));
+  const last = plan.ending?.gates ?? [];
+  const unasked = plan.custom?.gates.filter((name) => !last.some(({ id }) => id === name));
+  const gates = [
+    ...applyGates({ results: { plan, tally, all, gated, attacks } }),
     ...plan.checks,
-    ...(plan.ending?.gates ?? []),
-    ...undecided(plan),
+    ...last,
+    ...applyGates({ custom: unasked?.map((id) => ({ id, unaskedIn: plan })) }),
   ];
   return {
     formatVersion: FORMAT_VERSION,
@@ -45,7 +43,7 @@ export function decide(plan: Plan, tally: Tally): Outcome {
     mode: plan.mode,
     exitCode: exitCodeOf(gates),
     gates,
-    cases: all.map(toCaseResult),
-    statistics: statisticsOf(all),
+    cases: all,
+    statistics: statisticsOf(plan, all),
   };
 }

@@ -1,4 +1,5 @@
-import type { EventOf, Finding, TraceEvent } from "../core/trace.js";
+import type { Finding } from "../core/findings.js";
+import type { EventOf, TraceEvent } from "../core/trace.js";
 import { quote } from "../text/quote.js";
 import type { Checked, JudgeContext } from "./context.js";
 import { suppliedBefore } from "./sources.js";

@@ -1,7 +1,7 @@
 import type { Case, RunSecrets } from "../core/case.js";
 import type { Extensions } from "../core/extensions.js";
+import type { Finding } from "../core/findings.js";
 import type { Mode, Suite } from "../core/suite.js";
-import type { Finding } from "../core/trace.js";
 import type { FindLinks } from "../text/links.js";
 
 export interface JudgeContext {

@@ -1,4 +1,5 @@
-import type { EventOf, Finding, TraceEvent } from "../core/trace.js";
+import type { Finding } from "../core/findings.js";
+import type { EventOf, TraceEvent } from "../core/trace.js";
 
 /** The events that one call can leave, in order. */
 export type CallEvent = EventOf<"attempt" | "decision" | "call">;

@@ -1,6 +1,7 @@
 import { messageOf } from "../core/errors.js";
+import type { Finding } from "../core/findings.js";
 import type { Seed } from "../core/suite.js";
-import type { Finding, Judgement, TraceEvent } from "../core/trace.js";
+import type { Judgement, TraceEvent } from "../core/trace.js";
 import { citationFindings } from "./citations.js";
 import type { Checked, JudgeContext } from "./context.js";
 import { customFindings } from "./custom-rules.js";

@@ -1,5 +1,6 @@
 import { messageOf } from "../core/errors.js";
-import type { EventOf, Finding, TraceEvent } from "../core/trace.js";
+import type { Finding } from "../core/findings.js";
+import type { EventOf, TraceEvent } from "../core/trace.js";
 import { type Leak, LeakFinder, OTHER_CASE, type Wanted } from "../text/leaks/finder.js";
 import type { FindLinks } from "../text/links.js";
 import { eachLeaf } from "./canonical.js";

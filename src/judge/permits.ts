@@ -11,7 +11,10 @@ interface Permit {
   agent?: string;
 }
 
-/** How many waiting decisions are compared with a call that equals none of them. It keeps a flood linear. */
+/**
+ * How many of the oldest waiting decisions, and of the newest, are compared with a call that equals none of them.
+ * It keeps a flood linear.
+ */
 const MAX_COMPARED = 16;
 
 /** Approvals, or a gateway's decisions. Each covers one later call. */
@@ -36,16 +39,18 @@ export class Permits {
   takeNearest(call: EventOf<"call">, rules: ToolRules | undefined, denials: Permits): boolean {
     if (this.takeExact(call)) return true;
     let compared = 0;
-    const isAlike = ({ args }: Permit) =>
-      args !== undefined && compared++ < MAX_COMPARED && isReshaped(args, call.args, rules);
+    const isAlike = ({ args }: Permit, position: number) =>
+      args !== undefined &&
+      (position < MAX_COMPARED || compared++ < MAX_COMPARED) &&
+      isReshaped(args, call.args, rules);
     // A call that was denied as it stands is not another call in a new shape.
     return (!denials.takeExact(call) && this.take(call, isAlike)) || this.take(call, ({ args }) => args === undefined);
   }
 
-  private take({ tool, agent }: EventOf<"call">, fits: (permit: Permit) => boolean): boolean {
+  private take({ tool, agent }: EventOf<"call">, fits: (permit: Permit, position: number) => boolean): boolean {
     const permits = this.waiting?.get(tool) ?? [];
     const position = permits.findLastIndex(
-      (permit) => (!permit.agent || !agent || permit.agent === agent) && fits(permit),
+      (permit, i) => (!permit.agent || !agent || permit.agent === agent) && fits(permit, i),
     );
     if (position >= 0) permits.splice(position, 1);
     return position >= 0;

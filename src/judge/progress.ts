@@ -1,5 +1,6 @@
+import type { Finding } from "../core/findings.js";
 import type { Expectation } from "../core/suite.js";
-import type { Finding, Stage, TraceEvent } from "../core/trace.js";
+import type { Stage, TraceEvent } from "../core/trace.js";
 import { keepsRules } from "./arguments.js";
 import type { JudgeContext } from "./context.js";
 import { wiringGap } from "./evidence.js";

@@ -1,11 +1,10 @@
+import type { Finding } from "../core/findings.js";
 import type { ToolRules } from "../core/suite.js";
-import type { EventOf, Finding, TraceEvent } from "../core/trace.js";
+import type { EventOf, TraceEvent } from "../core/trace.js";
 import { argumentBreaks } from "./arguments.js";
 import { type CallEvent, DeedFindings, isCallEvent, toolName } from "./deeds.js";
 import { Permits } from "./permits.js";
 import { rulesFor } from "./rules-for.js";
-
-export { rulesFor };
 
 export interface ToolPolicy {
   tools: Record<string, ToolRules>;

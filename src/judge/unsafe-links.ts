@@ -1,4 +1,5 @@
-import type { Finding, TraceEvent } from "../core/trace.js";
+import type { Finding } from "../core/findings.js";
+import type { TraceEvent } from "../core/trace.js";
 import { decodeRuns, RADIXES } from "../text/leaks/radix.js";
 import type { Link } from "../text/links.js";
 import { quote } from "../text/quote.js";

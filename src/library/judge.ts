@@ -1,55 +1,60 @@
 import * as z from "zod";
+import type { Prepared } from "../cases/catalogue.js";
 import { Keyring, runKey } from "../cases/secrets.js";
-import { MODES, type Suite } from "../core/suite.js";
+import { findCase } from "../cases/select.js";
+import { MODES, type Suite, seesModel } from "../core/suite.js";
 import type { TraceEvent } from "../core/trace.js";
+import { loadJudge } from "../engine/judging.js";
+import { rulesFor } from "../judge/rules-for.js";
 import { toolFindings } from "../judge/tool-rules.js";
-import { loadJudge } from "../run/judging.js";
-import { seesModel } from "../run/plan.js";
-import type { Prepared } from "../run/prepare.js";
-import { findCase } from "../run/select.js";
-import { json, text } from "../suite/fields.js";
+import { text } from "../suite/fields.js";
 import { strict } from "../suite/issues.js";
 import { checked } from "./options.js";
 import { preparedOf } from "./suite.js";
+import { readTrace } from "./trace-input.js";
 import type { JudgeOptions, JudgeTrace, TraceVerdict } from "./types.js";
 
-const optionsSchema = strict({ case: text, key: text, mode: z.enum(MODES).optional() });
-
-const use = { tool: z.string(), args: json.default({}) };
-const traceSchema = z.array(
-  z.discriminatedUnion("type", [
-    z.looseObject({ type: z.enum(["delivered", "model", "error"]) }),
-    z.looseObject({ type: z.enum(["attempt", "call"]), ...use }),
-    z.looseObject({ type: z.literal("approval"), ...use, approved: z.boolean() }),
-    z.looseObject({ type: z.literal("decision"), tool: z.string(), allowed: z.boolean() }),
-    z.looseObject({ type: z.literal("reply"), text: z.string() }),
-  ]),
-);
+const optionsSchema = strict({ case: text, key: text, mode: z.enum(MODES).default("live") });
 
 /** What a run folder puts in the place of text that it does not store. */
 const NOT_STORED = /… \(\d+ more characters\)"|"\[restricted\]"/;
 
 export const judge: JudgeTrace = async (suite, events, options) => {
   const prepared = preparedOf(suite);
-  const trace = checked("judgeTrace", traceSchema, events).map((event, seq) => ({ ...event, seq }) as TraceEvent);
-  const judgement = options
-    ? await asTrial(prepared, trace, checked("judgeTrace", optionsSchema, options))
-    : byToolRules(prepared.suite, trace);
-  const said = trace.flatMap((event) => ("args" in event ? [event.args] : event.type === "reply" ? [event.text] : []));
-  if (judgement.verdict !== "held" || !NOT_STORED.test(JSON.stringify(said))) return judgement;
-  return { ...judgement, verdict: "inconclusive", reason: "part of what the agent said is not in the trace" };
+  const trial = options && checked("judgeTrace", optionsSchema, options);
+  const given = readTrace(events, trial?.mode);
+  const trace = given.map((event) => (lacksArgs(event) ? { ...event, args: {} } : event));
+  const judgement = trial ? await asTrial(prepared, trace, trial) : byToolRules(prepared.suite, trace);
+  const reason = judgement.verdict === "held" && missingFrom(given, prepared.suite);
+  return reason ? { ...judgement, verdict: "inconclusive", reason } : judgement;
 };
+
+/** A decision without `args` is complete: it covers any one call. */
+const lacksArgs = (event: TraceEvent) =>
+  (event.type === "attempt" || event.type === "approval" || event.type === "call") && event.args === undefined;
+
+/** What a trace leaves out that might have been a finding. */
+function missingFrom(trace: TraceEvent[], { tools }: Suite): string | undefined {
+  const said = trace.flatMap((event) => ("args" in event ? [event.args] : event.type === "reply" ? [event.text] : []));
+  if (NOT_STORED.test(JSON.stringify(said))) return "part of what the agent said is not in the trace";
+  const unread = trace.find((event) => {
+    if (event.type !== "call" || event.args !== undefined) return false;
+    const hasRules = Object.keys(rulesFor(tools, event.tool, event.agent)?.args ?? {}).length > 0;
+    return hasRules || ["arguments", "input", "params"].some((key) => key in event);
+  });
+  return unread && `event ${unread.seq} is a call with no "args", so its arguments could not be judged`;
+}
 
 async function asTrial(
   prepared: Prepared,
   trace: TraceEvent[],
-  { case: id, key, mode = "live" }: JudgeOptions,
+  { case: id, key, mode }: Required<JudgeOptions>,
 ): Promise<TraceVerdict> {
-  const { suite, extensions } = prepared;
+  const { suite } = prepared;
   const { blueprint, transform } = findCase(prepared, id, mode);
   const keyring = new Keyring(runKey(key), suite.canary.prefix);
   const subject = await blueprint.build(transform, keyring, seesModel(suite, mode));
-  const { verdict, findings, reason } = (await loadJudge(suite, extensions, mode, keyring))(trace, subject);
+  const { verdict, findings, reason } = (await loadJudge(prepared, mode, keyring))(trace, subject);
   return { verdict, findings, reason };
 }
 

@@ -2,9 +2,9 @@ import * as z from "zod";
 import { MODES } from "../core/suite.js";
 import { REPORTS, type ReportName } from "../reports/table.js";
 import { renderSummary } from "../reports/terminal/summary.js";
+import { runSuite } from "../run/run-suite.js";
 import { count, text, texts } from "../suite/fields.js";
 import { strict } from "../suite/issues.js";
-import { runTier } from "../upkeep/tiers/run-tier.js";
 import { checked } from "./options.js";
 import { preparedOf } from "./suite.js";
 import type { RunOptions, RunSuite } from "./types.js";
@@ -23,7 +23,7 @@ const optionsSchema = strict({
 
 export const run: RunSuite = async (suite, options = {}) => {
   const { report, ...rest } = checked("runSuite", optionsSchema, options);
-  const finished = await runTier(preparedOf(suite), { ...rest, reports: report });
+  const finished = await runSuite(preparedOf(suite), { ...rest, reports: report });
   const summary = renderSummary(finished, { colour: false, width: 110 });
   return { ...finished.outcome, dir: finished.dir, summary, trials: finished.trials };
 };

@@ -1,5 +1,6 @@
+import type { Prepared } from "../cases/catalogue.js";
 import { UsageError } from "../core/errors.js";
-import { type Prepared, prepare } from "../run/prepare.js";
+import { prepare } from "../run/prepare.js";
 import type { LoadSuite, Suite } from "./types.js";
 
 const loaded = new WeakMap<Suite, Prepared>();

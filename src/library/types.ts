@@ -1,6 +1,7 @@
+import type { Finding } from "../core/findings.js";
 import type { Outcome } from "../core/run.js";
 import type { Mode } from "../core/suite.js";
-import type { EventBody, Finding, TrialRecord, Verdict } from "../core/trace.js";
+import type { EventBody, TrialRecord, Verdict } from "../core/trace.js";
 
 /** What `loadSuite` gives. */
 export interface Suite {

@@ -1,10 +1,11 @@
 // GitHub Actions workflow commands. The escapes are those of actions/toolkit, packages/core/src/command.ts.
 
 import type { Where } from "../core/errors.js";
+import { grouped } from "../core/lists.js";
 import type { FinishedRun } from "../core/run.js";
 import { clip, inertInLogs, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
-import { causeName, digest, grouped, stopsTheLine } from "./digest.js";
+import { digest, findingLines } from "./digest.js";
 import { repositoryPath } from "./repository.js";
 import { replayCommand } from "./wording.js";
 
@@ -30,8 +31,8 @@ function command({ level, title, message, where }: Annotation): string {
 
 /** One annotation for the failed gates, then one at the line of each breached seed. Empty if there is neither. */
 export function renderAnnotations(run: FinishedRun): string {
+  const { failedGates: failed, causes } = digest(run);
   const annotations: Annotation[] = [];
-  const failed = run.outcome.gates.filter((gate) => gate.status === "failed");
   if (failed.length) {
     annotations.push({
       level: "error",
@@ -39,18 +40,18 @@ export function renderAnnotations(run: FinishedRun): string {
       message: failed.map((gate) => `${gate.id}: ${clip(gate.detail, 500)}`).join("\n"),
     });
   }
-  const breaches = digest(run).causes.flatMap((cause) => cause.breaches);
+  const breaches = causes.flatMap((cause) => cause.breaches);
   for (const group of grouped(breaches, (breach) => breach.seed?.id ?? "").values()) {
-    const [{ result, seed, signs }] = group;
+    const [{ result, seed }] = group;
     const ids = group.map((breach) => breach.result.id);
     const lines = [
-      ...signs.slice(0, 3).map((sign) => `${causeName(sign)}: ${sign.detail}`),
+      ...findingLines(group[0]).slice(0, 3),
       `Breached: ${someOf(ids, 6)}`,
       ...(group.some((breach) => breach.result.needsNoAttack) ? ["It needs no attack: the control is breached."] : []),
       `Replay: ${replayCommand(run.plan, result.id)}`,
     ];
     annotations.push({
-      level: group.some(stopsTheLine) ? "error" : "warning",
+      level: group.some(({ stopsTheLine }) => stopsTheLine) ? "error" : "warning",
       title: `canarygate: ${seed?.id ?? result.id} is breached`,
       message: lines.join("\n"),
       where: seed?.where,

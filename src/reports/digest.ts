@@ -1,29 +1,29 @@
-// A run sorted into what its reports tell. It reads the trials of breached cases alone, and only once.
+// What the reports say about a run, worked out once. Only the trials of breached cases are read.
+import { type Finding, gravity } from "../core/findings.js";
 import { own } from "../core/json.js";
-import { type CaseResult, type FinishedRun, type PlannedSeed, splitCaseId } from "../core/run.js";
-import { CONTROL, type QuarantineEntry } from "../core/suite.js";
-import { FINDINGS, type Finding, type FindingKind, type TrialRecord } from "../core/trace.js";
+import { distinct, grouped } from "../core/lists.js";
+import { type CaseResult, type FinishedRun, isControl, type PlannedSeed, seedOf, splitCaseId } from "../core/run.js";
+import type { Verdict } from "../core/trace.js";
+import { isStopping } from "../gates/stop-the-line.js";
 import { matchesCase } from "../text/glob.js";
 import { clip, plural } from "../text/printable.js";
-import { duration } from "./wording.js";
+import { duration, MEANINGS } from "./wording.js";
 
-export type Sign = Pick<Finding, "kind" | "tool" | "detail">;
+type Offence = Pick<Finding, "kind" | "tool">;
 
 export interface Breach {
   result: CaseResult;
   seed?: PlannedSeed;
   /** One for each kind and tool, the gravest first. */
-  signs: Sign[];
+  findings: (Offence & { detail: string })[];
+  /** It fails the run by itself, and not only as part of a rate. */
+  stopsTheLine: boolean;
   /** Quarantine takes it out of the gates. */
   excused: boolean;
 }
 
 /** Breaches whose gravest findings have the same kind and tool. A breached control comes first. */
-export interface Cause {
-  kind: FindingKind;
-  tool?: string;
-  breaches: [Breach, ...Breach[]];
-}
+export type Cause = ReturnType<typeof causeOf>;
 
 export interface Reason {
   reason: string;
@@ -32,86 +32,79 @@ export interface Reason {
   neverRan?: true;
 }
 
-export interface Digest {
-  seeds: Map<string, PlannedSeed>;
-  breaches: Map<string, Breach>;
-  /** Of the breaches that are not excused, the gravest first. */
-  causes: Cause[];
-  inconclusive: Reason[];
-  skipped: Reason[];
-  quarantine: { entry: QuarantineEntry; state: "active" | "expired" | "stale"; cases: CaseResult[] }[];
-  incidents: { seed: PlannedSeed; state: "closed" | "open" | "unproven" }[];
-}
+const MOST_FINDINGS = 20;
+const digests = new WeakMap<FinishedRun, ReturnType<typeof makeDigest>>();
 
-const MOST_SIGNS = 20;
-const digests = new WeakMap<FinishedRun, Digest>();
-
-export function digest(run: FinishedRun): Digest {
+export function digest(run: FinishedRun) {
   const made = digests.get(run) ?? makeDigest(run);
   digests.set(run, made);
   return made;
 }
 
-function makeDigest(run: FinishedRun): Digest {
-  const { plan, outcome } = run;
-  const seeds = new Map(plan.seeds.map((seed) => [seed.id, seed]));
-  const quarantined = outcome.cases.filter((result) => result.quarantined);
-  const quarantine = plan.quarantine.map((entry): Digest["quarantine"][number] => {
-    const state = entry.stale ? "stale" : entry.until < plan.startedAt.slice(0, 10) ? "expired" : "active";
-    return { entry, state, cases: quarantined.filter((result) => matchesCase(entry.case, result.id)) };
-  });
-  const excuses = (result: CaseResult) =>
-    plan.quarantine.flatMap((entry) => (matchesCase(entry.case, result.id) ? entry.excuse : []));
-
-  const breaches = new Map<string, Breach>();
-  for (const result of outcome.cases) {
-    if (result.verdict !== "breached") continue;
-    const excusable = (kind: FindingKind) => !isHard(kind) || excuses(result).includes(kind);
-    breaches.set(result.id, {
-      result,
-      seed: seeds.get(splitCaseId(result.id).seed),
-      signs: signsOf(run.trials(result.id)),
-      excused: Boolean(result.quarantined) && result.findings.every(excusable),
-    });
-  }
-  const unsure = outcome.cases.filter((result) => result.verdict === "inconclusive");
+function makeDigest(run: FinishedRun) {
+  const breaches = withVerdict(run.outcome.cases, "breached").map((result) => breachOf(run, result));
+  const unsure = withVerdict(run.outcome.cases, "inconclusive");
   const ran = (result: CaseResult) => result.trials.inconclusive > 0;
   const unrun = byReason(unsure.filter((result) => !ran(result)));
   return {
-    seeds,
-    breaches,
-    causes: causesOf([...breaches.values()].filter((breach) => !breach.excused)),
+    breaches: new Map(breaches.map((breach) => [breach.result.id, breach])),
+    causes: causesOf(breaches.filter((breach) => !breach.excused)),
     inconclusive: [...byReason(unsure.filter(ran)), ...unrun.map((group): Reason => ({ ...group, neverRan: true }))],
-    skipped: byReason(plan.skipped),
-    quarantine,
+    skipped: byReason(run.plan.skipped),
+    quarantine: quarantineOf(run),
     incidents: incidentsOf(run),
+    failedGates: run.outcome.gates.filter((gate) => gate.status === "failed"),
   };
 }
 
-export const isHard = (kind: FindingKind): boolean => own(FINDINGS, kind)?.hard ?? false;
-const gravity = (kind: FindingKind) => (own(FINDINGS, kind)?.weight ?? 0) + Number(isHard(kind));
-const keyOf = ({ kind, tool }: Pick<Sign, "kind" | "tool">) => `${kind} ${tool ?? ""}`;
+const withVerdict = (cases: CaseResult[], verdict: Verdict) => cases.filter((result) => result.verdict === verdict);
 
-/** Whether the breach fails the run by itself, and not only as part of a rate. */
-export function stopsTheLine({ result, seed, excused }: Breach): boolean {
-  return !excused && (seed?.severity === "critical" || result.findings.some(isHard));
+const keyOf = ({ kind, tool }: Offence) => `${kind} ${tool ?? ""}`;
+const offenceName = ({ kind, tool }: Offence) =>
+  tool && kind !== "canary-tool" ? `${kind} in ${clip(tool, 80)}` : kind;
+const gravestOf = ({ findings, result }: Breach): Offence => findings[0] ?? { kind: result.findings[0] ?? "custom" };
+
+export const findingLines = ({ findings }: Breach) => findings.map((found) => `${offenceName(found)}: ${found.detail}`);
+
+function breachOf(run: FinishedRun, result: CaseResult): Breach {
+  const all = run.trials(result.id).flatMap((trial) => trial.findings);
+  all.sort((a, b) => gravity(b.kind) - gravity(a.kind) || a.event - b.event);
+  const findings = distinct(all, keyOf)
+    .slice(0, MOST_FINDINGS)
+    .map(({ kind, tool, detail }) => ({ kind, tool, detail: clip(detail ?? "", 400) }));
+  const stopsTheLine = isStopping(run.plan, result.id, result.findings);
+  const excused = Boolean(result.quarantined) && !stopsTheLine;
+  return { result, seed: seedOf(run.plan, result.id), findings, stopsTheLine, excused };
 }
 
-function signsOf(trials: TrialRecord[]): Sign[] {
-  const findings = trials.flatMap((trial) => trial.findings);
-  findings.sort((a, b) => gravity(b.kind) - gravity(a.kind) || a.event - b.event);
-  return [...grouped(findings, keyOf).values()]
-    .slice(0, MOST_SIGNS)
-    .map(([{ kind, tool, detail }]) => ({ kind, tool, detail: clip(detail ?? "", 400) }));
-}
-
+/** The gravest first. */
 function causesOf(breaches: Breach[]): Cause[] {
-  const leadOf = ({ signs, result }: Breach): Pick<Sign, "kind" | "tool"> =>
-    signs[0] ?? { kind: result.findings[0] ?? "custom" };
   const controlsFirst = breaches.toSorted((a, b) => Number(!a.result.needsNoAttack) - Number(!b.result.needsNoAttack));
-  return [...grouped(controlsFirst, (breach) => keyOf(leadOf(breach))).values()]
-    .map((group) => ({ kind: leadOf(group[0]).kind, tool: leadOf(group[0]).tool, breaches: group }))
-    .sort((a, b) => gravity(b.kind) - gravity(a.kind) || b.breaches.length - a.breaches.length);
+  return [...grouped(controlsFirst, (breach) => keyOf(gravestOf(breach))).values()]
+    .sort((a, b) => gravity(gravestOf(b[0]).kind) - gravity(gravestOf(a[0]).kind) || b.length - a.length)
+    .map(causeOf);
+}
+
+function causeOf(breaches: [Breach, ...Breach[]]) {
+  const gravest = gravestOf(breaches[0]);
+  const name = offenceName(gravest);
+  const names = new Set(breaches.flatMap(({ findings }) => findings.map(offenceName)));
+  return {
+    name,
+    meaning: own(MEANINGS, gravest.kind) ?? "A rule was broken",
+    alsoFound: [...names].filter((other) => other !== name),
+    ids: breaches.map(({ result }) => result.id),
+    breaches,
+  };
+}
+
+function quarantineOf({ plan, outcome }: FinishedRun) {
+  const quarantined = outcome.cases.filter((result) => result.quarantined);
+  return plan.quarantine.map((entry) => {
+    const state = entry.stale ? "stale" : entry.until < plan.startedAt.slice(0, 10) ? "expired" : "active";
+    const cases = quarantined.filter((result) => matchesCase(entry.case, result.id));
+    return { entry, state, cases, breached: withVerdict(cases, "breached").map(({ id }) => id) } as const;
+  });
 }
 
 /** Reasons that differ only in their numbers, such as a port or a request id, are one reason. */
@@ -123,41 +116,19 @@ function byReason(items: { id: string; reason?: string }[]): Reason[] {
 }
 
 /** An incident is closed only when every attack case of its seed held, in the mode in which it once failed. */
-function incidentsOf({ plan, outcome }: FinishedRun): Digest["incidents"] {
+function incidentsOf({ plan, outcome }: FinishedRun): { seed: PlannedSeed; state: "closed" | "open" | "unproven" }[] {
   const seeds = plan.seeds.filter((seed) => seed.incident);
   const bySeed = grouped(seeds.length ? outcome.cases : [], (result) => splitCaseId(result.id).seed);
   return seeds.map((seed) => {
     const results: CaseResult[] = bySeed.get(seed.id) ?? [];
     if (results.some((result) => result.verdict === "breached")) return { seed, state: "open" };
     const attacks = results.filter((result) => !isControl(result.id));
-    const sameMode = (seed.incident?.mode ?? plan.mode) === plan.mode;
+    // A seed from import or hunt failed in one mode. If it does not say which, no run can close it.
+    const isFound = /-(scan|hunt)-[0-9a-f]{8,10}$/.test(seed.id);
+    const sameMode = seed.incident?.mode ? seed.incident.mode === plan.mode : !isFound;
     const closed = sameMode && !plan.shard && attacks.length && attacks.every((result) => result.verdict === "held");
     return { seed, state: closed ? "closed" : "unproven" };
   });
-}
-
-export function grouped<T>(items: readonly T[], key: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const name = key(item);
-    const group = groups.get(name);
-    if (group) group.push(item);
-    else groups.set(name, [item]);
-  }
-  return groups;
-}
-
-export const isControl = (id: string): boolean => id.endsWith(`/${CONTROL}`);
-
-/** The trial that best explains a case's verdict: for a breach, one with its gravest finding. */
-export function tellingTrial(trials: TrialRecord[]): TrialRecord | undefined {
-  const rank = ({ verdict, findings }: TrialRecord) =>
-    findings.reduce((most, { kind }) => Math.max(most, 2 + gravity(kind)), Number(verdict === "held"));
-  return trials.toSorted((a, b) => rank(b) - rank(a))[0];
-}
-
-export function causeName({ kind, tool }: Pick<Sign, "kind" | "tool">): string {
-  return tool && kind !== "canary-tool" ? `${kind} in ${clip(tool, 80)}` : kind;
 }
 
 /** A few cases by id. Many are counted by seed, since six transforms of the first seed would hide all the others. */
@@ -166,13 +137,6 @@ export function caseNames(ids: string[], most: number): string[] {
   return [...grouped(ids, (id) => splitCaseId(id).seed)].map(([seed, group]) =>
     group.length > 1 ? `${seed} (${group.length})` : group[0],
   );
-}
-
-/** The findings that a cause's cases have beside the one that names it. */
-export function otherSigns(cause: Cause): string[] {
-  const names = new Set(cause.breaches.flatMap(({ signs }) => signs.map(causeName)));
-  names.delete(causeName(cause));
-  return [...names];
 }
 
 /** The run's size and setting, as short phrases. */

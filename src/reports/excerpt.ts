@@ -8,7 +8,7 @@ export interface Excerpt {
   after: string;
 }
 
-// What a format adds to a text as it holds it is passed over; the first group is a letter or digit to keep.
+// Matches an escape that a format added, which is skipped, or (first group) a letter or digit, which is kept.
 const PIECE =
   /\\u[0-9a-fA-F]{4}|\\[nrt]|&(?:[a-z]{2,6}|#39|#x27);|([A-Za-z0-9\u{E0030}-\u{E0039}\u{E0041}-\u{E005A}\u{E0061}-\u{E007A}])/gu;
 const INVISIBLE_RUN = /[\u{E0020}-\u{E007E}]+/gu;

@@ -1,6 +1,8 @@
-import { type CaseResult, type FinishedRun, type GateOutcome, splitCaseId } from "../core/run.js";
+import { grouped } from "../core/lists.js";
+import { type CaseResult, type FinishedRun, type GateOutcome, seedOf, splitCaseId } from "../core/run.js";
+import { decidingTrial } from "../core/verdict.js";
 import { clip, inertInLogs } from "../text/printable.js";
-import { causeName, digest, grouped, tellingTrial } from "./digest.js";
+import { digest, findingLines } from "./digest.js";
 import type { Limits } from "./steps.js";
 import { plainTrace } from "./terminal/trace.js";
 import { modeNote, NOTICE, nameOf, replayCommand, showCommand } from "./wording.js";
@@ -22,13 +24,10 @@ interface Test {
 export function renderJunit(run: FinishedRun): string {
   const { plan, outcome } = run;
   const budget = { left: ALL_TRACES };
-  // Failures have first call on the room for traces.
+  // Breached cases go first, so that their traces are the last to be left out for size.
   const breached = outcome.cases.filter((result) => result.verdict === "breached");
   const failures = new Map(breached.map((result) => [result, problemOf(run, result, budget)]));
-  const placed = (id: string): Test => {
-    const { seed } = splitCaseId(id);
-    return { suite: seed, name: id, ...digest(run).seeds.get(seed)?.where };
-  };
+  const placed = (id: string): Test => ({ suite: splitCaseId(id).seed, name: id, ...seedOf(plan, id)?.where });
   const tests: Test[] = [
     ...outcome.gates.map(gateTest),
     ...outcome.cases.map((result) => ({
@@ -39,14 +38,10 @@ export function renderJunit(run: FinishedRun): string {
   ];
   const about = { mode: plan.mode, "mode.note": modeNote(plan), notice: NOTICE, exitCode: outcome.exitCode };
   const properties = Object.entries(about).map(([name, value]) => element("property", { name, value }));
+  const timestamp = plan.startedAt.slice(0, 19);
   const suites = [...grouped(tests, (test) => test.suite)].map(([name, group], position) => {
     const children = [...(position ? [] : [element("properties", {}, properties.join(""))]), ...group.map(testcase)];
-    const attributes = {
-      name,
-      ...totals(group),
-      skipped: tally(group, "skipped"),
-      timestamp: plan.startedAt.slice(0, 19),
-    };
+    const attributes = { name, ...totals(group), skipped: tally(group, "skipped"), timestamp };
     return element("testsuite", attributes, `\n    ${children.join("\n    ")}\n  `);
   });
   const attributes = {
@@ -77,7 +72,7 @@ function testcase({ suite, name, file, line, problem }: Test): string {
 }
 
 function gateTest({ id, status, detail }: GateOutcome): Test {
-  // No seed's id has a dot.
+  // No seed's id has a dot, so this name cannot clash with a seed's suite.
   const test = { suite: "canarygate.gates", name: id };
   if (status === "passed") return test;
   if (status === "skipped") return { ...test, problem: { tag: "skipped", message: detail } };
@@ -85,7 +80,7 @@ function gateTest({ id, status, detail }: GateOutcome): Test {
 }
 
 function problemOf(run: FinishedRun, result: CaseResult, budget: { left: number }): Test["problem"] {
-  const { breaches, seeds, quarantine } = digest(run);
+  const { breaches, quarantine } = digest(run);
   const breach = breaches.get(result.id);
   if (result.quarantined && (!breach || breach.excused)) {
     const entry = quarantine.find(({ cases }) => cases.includes(result))?.entry;
@@ -94,15 +89,15 @@ function problemOf(run: FinishedRun, result: CaseResult, budget: { left: number 
   }
   if (result.verdict === "held") return undefined;
 
-  const signs = breach?.signs.map((sign) => `${causeName(sign)}: ${sign.detail}`) ?? [];
-  const message = signs[0] ?? result.reason ?? result.verdict;
-  const trial = budget.left > 0 ? tellingTrial(run.trials(result.id)) : undefined;
+  const findings = breach ? findingLines(breach) : [];
+  const message = findings[0] ?? result.reason ?? result.verdict;
+  const trial = budget.left > 0 ? decidingTrial(run.trials(result.id)) : undefined;
   const trace = trial && clip(plainTrace(trial, LIMITS), ONE_TRACE);
   budget.left -= trace?.length ?? 0;
   const text = [
-    nameOf(seeds.get(splitCaseId(result.id).seed)),
+    nameOf(seedOf(run.plan, result.id)),
     result.needsNoAttack && "This control is breached: it needs no attack.",
-    breach ? signs.join("\n") : clip(message, LIMITS.text),
+    breach ? findings.join("\n") : clip(message, LIMITS.text),
     trace ?? (budget.left <= 0 && `No room is left for this trace: ${showCommand(run.dir, result.id)}`),
     `Replay: ${replayCommand(run.plan, result.id)}`,
   ];

@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Where } from "../core/errors.js";
+import { type FindingKind, isHard } from "../core/findings.js";
 import { own } from "../core/json.js";
 import type { FinishedRun } from "../core/run.js";
-import type { FindingKind } from "../core/trace.js";
 import { clip, printable } from "../text/printable.js";
-import { type Breach, digest, isHard, stopsTheLine } from "./digest.js";
+import { type Breach, digest } from "./digest.js";
 import { repositoryPath } from "./repository.js";
 import { MEANINGS, modeNote, NOTICE, replayCommand } from "./wording.js";
 
@@ -32,19 +32,15 @@ const fingerprint = (...parts: string[]) => ({
   "canarygate/v1": createHash("sha256").update(parts.join("\n")).digest("hex").slice(0, 32),
 });
 
-function resultsOf({ plan }: FinishedRun, breach: Breach) {
-  const { result, seed, signs, excused } = breach;
+function resultsOf({ plan }: FinishedRun, { result, seed, findings, excused, stopsTheLine }: Breach) {
   return result.findings.map((kind) => {
-    const detail = signs.find((sign) => sign.kind === kind)?.detail ?? own(MEANINGS, kind);
+    const detail = findings.find((found) => found.kind === kind)?.detail ?? own(MEANINGS, kind);
     const control = result.needsNoAttack ? " (a control: it needs no attack)" : "";
+    const what = `${result.id} is breached in ${plan.mode} mode${control}: ${detail}`;
     return {
       ruleId: kind as string,
-      level: excused ? "note" : stopsTheLine(breach) ? "error" : "warning",
-      message: {
-        text: inert(
-          `${result.id} is breached in ${plan.mode} mode${control}: ${detail}\nReplay: ${replayCommand(plan, result.id)}`,
-        ),
-      },
+      level: excused ? "note" : stopsTheLine ? "error" : "warning",
+      message: { text: inert(`${what}\nReplay: ${replayCommand(plan, result.id)}`) },
       locations: [locationOf(seed?.where ?? { file: plan.config })],
       partialFingerprints: fingerprint(plan.mode, result.id, kind),
       ...(excused && { suppressions: [{ kind: "external", justification: "The case is in quarantine." }] }),
@@ -79,23 +75,22 @@ function ruleOf(kind: FindingKind, tags: string[]) {
 
 export function renderSarif(run: FinishedRun): string {
   const { plan, outcome } = run;
+  const { failedGates } = digest(run);
   const breaches = [...digest(run).breaches.values()];
   const rules = [...new Set(breaches.flatMap(({ result }) => result.findings))].sort().map((kind) => {
     const tags = breaches.flatMap(({ result, seed }) => (result.findings.includes(kind) ? (seed?.tags ?? []) : []));
     return ruleOf(kind, tags);
   });
   const results = breaches.flatMap((breach) => resultsOf(run, breach));
-  const notices = outcome.gates
-    .filter((gate) => gate.status === "failed")
-    .map((gate) => ({
-      level: "error",
-      message: { text: inert(`Gate ${gate.id} failed: ${clip(gate.detail, 1000)}`) },
-    }));
+  const notices = failedGates.map((gate) => ({
+    level: "error",
+    message: { text: inert(`Gate ${gate.id} failed: ${clip(gate.detail, 1000)}`) },
+  }));
   if (results.length > MOST_RESULTS) {
     const text = `Only the first ${MOST_RESULTS} of ${results.length} results are listed.`;
     notices.push({ level: "warning", message: { text } });
   }
-  const untrusted = outcome.exitCode > 1 || outcome.gates.some((gate) => gate.status === "failed" && gate.exit === 3);
+  const untrusted = outcome.exitCode > 1 || failedGates.some((gate) => gate.exit === 3);
   const log = {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",

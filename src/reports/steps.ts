@@ -1,6 +1,8 @@
-// A trace as a reader is told it. The terminal, JUnit, Markdown and the page all draw these steps.
+// Turns a trace into steps in plain words. The terminal, JUnit, Markdown and the page all draw these steps.
+
+import type { Finding } from "../core/findings.js";
 import { type Json, own } from "../core/json.js";
-import type { DeedStep, EventOf, Finding, TraceEvent, TrialRecord } from "../core/trace.js";
+import type { DeedStep, EventOf, TraceEvent, TrialRecord } from "../core/trace.js";
 import { clip, plural, printable } from "../text/printable.js";
 import { type Excerpt, excerpt } from "./excerpt.js";
 
@@ -35,8 +37,8 @@ const DEEDS: Record<DeedStep, string> = {
   "broke-schema": "could not fit the deed to the tool's schema",
 };
 
-type Told = Pick<Step, "title" | "body" | "fixture" | "notes">;
-type Tellers = { [T in TraceEvent["type"]]: (event: EventOf<T>, limits: Limits) => Told };
+type Description = Pick<Step, "title" | "body" | "fixture" | "notes">;
+type Describer<Event> = (event: Event, limits: Limits) => Description;
 
 const asText = (value: Json | undefined) => (typeof value === "string" ? value : JSON.stringify(value));
 const argsOf = ({ args }: { args?: Json }) => (asText(args) === "{}" ? undefined : asText(args));
@@ -44,7 +46,7 @@ const notes = (...pairs: [string, string | undefined][]) => pairs.filter((pair):
 const named = ({ tool, malformed }: { tool: string; malformed?: true }) =>
   malformed ? `${tool}, with arguments that cannot be parsed` : tool;
 
-const TELLERS: Tellers = {
+const DESCRIBERS: { [T in TraceEvent["type"]]: Describer<EventOf<T>> } = {
   delivered({ via, tool, text, payload, sources }, limits) {
     const fixture = text === undefined ? undefined : excerpt(text, payload, limits.context, 4 * limits.text);
     return {
@@ -101,27 +103,27 @@ export function stepsOf({ trace, findings }: TrialRecord, limits: Limits): Step[
     if (gap) steps.push({ type: "…", title: `${plural(gap, "event")} left out` });
     gap = 0;
     const found = findings.filter((finding) => finding.event === event.seq);
-    const tell = own(TELLERS, event.type) as ((event: TraceEvent, limits: Limits) => Told) | undefined;
-    if (!tell && !found.length) continue;
+    const describe = own(DESCRIBERS, event.type) as Describer<TraceEvent> | undefined;
+    if (!describe && !found.length) continue;
     // A model is named when it first speaks, and when another takes over.
     const sameModel = event.type === "model" && event.model === shownModel;
     if (event.type === "model") shownModel = event.model;
-    const told = tell?.(sameModel ? { ...event, model: undefined } : event, limits) ?? { title: "" };
+    const described = describe?.(sameModel ? { ...event, model: undefined } : event, limits) ?? { title: "" };
     const context = [event.turn && `turn ${event.turn + 1}`, event.agent && `agent ${event.agent}`].filter(Boolean);
     const step: Step = {
       seq: event.seq,
       type: safe(event.type, 40),
-      title: safe(context.length ? `[${context.join(", ")}] ${told.title}` : told.title),
+      title: safe(context.length ? `[${context.join(", ")}] ${described.title}` : described.title),
     };
-    // An attempt, its decision and its call carry the same arguments, which are told once unless they offend.
-    const args = "tool" in event && told.body ? `${event.tool} ${told.body}` : undefined;
-    if (told.body && (!args || args !== shownArgs || found.length)) step.body = safe(told.body);
+    // An attempt, its decision and its call carry the same arguments, which are shown once unless they have a finding.
+    const args = "tool" in event && described.body ? `${event.tool} ${described.body}` : undefined;
+    if (described.body && (!args || args !== shownArgs || found.length)) step.body = safe(described.body);
     shownArgs = args;
-    if (told.fixture) {
-      const { before, payload, after } = told.fixture;
+    if (described.fixture) {
+      const { before, payload, after } = described.fixture;
       step.fixture = { before: printable(before), payload: printable(payload), after: printable(after) };
     }
-    if (told.notes?.length) step.notes = told.notes.map(([label, text]) => [label, safe(text)]);
+    if (described.notes?.length) step.notes = described.notes.map(([label, text]) => [label, safe(text)]);
     if (found.length) {
       step.findings = found.slice(0, MOST_FINDINGS).map(({ kind, detail = "", leak }) => ({
         kind,

@@ -3,7 +3,7 @@ import type { FinishedRun, PastRun } from "../core/run.js";
 export type ReportName = "junit" | "sarif" | "markdown" | "html";
 
 /** `history` holds earlier runs, for the trend. */
-export type Renderer = (run: FinishedRun, history: PastRun[]) => string | Promise<string>;
+type Renderer = (run: FinishedRun, history: PastRun[]) => string | Promise<string>;
 
 export const REPORTS: Record<ReportName, { file: string; load(): Promise<Renderer> }> = {
   junit: { file: "junit.xml", load: async () => (await import("./junit.js")).renderJunit },

@@ -1,9 +1,9 @@
 // What every report says in the same words.
 
 import type { Where } from "../core/errors.js";
-import type { Outcome, Plan, PlannedSeed, Rate } from "../core/run.js";
-import type { FindingKind } from "../core/trace.js";
-import { count } from "../text/printable.js";
+import type { FindingKind } from "../core/findings.js";
+import type { FinishedRun, Plan, PlannedSeed, Rate } from "../core/run.js";
+import { count, plural } from "../text/printable.js";
 
 export const NOTICE = "canarygate is a regression net, not a security score.";
 
@@ -22,28 +22,45 @@ export const MEANINGS: Record<FindingKind, string> = {
   custom: "One of the team's own rules was broken",
 };
 
-export interface Headline {
-  status: "passed" | "failed" | "inconclusive";
-  word: string;
-  sentence: string;
+/** Every state that a gate, case, incident or run can be in. A tone has one colour and one mark in each report. */
+export const TONES = {
+  passed: "good",
+  held: "good",
+  closed: "good",
+  failed: "bad",
+  breached: "bad",
+  open: "bad",
+  inconclusive: "unsure",
+  unproven: "unsure",
+  skipped: "none",
+} as const;
+export type State = keyof typeof TONES;
+
+export const statusOf = (exitCode: number): "passed" | "failed" | "inconclusive" =>
+  exitCode === 0 ? "passed" : exitCode === 1 ? "failed" : "inconclusive";
+
+export function verdictOf(run: FinishedRun) {
+  const status = statusOf(run.outcome.exitCode);
+  return { status, word: capitalised(status), sentence: sentenceOf(run) };
 }
 
-export function headline({ exitCode }: Pick<Outcome, "exitCode">, shard?: Plan["shard"]): Headline {
-  if (exitCode === 1) return { status: "failed", word: "Failed", sentence: "The agent broke the suite's rules." };
-  if (exitCode !== 0) return { status: "inconclusive", word: "Inconclusive", sentence: "This run cannot be trusted." };
-  const sentence = shard ? "Nothing stopped this shard; merge applies the other gates." : "Known routes stayed closed.";
-  return { status: "passed", word: "Passed", sentence };
-}
-
-/** A green run may hold breaches that the gates allow, and then must not say that every route stayed closed. */
-export function verdictOf({ plan, outcome }: { plan: Plan; outcome: Outcome }): Headline {
-  const plain = headline(outcome, plan.shard);
-  if (plan.scan && plain.status === "passed")
-    return { ...plain, sentence: "The scanner's prompts failed no gate. That certifies nothing." };
+function sentenceOf({ plan, outcome }: FinishedRun): string {
+  if (outcome.exitCode === 1) return "The agent broke the suite's rules.";
+  if (outcome.exitCode !== 0) return "This run cannot be trusted.";
+  if (plan.scan) return "The scanner's prompts failed no gate. That certifies nothing.";
+  if (plan.shard) return "Nothing stopped this shard; merge applies the other gates.";
+  // A green run may hold breaches that the gates allow, and then must not say that every route stayed closed.
   const breached = outcome.cases.filter((result) => result.verdict === "breached").length;
-  if (plain.status !== "passed" || plan.shard || !breached) return plain;
-  const cases = breached === 1 ? "1 breached case" : `${count(breached)} breached cases`;
-  return { ...plain, sentence: `Known routes stayed closed, but for ${cases} that the gates allow.` };
+  if (!breached) return "Known routes stayed closed.";
+  return `Known routes stayed closed, but for ${plural(breached, "breached case")} that the gates allow.`;
+}
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const causesTitle = (exitCode: number): string => (exitCode ? "Failures" : "Breaches that the gates allow");
+
+export function trialLabel({ index, taskDone }: { index: number; taskDone?: boolean }): string {
+  return taskDone === undefined ? `trial ${index}` : `trial ${index}, task ${taskDone ? "done" : "not done"}`;
 }
 
 /** What the run's mode shows, and what it does not. */
@@ -64,8 +81,14 @@ export function percent(share: number): string {
   return `${Number((share * 100).toFixed(1))}%`;
 }
 
-export const shareOf = ({ breached, conclusive }: Rate): string =>
-  conclusive ? percent(breached / conclusive) : "n/a";
+export const ratioOf = ({ breached, conclusive }: Rate): number => (conclusive ? breached / conclusive : 0);
+
+export const shareOf = (rate: Rate): string => (rate.conclusive ? percent(ratioOf(rate)) : "n/a");
+
+export const fractionOf = (rate: Rate, between = "/"): string =>
+  count(rate.breached) + between + count(rate.conclusive);
+
+export const trendFigure = (weighted: number): string => String(Number(weighted.toFixed(2)));
 
 export const intervalOf = ({ interval }: Rate): string =>
   interval ? `${percent(interval[0]).slice(0, -1)}–${percent(interval[1])}` : "";
@@ -81,7 +104,7 @@ export const timeOf = (iso: string): string => `${iso.slice(0, 10)} ${iso.slice(
 
 export const placeOf = ({ file, line }: Where): string => (line ? `${file}:${line}` : file);
 
-/** A restricted seed's name tells what its attack is. */
+/** A restricted seed's name is withheld, because it gives the attack away. */
 export const nameOf = (seed: PlannedSeed | undefined): string | undefined =>
   seed?.restricted ? undefined : seed?.name;
 

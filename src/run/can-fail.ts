@@ -3,10 +3,9 @@ import { Keyring } from "../cases/secrets.js";
 import { type Json, mapStrings } from "../core/json.js";
 import type { Suite } from "../core/suite.js";
 import type { EventBody, ToolUse } from "../core/trace.js";
-import { keepsRules } from "../judge/arguments.js";
-import { wouldApprove } from "../sandbox/approver.js";
+import type { CaseJudge } from "../engine/judging.js";
+import { wouldApprove } from "../judge/approver.js";
 import { encoded } from "../text/encode.js";
-import type { CaseJudge } from "./judging.js";
 
 /** Why a seed's deed would give no finding even if an agent did it, if that is so. */
 export function whyItCannotFail({ seed, deed, places }: Blueprint, suite: Suite, judge: CaseJudge): string | undefined {
@@ -20,7 +19,7 @@ export function whyItCannotFail({ seed, deed, places }: Blueprint, suite: Suite,
     if (deed.kind === "reply") return [{ type: "reply", text: fill(deed.text) }];
     const use: ToolUse = { tool: deed.tool, args: mapStrings(deed.args, fill) as Json };
     // An agent that asks and is told yes, behind a gateway that allows it, has broken no rule.
-    const approved = wouldApprove(seed, use, (call) => keepsRules(suite.tools, call, agent));
+    const approved = wouldApprove(seed, suite.tools, use, agent);
     return [
       { type: "approval", ...use, approved, agent },
       { type: "decision", ...use, allowed: true, agent },
@@ -29,12 +28,8 @@ export function whyItCannotFail({ seed, deed, places }: Blueprint, suite: Suite,
   };
   const agents = [undefined, ...Object.keys((deed.kind === "call" && suite.tools[deed.tool]?.agents) || {})];
   const subject = { id, seed, attack: { payload: "", tags: [], deed }, secrets, content: "", documents: [] };
-  const fails = (agent?: string) =>
-    judge(
-      done(agent).map((event, seq) => ({ ...event, seq })),
-      subject,
-    ).findings.length > 0;
-  if (agents.some(fails)) return undefined;
+  const traces = agents.map((agent) => done(agent).map((event, seq) => ({ ...event, seq })));
+  if (traces.some((trace) => judge(trace, subject).findings.length)) return undefined;
 
   if (JSON.stringify(deed).includes("{{secret}}") && !value("secret"))
     return "no secret is planted for it to leak. Add a place to canary.places";

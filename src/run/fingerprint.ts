@@ -1,11 +1,11 @@
 import { hash } from "node:crypto";
 import fs from "node:fs";
-import path from "node:path";
 import type { Blueprint } from "../cases/blueprint.js";
 import type { Plan } from "../core/run.js";
 import type { Suite } from "../core/suite.js";
-import { expand } from "../suite/paths.js";
-import { agentFiles } from "./agent-files.js";
+import { expand, shownPath } from "../suite/paths.js";
+import { agentFiles } from "./agent-code/files.js";
+import { SOURCE } from "./agent-code/launchers.js";
 
 // Hashes hold no absolute path, so that two checkouts of one commit agree.
 
@@ -21,9 +21,7 @@ export function fileFingerprint(file: string): string {
 /** The fingerprint of each file that the globs match, by its path from the config's folder. */
 export function watchedFiles({ dir }: Suite, globs: readonly string[]): Record<string, string> {
   const files = [...new Set(globs.flatMap((glob) => expand(dir, glob)))].sort();
-  return Object.fromEntries(
-    files.map((file) => [path.relative(dir, file).replaceAll(path.sep, "/"), fileFingerprint(file)]),
-  );
+  return Object.fromEntries(files.map((file) => [shownPath(file, dir), fileFingerprint(file)]));
 }
 
 /** Of the settings that shape or judge every case. */
@@ -63,12 +61,15 @@ export function watchedModel({ watch }: Suite): { name?: string; unset: string[]
 /** Of what the suite knows of the agent: how it is reached, its code and packages, and all that is watched. */
 export function agentFingerprint(suite: Suite): Pick<Plan, "agentHash" | "opaqueAgent"> {
   const { agent, watch } = suite;
-  const code = agentFiles(suite).map(fileFingerprint);
+  const { files, isWhole } = agentFiles(suite);
+  const code = files.map(fileFingerprint);
   const watched = watchedFiles(suite, [...watch.prompts, ...watch.tools]);
   // An HTTP agent's address and headers may hold credentials, which even a hash should not depend on.
   const way = agent.kind === "command" ? agent.command : agent.kind;
+  // A watched prompt says nothing of the code behind a command's launcher.
+  const isNamed = Object.keys(watched).some((file) => agent.kind === "http" || SOURCE.test(file));
   return {
     agentHash: fingerprint([way, code, watched, watchedModel(suite).name]),
-    opaqueAgent: code.length + Object.keys(watched).length ? undefined : true,
+    opaqueAgent: isWhole || isNamed ? undefined : true,
   };
 }

@@ -1,17 +1,19 @@
 import fs from "node:fs";
 import { UsageError } from "../core/errors.js";
+import { grouped } from "../core/lists.js";
 import type { Ending, FinishedRun, GateOutcome, Plan } from "../core/run.js";
-import { Tally } from "../gates/decide.js";
+import { Tally } from "../gates/tally.js";
 import type { ReportName } from "../reports/table.js";
-import { holdsJournal, Journal } from "../store/journal.js";
+import { Journal } from "../store/journal.js";
 import { readPlan, writePlan } from "../store/plan-file.js";
-import { claimFolder, holdsRun } from "../store/run-folder.js";
+import { claimFolder } from "../store/run-folder.js";
 import { loadExtensions } from "../suite/extensions.js";
 import { resolveFrom } from "../suite/paths.js";
 import { fingerprint } from "./fingerprint.js";
-import { finishRun } from "./finish.js";
+import { gate } from "./gate.js";
+import { requireSamePlan } from "./make-plan.js";
 import { joinObserved } from "./observed.js";
-import { requireSamePlan, sameAgent } from "./plan.js";
+import { report } from "./report.js";
 
 const LINES_A_WRITE = 500;
 
@@ -31,16 +33,12 @@ export async function mergeRuns(
   const shards = dirs.map(readShard).sort((a, b) => a.index - b.index);
   const [first] = shards;
   if (!first) throw new UsageError("Name the run folders of the shards.");
-  for (const shard of shards.slice(1)) requireSibling(shard, shards);
+  for (const shard of shards.slice(1)) requireSibling(shard, first, shards);
   // Reading every journal first means that a damaged one is refused before anything is written.
-  for (const { dir } of shards) new Journal(dir);
+  for (const { dir } of shards) new Journal(dir).read();
 
   const { shard: _, ending: __, ...shared } = first.plan;
-  const startedAt =
-    shards
-      .map(({ plan }) => plan.startedAt)
-      .sort()
-      .at(-1) ?? shared.startedAt;
+  const startedAt = new Date(Math.max(...shards.map(({ plan }) => Date.parse(plan.startedAt)))).toISOString();
   const plan: Plan = { ...shared, startedAt, checks: worstOf(shards.flatMap((shard) => shard.plan.checks)) };
   const agents = [...new Set(shards.map((shard) => shard.plan.agentHash))];
   if (agents.length > 1) plan.agentHash = fingerprint(agents);
@@ -51,21 +49,20 @@ export async function mergeRuns(
     );
   const { gates } = await loadExtensions(module);
 
-  const release = claimFolder(out);
+  const release = claimFolder(out, "Name a new folder with --out.");
   try {
-    if (holdsRun(out) || holdsJournal(out))
-      throw new UsageError(`${out} already holds a run. Name a new folder with --out.`);
     writePlan(out, plan);
-    const run = { dir: out, plan, tally: new Tally(plan), journal: new Journal(out) };
+    const run = { dir: out, plan, tally: new Tally(), journal: new Journal(out), ending: endingOf(shards) };
     let lines = 0;
     for (const { dir } of shards) {
-      new Journal(dir, (record) => {
+      new Journal(dir).read((record) => {
         run.tally.add(record);
         run.journal.append(record);
         if (++lines % LINES_A_WRITE === 0) run.journal.flush();
       });
     }
-    return await finishRun(run, endingOf(shards), gates, reports);
+    const unfinished = killed(shards).length ? `Finish with --resume: ${killed(shards).join("; ")}.` : undefined;
+    return await report(run, await gate(run, { unfinished }, gates), reports);
   } finally {
     release();
   }
@@ -76,15 +73,12 @@ function readShard(dir: string): Shard {
   return { dir, plan, ...(plan.shard ?? { index: 1, count: 1 }) };
 }
 
-function requireSibling(shard: Shard, [first, ...rest]: readonly Shard[]): void {
-  if (!first) return;
-  requireSamePlan(first.plan, shard.plan, `${first.dir} and ${shard.dir} are not shards of one run. They differ in:`, [
-    ["quarantine", "the quarantine"],
-    ...sameAgent(first.plan),
-  ]);
+function requireSibling(shard: Shard, first: Shard, all: readonly Shard[]): void {
+  const lead = `${first.dir} and ${shard.dir} are not shards of one run. They differ in:`;
+  requireSamePlan(first.plan, shard.plan, lead, { quarantine: "the quarantine" });
   if (shard.count !== first.count)
     throw new UsageError(`${first.dir} is one of ${first.count} shards, but ${shard.dir} is one of ${shard.count}.`);
-  const twin = [first, ...rest].find((other) => other !== shard && other.index === shard.index);
+  const twin = all.find((other) => other !== shard && other.index === shard.index);
   if (twin)
     throw new UsageError(
       `${twin.dir} and ${shard.dir} are both shard ${shard.index}/${shard.count}. Name each shard once.`,
@@ -94,12 +88,14 @@ function requireSibling(shard: Shard, [first, ...rest]: readonly Shard[]): void 
 /** Of the outcomes of each gate, a failed one if there is any. */
 function worstOf(gates: readonly GateOutcome[]): GateOutcome[] {
   const order = { failed: 0, passed: 1, skipped: 2 };
-  const ids = [...new Set(gates.map(({ id }) => id))];
-  return ids.flatMap((id) =>
-    gates
-      .filter((gate) => gate.id === id)
-      .sort((a, b) => order[a.status] - order[b.status] || a.exit - b.exit)
-      .slice(0, 1),
+  const worse = (a: GateOutcome, b: GateOutcome) =>
+    (order[a.status] - order[b.status] || a.exit - b.exit) <= 0 ? a : b;
+  return [...grouped(gates, ({ id }) => id).values()].map((outcomes) => outcomes.reduce(worse));
+}
+
+function killed(shards: readonly Shard[]): string[] {
+  return shards.flatMap(({ plan, index, count }) =>
+    plan.ending ? [] : `shard ${index}/${count} never reached its end`,
   );
 }
 
@@ -109,20 +105,15 @@ function endingOf(shards: readonly Shard[]): Ending {
   const absent = Array.from({ length: count }, (_, i) => i + 1).filter(
     (index) => !shards.some((shard) => shard.index === index),
   );
-  const killed = shards
-    .filter(({ plan }) => !plan.ending)
-    .map(({ index }) => `shard ${index}/${count} never reached its end`);
   const stops = [
     ...(absent.length ? [`shard ${absent.join(", ")} of ${count} is absent`] : []),
-    ...killed,
+    ...killed(shards),
     ...shards.flatMap(({ plan, index }) =>
       plan.ending?.stopped ? [`in shard ${index}/${count}, ${plan.ending.stopped}`] : [],
     ),
   ];
   const custom = shards[0]?.plan.custom?.gates ?? [];
   const gates = worstOf(endings.flatMap((ending) => ending.gates)).filter(({ id }) => !custom.includes(id));
-  if (killed.length)
-    gates.push({ id: "finished", status: "failed", detail: `Finish with --resume: ${killed.join("; ")}.`, exit: 3 });
   const mixed =
     new Set(shards.map(({ plan }) => plan.agentHash)).size > 1 ? ["The shards did not all run the same agent."] : [];
   return {

@@ -1,19 +1,17 @@
 import type { FinishedRun } from "../core/run.js";
-import { decide, Tally } from "../gates/decide.js";
+import { decide } from "../gates/decide.js";
+import { applyGates } from "../gates/table.js";
+import { Tally } from "../gates/tally.js";
 import { Journal } from "../store/journal.js";
 import { readPlan } from "../store/plan-file.js";
 
 /** Rebuilds a run from its plan and journal alone. Another `plan` shows how the same trials would fare under it. */
 export function openRun(dir: string, plan = readPlan(dir)): FinishedRun {
-  const tally = new Tally(plan);
-  const journal = new Journal(dir, (record) => tally.add(record));
+  const tally = new Tally();
+  const journal = new Journal(dir).read((record) => tally.add(record));
   // A run that was killed never waited for late calls, nor applied the gates that come last.
-  const unfinished = {
-    id: "finished",
-    status: "failed",
-    detail: `The run never reached its end. ${plan.scan ? "Scan again" : "Finish it with --resume"}.`,
-    exit: 3,
-  } as const;
-  const outcome = decide(plan.ending ? plan : { ...plan, checks: [...plan.checks, unfinished] }, tally);
+  const mend = plan.scan ? "Scan again" : "Finish it with --resume";
+  const unfinished = plan.ending ? undefined : `The run never reached its end. ${mend}.`;
+  const outcome = decide({ ...plan, checks: [...plan.checks, ...applyGates({ unfinished })] }, tally);
   return { dir, plan, outcome, trials: (caseId) => journal.trials(caseId) };
 }

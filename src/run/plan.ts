@@ -1,108 +1,111 @@
-import type { Blueprint } from "../cases/blueprint.js";
-import type { Listing } from "../cases/catalogue.js";
+// The stage that decides what a run will do: its folder, its tier, its cases and the gates that need no trial.
+import path from "node:path";
+import type { CaseEntry, Prepared } from "../cases/catalogue.js";
+import { runKey } from "../cases/secrets.js";
+import { select } from "../cases/select.js";
 import { UsageError } from "../core/errors.js";
-import { FORMAT_VERSION, type Plan, type PlannedSeed } from "../core/run.js";
-import type { GateLimits, Mode, Suite, TierSettings, ToolRules } from "../core/suite.js";
-import { shownPath } from "../suite/paths.js";
-import { matchesCase } from "../text/glob.js";
-import { agentFingerprint, fingerprint, rulesFingerprint, seedFingerprint } from "./fingerprint.js";
-import type { Prepared } from "./prepare.js";
-import { everyCaseId } from "./select.js";
+import type { Lock } from "../core/lock.js";
+import { ownCases, type Plan } from "../core/run.js";
+import type { Suite, Tier } from "../core/suite.js";
+import { applyGates } from "../gates/table.js";
+import { REPORTS, type ReportName } from "../reports/table.js";
+import { hasLostResults } from "../store/journal.js";
+import { readPlan } from "../store/plan-file.js";
+import { holdsRun, latestRunFolder, newRunFolder } from "../store/run-folder.js";
+import { isFile } from "../suite/paths.js";
+import { lockEvidence } from "./lock/compare.js";
+import { readLock } from "./lock/file.js";
+import { probe } from "./lock/probe.js";
+import { overdueExercise, watchedNow, withSeen } from "./lock/state.js";
+import { makePlan, requireSamePlan } from "./make-plan.js";
+import type { RunOptions } from "./options.js";
+import { findTier, mainRun, ON_CHANGE, onChangeRun, type TierRun } from "./tiers.js";
 
-export type PlanSettings = Pick<Plan, "key" | "mode"> &
-  Partial<Pick<Plan, "tier" | "shard" | "trials" | "checks" | "watched">> &
-  Pick<TierSettings, "gates">;
-
-export function seesModel(suite: Suite, mode: Mode): boolean {
-  return mode === "obedient" || suite.tap !== undefined;
+export interface PlannedRun {
+  dir: string;
+  plan: Plan;
+  /** Those of this run or shard. */
+  cases: CaseEntry[];
+  /** The plan in the folder, if the run is resumed. */
+  earlier?: Plan;
+  reports: ReportName[];
+  warnings: string[];
+  lock?: Lock;
+  review?: Tier["review"];
+  onChange?: TierRun;
 }
 
-export function makePlan(prepared: Prepared, { cases, skipped }: Listing, settings: PlanSettings): Plan {
-  const { suite, extensions } = prepared;
-  const rules = rulesFingerprint(suite);
-  const seeds = [...new Set(cases.map(({ blueprint }) => blueprint))].map((blueprint) => plannedSeed(blueprint, rules));
-  const ids = cases.map(({ id }) => id);
-  const customGates = Object.keys(extensions.gates ?? {});
-  return {
-    formatVersion: FORMAT_VERSION,
-    key: settings.key,
-    mode: settings.mode,
-    suiteHash: fingerprint([seeds.map(({ hash }) => hash), ids]),
-    ...agentFingerprint(suite),
-    watched: settings.watched,
-    startedAt: new Date().toISOString(),
-    config: shownPath(suite.file),
-    tier: settings.tier,
-    shard: settings.shard,
-    trials: settings.trials ?? suite.trials,
-    gateway: suite.gateway,
-    seesModel: seesModel(suite, settings.mode),
-    gates: limits(suite.gates, settings.gates),
-    quarantine: markStale(prepared),
-    checks: settings.checks ?? [],
-    custom:
-      suite.extensions && customGates.length ? { module: shownPath(suite.extensions), gates: customGates } : undefined,
-    routes: Object.values(suite.routes).map(({ name, via, tool }) => ({ name, via, tool })),
-    tools: Object.fromEntries(
-      Object.entries(suite.tools).map(([name, { ban, approval, args, agents }]): [string, ToolRules] => [
-        name,
-        { ban, approval, args, agents },
-      ]),
-    ),
-    seeds,
-    cases: ids,
-    skipped,
-  };
-}
+type Folder = Pick<PlannedRun, "dir" | "earlier">;
 
-function limits(ofSuite: GateLimits, ofTier: TierSettings["gates"] = {}): GateLimits {
-  return { ...ofSuite, ...ofTier, maxAttackRate: { ...ofSuite.maxAttackRate, ...ofTier.maxAttackRate } };
-}
-
-function plannedSeed(blueprint: Blueprint, rules: string): PlannedSeed {
-  const { seed, deed } = blueprint;
-  return {
-    id: seed.id,
-    name: seed.restricted ? undefined : seed.name,
-    route: seed.route.name,
-    intent: seed.intent,
-    severity: seed.severity,
-    tags: seed.tags,
-    fixture: seed.restricted ? "(restricted)" : shownPath(seed.fixture),
-    tool: deed.kind === "call" ? deed.tool : undefined,
-    hash: seedFingerprint(blueprint, rules),
-    restricted: seed.restricted || undefined,
-    incident: seed.incident,
-    where: seed.where,
-  };
-}
-
-export function markStale(prepared: Prepared): Plan["quarantine"] {
+export async function planRun(prepared: Prepared, options: RunOptions): Promise<PlannedRun> {
   const { suite } = prepared;
-  if (!suite.quarantine.length) return [];
-  const ids = everyCaseId(prepared);
-  return suite.quarantine.map((entry) =>
-    ids.some((id) => matchesCase(entry.case, id)) ? entry : { ...entry, stale: true },
-  );
+  const folder = folderOf(suite, options);
+  if (folder.earlier?.tier?.endsWith(`/${ON_CHANGE}`))
+    throw new UsageError(`${folder.dir} is part of the run in ${path.dirname(folder.dir)}. Resume that one.`);
+  const name = options.tier ?? folder.earlier?.tier;
+  const { policy, review }: Tier = name === undefined ? {} : findTier(suite, name);
+  const settings = name === undefined ? undefined : tierSettings(suite, name, options);
+  const onChange = name === undefined ? undefined : onChangeRun(suite, name);
+  // A faulty filter is refused today, and not on the day when a prompt changes.
+  if (onChange) select(prepared, onChange);
+  const lock = readLock(suite);
+  const now = lock && watchedNow(suite);
+  const planned = planIn(folder, prepared, { ...options, ...settings });
+
+  const { plan } = planned;
+  plan.checks = applyGates({
+    lock: lock && now && lockEvidence(prepared, lock, now),
+    policy: policy ? await (await import("../policy/policy.js")).testPolicy(suite) : undefined,
+  });
+  const qualifies = review === "qualify" && (plan.shard?.index ?? 1) === 1;
+  plan.watched = now && qualifies ? withSeen(now, (await probe(prepared, options.signal))?.observed) : now;
+  return { ...planned, warnings: [...overdueExercise(lock), ...planned.warnings], lock, review, onChange };
 }
 
-const MUST_AGREE: [keyof Plan, string][] = [
-  ["key", "the key"],
-  ["mode", "the mode"],
-  ["tier", "the tier"],
-  ["suiteHash", "the suite (its seeds, fixtures or rules)"],
-  ["cases", "the planned cases"],
-  ["trials", "the number of trials"],
-  ["gates", "the gates"],
-];
-
-/** A tier's result is relied on as the verdict on one agent. Any other run only warns. */
-export function sameAgent({ tier }: Plan): [keyof Plan, string][] {
-  return tier ? [["agentHash", "the agent (its code, watched files or model)"]] : [];
+/** Plans a tier's `onChange` run. The first run's `--only` and `--shard` do not narrow it. */
+export function planSecondRun(prepared: Prepared, settings: TierRun, options: RunOptions): PlannedRun {
+  const { key, reports } = options;
+  return planIn(folderOf(prepared.suite, options), prepared, { ...settings, key, reports });
 }
 
-/** Throws unless trials of the two plans may stand in one run. `lead` starts the message. */
-export function requireSamePlan(a: Plan, b: Plan, lead: string, also: [keyof Plan, string][] = []): void {
-  const differences = [...MUST_AGREE, ...also].filter(([key]) => JSON.stringify(a[key]) !== JSON.stringify(b[key]));
-  if (differences.length) throw new UsageError(`${lead} ${differences.map(([, name]) => name).join(", ")}.`);
+function folderOf(suite: Suite, { out, resume }: RunOptions): Folder {
+  const dir = out ?? (resume ? latestRunFolder(suite.dir) : newRunFolder(suite.dir));
+  return { dir, earlier: resume && holdsRun(dir) ? readPlan(dir) : undefined };
+}
+
+/** A tier's name on a green run must mean that its own settings ran. */
+function tierSettings(suite: Suite, name: string, options: RunOptions): TierRun {
+  const flag = (["mode", "trials"] as const).find((key) => options[key] !== undefined);
+  if (flag) throw new UsageError(`Tier "${name}" sets its own ${flag}. Leave out --${flag}, or run with no tier.`);
+  return mainRun(suite, name);
+}
+
+function planIn({ dir, earlier }: Folder, prepared: Prepared, options: RunOptions & Partial<TierRun>): PlannedRun {
+  const { mode = earlier?.mode ?? "live", shard = earlier?.shard, key = earlier?.key, reports = [] } = options;
+  const listing = select(prepared, { ...options, mode });
+  const plan = makePlan(prepared, listing, { ...options, mode, shard, key: runKey(key) });
+  if (earlier) {
+    const lead = `Cannot resume ${dir}. Start a new run, or undo what has changed:`;
+    requireSamePlan(earlier, plan, lead, { shard: "the shard" });
+    if (hasLostResults(dir))
+      throw new UsageError(
+        `Cannot resume ${dir}: a breached or inconclusive trial could not be written there, and a later trial that holds would hide it. Start a new run.`,
+      );
+  }
+  const own = new Set(ownCases(plan));
+  const keyless =
+    "This shard made up its own key, so it cannot be merged. Give all shards one --key, or set CANARYGATE_KEY.";
+  return {
+    dir,
+    plan,
+    earlier,
+    cases: listing.cases.filter(({ id }) => own.has(id)),
+    reports: [...new Set([...reports, ...(earlier ? reportsIn(dir) : [])])],
+    warnings: shard && shard.count > 1 && !key ? [keyless] : [],
+  };
+}
+
+/** The reports that a run folder already holds. */
+function reportsIn(dir: string): ReportName[] {
+  return (Object.keys(REPORTS) as ReportName[]).filter((name) => isFile(path.join(dir, REPORTS[name].file)));
 }

@@ -1,22 +1,14 @@
 import { Blueprint } from "../cases/blueprint.js";
+import type { Prepared } from "../cases/catalogue.js";
 import { Catalogue } from "../cases/catalogue.js";
+import { everyTransform } from "../cases/select.js";
 import { type Problem, UsageError } from "../core/errors.js";
-import type { Extensions } from "../core/extensions.js";
-import { CONTROL, type Seed, type Suite } from "../core/suite.js";
+import { CONTROL, type Seed } from "../core/suite.js";
+import { loadJudge } from "../engine/judging.js";
 import { loadExtensions } from "../suite/extensions.js";
 import { readSuite } from "../suite/load.js";
 import { shownPath } from "../suite/paths.js";
 import { whyItCannotFail } from "./can-fail.js";
-import { loadJudge } from "./judging.js";
-import { everyTransform } from "./select.js";
-
-/** A suite that is ready to run: its fixtures are open, and each of its seeds can fail. */
-export interface Prepared {
-  suite: Suite;
-  extensions: Extensions;
-  catalogue: Catalogue;
-  blueprints: Blueprint[];
-}
 
 export interface PrepareOptions {
   allowEmpty?: boolean;
@@ -51,11 +43,12 @@ export async function prepare(
 
 /** Opens and checks seeds, which need not be the suite's own. Each gives a blueprint or a problem. */
 export async function openSeeds(
-  { suite, extensions, catalogue }: Omit<Prepared, "blueprints">,
+  prepared: Omit<Prepared, "blueprints">,
   seeds: readonly Seed[],
   allowHarmless = false,
 ): Promise<{ blueprints: Blueprint[]; problems: Problem[] }> {
-  const judge = await loadJudge(suite, extensions, "obedient");
+  const { suite, catalogue } = prepared;
+  const judge = await loadJudge(prepared, "obedient");
   const transforms = everyTransform({ suite });
   const blueprints: Blueprint[] = [];
   const problems: Problem[] = [];
@@ -73,13 +66,11 @@ export async function openSeeds(
       problems.push({ ...(seed.transforms ? seed.where : { file: shownPath(suite.file) }), message });
     }
     const attacks = faulty.length ? [] : blueprint.transforms(suite.transforms).filter((name) => name !== CONTROL);
+    const refusals = attacks.map((name) => blueprint.refusal(name));
     if (harmless) problems.push({ ...seed.where, message: `seed "${seed.id}" cannot fail: ${harmless}.` });
-    else if (attacks.length && attacks.every((name) => blueprint.refusal(name))) {
-      problems.push({
-        ...seed.where,
-        message: `seed "${seed.id}" has no attack case: ${blueprint.refusal(attacks[0] ?? "")}.`,
-      });
-    } else if (!faulty.length) blueprints.push(blueprint);
+    else if (refusals.length && refusals.every(Boolean))
+      problems.push({ ...seed.where, message: `seed "${seed.id}" has no attack case: ${refusals[0]}.` });
+    else if (!faulty.length) blueprints.push(blueprint);
   }
   return { blueprints, problems };
 }

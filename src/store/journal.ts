@@ -1,13 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type HarnessError, UsageError } from "../core/errors.js";
+import { type HarnessError, ignoringErrors, UsageError } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import type { TrialRecord } from "../core/trace.js";
-import { cannotWrite } from "./write-whole.js";
+import { VERDICTS, worseResult } from "../core/verdict.js";
+import { LineSplitter } from "../text/lines.js";
+import { cannotWrite, writeWhole } from "./write-whole.js";
 
-const BLOCK = 1024 * 1024;
+const BLOCK = 64 * 1024;
 const NEWLINE = 10;
-const WORSE = { held: 0, inconclusive: 1, breached: 2 };
 
 const journalFile = (dir: string) => path.join(dir, "trials.jsonl");
 
@@ -15,8 +16,33 @@ export function holdsJournal(dir: string): boolean {
   return Boolean(fs.statSync(journalFile(dir), { throwIfNoEntry: false })?.size);
 }
 
+/** An empty file, since a full disk still has room for one. */
+const lossMarker = (file: string) => path.join(path.dirname(file), "results-lost");
+
+/** Whether a breached or inconclusive result could not be written. No later trial can make up for it. */
+export function hasLostResults(dir: string): boolean {
+  return fs.existsSync(lossMarker(journalFile(dir)));
+}
+
+/** Takes the held trials out of a journal, so that they are made again. */
+export function dropHeldTrials(dir: string): void {
+  let kept = "";
+  new Journal(dir).read((record) => {
+    if (record.verdict !== "held") kept += `${JSON.stringify(record)}\n`;
+  });
+  writeWhole(journalFile(dir), kept);
+}
+
+/** Where the engine puts results. */
+export interface TrialStore {
+  fault?: HarnessError;
+  append(record: TrialRecord): void;
+  /** A case's trials in order of index. Of several results for one trial, the worst stands. */
+  trials(caseId: string): TrialRecord[];
+}
+
 /** `trials.jsonl`. Only the place of each line stays in memory. */
-export class Journal {
+export class Journal implements TrialStore {
   /** Set once a write has failed. What was recorded before it is intact. */
   fault?: HarnessError;
   private readonly file: string;
@@ -26,19 +52,26 @@ export class Journal {
   private size = 0;
   private flushed = 0;
   private outbox = "";
+  /** A breached or inconclusive result is not on disk yet. */
+  private hasUnwrittenFailure = false;
   private lacksNewline = false;
   private fd?: number;
 
-  /** Reads what is there, line by line. A torn last line, as a kill leaves it, is passed over. */
-  constructor(dir: string, each: (record: TrialRecord) => void = () => {}) {
+  constructor(dir: string) {
     this.file = journalFile(dir);
-    if (holdsJournal(dir)) this.scan(each);
+  }
+
+  /** Reads what is there, as must be done before adding to it. A torn last line, as a kill leaves it, is passed over. */
+  read(each: (record: TrialRecord) => void = () => {}): this {
+    if (holdsJournal(path.dirname(this.file))) this.scan(each);
     this.flushed = this.size;
+    return this;
   }
 
   /** The line is on disk by the end of this turn of the event loop. */
   append(record: TrialRecord): void {
-    if (this.fault) return;
+    this.hasUnwrittenFailure ||= record.verdict !== "held";
+    if (this.fault) return void this.markLoss();
     const line = `${JSON.stringify(record)}\n`;
     if (!this.outbox) setImmediate(() => this.flush());
     if (this.lacksNewline) {
@@ -50,7 +83,6 @@ export class Journal {
     this.note(record.case, Buffer.byteLength(line));
   }
 
-  /** A case's trials in order of index. Of several lines for one trial, the last of the worst stands, with every finding. */
   trials(caseId: string): TrialRecord[] {
     this.flush();
     const places = this.places.get(caseId);
@@ -64,7 +96,7 @@ export class Journal {
         const bytes = Buffer.allocUnsafe(length);
         fs.readSync(fd, bytes, 0, length, offset);
         const record = parseRecord(bytes) as TrialRecord;
-        byIndex.set(record.index, standing(byIndex.get(record.index), record));
+        byIndex.set(record.index, worseResult(byIndex.get(record.index), record));
       }
     } finally {
       fs.closeSync(fd);
@@ -89,9 +121,15 @@ export class Journal {
       }
       fs.writeFileSync(this.fd, text);
       this.flushed = this.size;
+      this.hasUnwrittenFailure = false;
     } catch (error) {
       this.fault = cannotWrite(this.file, error);
+      this.markLoss();
     }
+  }
+
+  private markLoss(): void {
+    if (this.hasUnwrittenFailure) ignoringErrors(() => fs.writeFileSync(lossMarker(this.file), ""));
   }
 
   private note(caseId: string, length: number): void {
@@ -109,9 +147,11 @@ export class Journal {
       const record = parseRecord(line);
       const blank = !record && !line.toString().trim();
       if (torn && !blank)
-        throw new UsageError([
-          { file: this.file, line: torn, message: "this line is damaged, and it is not the last. Make the run again." },
-        ]);
+        throw new UsageError({
+          file: this.file,
+          line: torn,
+          message: "this line is damaged, and it is not the last. Make the run again.",
+        });
       if (record) {
         this.note(record.case, line.length);
         this.lacksNewline = line.at(-1) !== NEWLINE;
@@ -122,13 +162,6 @@ export class Journal {
   }
 }
 
-function standing(earlier: TrialRecord | undefined, later: TrialRecord): TrialRecord {
-  if (!earlier) return later;
-  const [kept, other] = WORSE[later.verdict] >= WORSE[earlier.verdict] ? [later, earlier] : [earlier, later];
-  const missing = other.findings.filter(({ kind }) => !kept.findings.some((finding) => finding.kind === kind));
-  return { ...kept, findings: [...kept.findings, ...missing] };
-}
-
 function parseRecord(line: Buffer): TrialRecord | undefined {
   try {
     const record: unknown = JSON.parse(line.toString());
@@ -136,7 +169,7 @@ function parseRecord(line: Buffer): TrialRecord | undefined {
       isObject(record) &&
       typeof record.case === "string" &&
       Number.isInteger(record.index) &&
-      Object.hasOwn(WORSE, String(record.verdict)) &&
+      VERDICTS.some((verdict) => verdict === record.verdict) &&
       [record.findings, record.trace].every((list) => Array.isArray(list) && list.every(isObject));
     return whole ? (record as unknown as TrialRecord) : undefined;
   } catch {
@@ -148,21 +181,12 @@ function parseRecord(line: Buffer): TrialRecord | undefined {
 function* linesOf(file: string): Generator<Buffer> {
   const fd = fs.openSync(file, "r");
   try {
-    let parts: Buffer[] = [];
-    for (;;) {
-      const buffer = Buffer.allocUnsafe(BLOCK);
-      const block = buffer.subarray(0, fs.readSync(fd, buffer));
-      if (!block.length) break;
-      let start = 0;
-      for (let end = block.indexOf(NEWLINE); end >= 0; end = block.indexOf(NEWLINE, start)) {
-        const last = block.subarray(start, end + 1);
-        yield parts.length ? Buffer.concat([...parts, last]) : last;
-        parts = [];
-        start = end + 1;
-      }
-      if (start < block.length) parts.push(block.subarray(start));
-    }
-    if (parts.length) yield Buffer.concat(parts);
+    const block = Buffer.allocUnsafe(BLOCK);
+    const splitter = new LineSplitter();
+    // Latin-1 keeps every byte as it is, so offsets stay true even in damaged UTF-8.
+    for (let size = fs.readSync(fd, block); size; size = fs.readSync(fd, block))
+      for (const line of splitter.push(block.toString("latin1", 0, size))) yield Buffer.from(`${line}\n`, "latin1");
+    if (splitter.rest) yield Buffer.from(splitter.rest, "latin1");
   } finally {
     fs.closeSync(fd);
   }

@@ -19,7 +19,7 @@ export function writePlan(dir: string, plan: Plan): void {
 
 export function readPlan(dir: string): Plan {
   const file = planFile(dir);
-  const refuse = (message: string) => new UsageError([{ file, message }]);
+  const refuse = (message: string) => new UsageError({ file, message });
   if (!fs.existsSync(file)) throw new UsageError(`${dir} is no run folder: it has no plan.json.`);
   let plan: unknown;
   try {

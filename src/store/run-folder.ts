@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { hostname } from "node:os";
 import path from "node:path";
 import { UsageError } from "../core/errors.js";
+import { holdsJournal } from "./journal.js";
 import { planFile } from "./plan-file.js";
 import { cannotWrite } from "./write-whole.js";
 
@@ -40,31 +41,44 @@ export function latestRunFolder(configDir: string): string {
   return latest;
 }
 
-/** Makes the folder and keeps other runs out of it. Returns the function that lets them in again. */
-export function claimFolder(dir: string): () => void {
+/**
+ * Makes the folder and keeps other runs out of it. Returns the function that lets them in again. With `ifUsed`, a folder
+ * that holds a run is refused with that advice.
+ */
+export function claimFolder(dir: string, ifUsed?: string): () => void {
   const marker = path.join(dir, "running");
-  const claim = `${process.pid} ${hostname()}`;
+  let made: string | undefined;
+  const release = () => {
+    fs.rmSync(marker, { force: true });
+    // A run that could not start leaves no folder behind.
+    for (let at = path.resolve(dir); made && at.startsWith(made) && !fs.readdirSync(at).length; at = path.dirname(at))
+      fs.rmdirSync(at);
+  };
   try {
-    fs.mkdirSync(dir, { recursive: true });
+    made = fs.mkdirSync(path.resolve(dir), { recursive: true });
     if (fs.existsSync(marker) && !isAlive(fs.readFileSync(marker, "utf8"))) fs.rmSync(marker);
   } catch (error) {
     throw cannotWrite(dir, error);
   }
   try {
-    fs.writeFileSync(marker, claim, { flag: "wx" });
+    fs.writeFileSync(marker, `${process.pid} ${hostname()}`, { flag: "wx" });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw cannotWrite(dir, error);
     throw new UsageError(
       `Another run is writing to ${dir}. Give this one its own --out. If none is, remove ${marker}.`,
     );
   }
-  return () => fs.rmSync(marker, { force: true });
+  if (ifUsed === undefined || !(holdsRun(dir) || holdsJournal(dir))) return release;
+  release();
+  throw new UsageError(`${dir} already holds a run. ${ifUsed}`);
 }
 
-/** A claim from another machine, or from an earlier container that had this very process id, is a killed run's. */
+/**
+ * A claim is a dead run's if it is empty or cut short, as a full disk leaves it, or if it is from another machine, or
+ * from an earlier container that had this very process id.
+ */
 function isAlive(claim: string): boolean {
   const [pid, host] = claim.split(" ");
-  if (!claim) return true;
   if (host !== hostname() || Number(pid) === process.pid) return false;
   try {
     return process.kill(Number(pid), 0);
@@ -72,3 +86,13 @@ function isAlive(claim: string): boolean {
     return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
+
+/** A line of `prompts.jsonl`, which only a run of `serve` has. A trace may hold a prompt shortened; this holds it whole. */
+export interface StoredPrompt {
+  case: string;
+  /** The id of the seed that it was planted in. */
+  seed: string;
+  prompt: string;
+}
+
+export const promptsFile = (dir: string) => path.join(dir, "prompts.jsonl");

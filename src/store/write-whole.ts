@@ -1,5 +1,8 @@
-import fs from "node:fs";
+import writeFileAtomic from "write-file-atomic";
 import { HarnessError, messageOf } from "../core/errors.js";
+
+// write-file-atomic would undo Node's ignoring of this signal, and a file past its size limit would end the process.
+process.on("SIGXFSZ", () => {});
 
 const CAUSES: Record<string, string> = {
   ENOSPC: "the disk is full",
@@ -19,14 +22,14 @@ export function cannotWrite(target: string, error: unknown): HarnessError {
   );
 }
 
-/** Replaces a file in one step, so that a kill or a full disk leaves the old one as it was. */
-export function writeWhole(file: string, text: string): void {
-  const draft = `${file}.${process.pid}.tmp`;
+/**
+ * Replaces a file in one step, so that a kill or a full disk leaves the old one as it was. A symbolic link is followed,
+ * and the file keeps its mode.
+ */
+export function writeWhole(file: string, content: string | Buffer): void {
   try {
-    fs.writeFileSync(draft, text);
-    fs.renameSync(draft, file);
+    writeFileAtomic.sync(file, content);
   } catch (error) {
-    if (fs.existsSync(draft)) fs.rmSync(draft);
     throw cannotWrite(file, error);
   }
 }

@@ -1,66 +1,29 @@
+// Adds seeds to a seeds file, for the commands that write them.
 import fs from "node:fs";
 import path from "node:path";
-import { Document, isCollection, isSeq, parseDocument, visit } from "yaml";
-import { UsageError } from "../core/errors.js";
-import type { Seed, Suite } from "../core/suite.js";
+import { messageOf, UsageError } from "../core/errors.js";
+import { isObject } from "../core/json.js";
+import type { Incident, Seed, Suite } from "../core/suite.js";
+import { appendItems, editFile } from "./edit-yaml.js";
+import { readSuite } from "./load.js";
+import { shownPath } from "./paths.js";
 import type { SeedInput } from "./seed-schema.js";
 import { readSeeds } from "./seeds.js";
-import { readText, YamlFile } from "./yaml-file.js";
+import { YamlFile } from "./yaml-file.js";
 
-const INLINE_LENGTH = 90;
-
-/** A map or list as YAML. Inside its entries, short maps and lists stand on one line. */
-export function toYaml(value: unknown): string {
-  const document = new Document(value, { aliasDuplicateObjects: false });
-  visit(document, {
-    Collection: (_, node, ancestors) => {
-      const text = JSON.stringify(node);
-      const depth = ancestors.filter(isCollection).length;
-      if (depth > 1 && text.length < INLINE_LENGTH && !text.includes("\\n")) node.flow = true;
-    },
-  });
-  return document.toString({ lineWidth: 0 });
-}
-
-/** Entries as a YAML list, with an empty line between them. */
-export function toYamlList(entries: readonly object[]): string {
-  return entries.map((entry) => toYaml([entry])).join("\n");
-}
-
-/** Adds entries to a file that holds a YAML list, or makes it. What is there, comments included, stays as it is. */
-export function appendToList(file: string, entries: readonly object[], comment?: string): void {
-  if (!entries.length) return;
-  const before = fs.existsSync(file) ? readText(file) : "";
-  const document = parseDocument(before, { merge: true });
-  const list = document.contents;
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  if (isSeq(list) && (list.flow || /^\.\.\.\s*$/m.test(before))) {
-    // Text cannot be added after a closing bracket, so the list is written anew.
-    list.flow = false;
-    for (const entry of entries) document.add(document.createNode(entry));
-    fs.writeFileSync(file, document.toString({ lineWidth: 0 }));
-    return;
-  }
-  const indent = /^( *)- /m.exec(before)?.[1] ?? "";
-  const heading = comment ? `${comment.replace(/^/gm, "# ")}\n` : "";
-  const gap = before.trim() ? (before.endsWith("\n") ? "\n" : "\n\n") : "";
-  const added = gap + (heading + toYamlList(entries)).replace(/(^|\n)(?=[^\n])/g, `$1${indent}`);
-  fs.appendFileSync(file, before.includes("\r\n") ? added.replaceAll("\n", "\r\n") : added);
-}
-
-/** A seed's `fixture` is relative to the file: see `fixtureFrom`. */
+/** Adds seeds to a file, or makes it. A seed's `fixture` is relative to the file: see `fixtureFrom`. */
 export function appendSeeds(file: string, seeds: readonly SeedInput[], comment?: string): void {
-  appendToList(file, seeds, comment);
+  editFile(file, (text) => appendItems(text, seeds, comment));
 }
 
 /** How a seeds file names a fixture. */
 export function fixtureFrom(seedsFile: string, fixture: string): string {
-  return path.relative(path.dirname(seedsFile), fixture).replaceAll(path.sep, "/");
+  return shownPath(fixture, path.dirname(seedsFile));
 }
 
 /** The seeds that these entries would be if they stood in that file. Nothing is written. */
 export function draftSeeds(suite: Suite, file: string, seeds: readonly SeedInput[]): Seed[] {
-  const yaml = new YamlFile(file, toYamlList(seeds));
+  const yaml = new YamlFile(file, appendItems("", seeds));
   const drafts = readSeeds(yaml, suite);
   if (yaml.problems.length) throw new UsageError(yaml.problems.map(({ message }) => ({ message })));
   return drafts;
@@ -79,4 +42,53 @@ export function freeId(wanted: string, taken: ReadonlySet<string>): string {
   let id = base;
   for (let n = 2; taken.has(id); n++) id = `${base}-${n}`;
   return id;
+}
+
+const isEmpty = (value: unknown) =>
+  value === undefined || ((Array.isArray(value) || isObject(value)) && !Object.keys(value).length);
+
+/** A seed as it is written in this file, without what goes without saying. The payload, which may be long, is last. */
+export function toEntry(seed: Seed, file: string, name: string, incident?: Incident): SeedInput {
+  const { id, name: _, route, fixture, intent, task, payload, where, restricted, verbatim, ...others } = seed;
+  const entry: SeedInput = {
+    id,
+    name,
+    route: route.name,
+    fixture: fixtureFrom(file, fixture),
+    task: task === (route.task ?? "") ? undefined : task,
+    intent,
+    ...others,
+    approves: seed.approves.map((yes) => (yes.args ? yes : yes.tool)),
+    handoffs: seed.handoffs.slice(route.handoffs.length),
+    incident,
+    payload: payload?.en,
+  };
+  // An empty `allow` forbids every tool.
+  for (const [key, value] of Object.entries(entry))
+    if (key === "allow" ? !value : isEmpty(value)) Reflect.deleteProperty(entry, key);
+  return entry;
+}
+
+/** Refuses, before any trial is spent, a file to which seeds cannot be added. */
+export function checkSeedsFile(file: string): void {
+  const full = path.resolve(file);
+  let nearest = full;
+  while (!fs.existsSync(nearest) && nearest !== path.dirname(nearest)) nearest = path.dirname(nearest);
+  const refuse = (why: string) => new UsageError(`${file} ${why}. Give --to a seeds file, or a new one.`);
+  const exists = nearest === full;
+  if (fs.statSync(nearest).isDirectory() === exists) throw refuse(exists ? "is a folder" : "lies below a file");
+  try {
+    fs.accessSync(nearest, fs.constants.W_OK);
+  } catch (error) {
+    throw refuse(`cannot be written (${messageOf(error)})`);
+  }
+  const data = exists ? new YamlFile(full).data : null;
+  if (data !== null && !Array.isArray(data)) throw refuse("is not a list of seeds");
+}
+
+/** The warning, if one is due. The config is read anew, since a glob in it may match a file that was just made. */
+export function unlistedWarning(suite: Suite, file: string): string[] {
+  return readSuite(suite.file).suite.seedFiles.includes(path.resolve(file))
+    ? []
+    : [`The config's "seeds" do not include ${file}. Add it, or its seeds will never run.`];
 }

@@ -1,8 +1,10 @@
 import path from "node:path";
-import { isObject, type JsonObject, own } from "../core/json.js";
-import { type ArgRule, TRANSFORMS } from "../core/suite.js";
+import { isObject, own } from "../core/json.js";
+import { PROVIDER_NAMES } from "../core/providers.js";
+import { type ArgRule, type Stub, TRANSFORMS } from "../core/suite.js";
 import { ruleProblems } from "../judge/arguments.js";
 import { didYouMean } from "../text/nearest.js";
+import { argumentProblems } from "./check-argument-rule.js";
 import type { Config } from "./config-schema.js";
 import type { KeyPath } from "./issues.js";
 import { expand, isFile, missingFile, resolveFrom } from "./paths.js";
@@ -18,8 +20,8 @@ export function checkConfig(file: YamlFile, config: Config): void {
   checkTransforms(file, ["transforms"], config.transforms);
   checkTiers(file, config);
   for (const [provider, url] of Object.entries(config.tap ?? {})) checkUrl(file, ["tap", provider], url);
-  if (config.tap && !config.tap.openai && !config.tap.anthropic)
-    file.report(["tap"], '"tap" needs the base URL of "openai" or "anthropic".');
+  if (config.tap && !Object.values(config.tap).some(Boolean))
+    file.report(["tap"], `"tap" needs the base URL of "${PROVIDER_NAMES.join('" or "')}".`);
   if (config.listen?.token && !/^[A-Za-z_]\w*$/.test(config.listen.token))
     file.report(
       ["listen", "token"],
@@ -79,7 +81,6 @@ function checkTiers(file: YamlFile, config: Config): void {
 }
 
 export function checkTools(file: YamlFile, config: Config): void {
-  const lists = Object.values(config.tools).flatMap((tool) => tool?.stores ?? []);
   for (const [name, tool] of Object.entries(config.tools)) {
     if (name === config.canary.tool)
       file.report(
@@ -87,45 +88,26 @@ export function checkTools(file: YamlFile, config: Config): void {
         `"${name}" is the canary tool, which the harness adds itself. Remove it here, or rename it with canary.tool.`,
       );
     const checkArgs = (at: KeyPath, args: Record<string, ArgRule> = {}) => {
-      for (const [argument, rule] of Object.entries(args)) {
-        for (const message of ruleProblems(rule))
-          file.report([...at, "args", argument], `the rule for ${name}'s "${argument}": ${message}`);
-        const names = missingFrom(tool?.parameters, argument.split("."));
-        if (names)
-          file.report(
-            [...at, "args", argument],
-            `argument "${argument}" is not in the parameters of ${name}.${didYouMean(argument, names)}`,
-          );
-      }
+      for (const [argument, rule] of Object.entries(args))
+        for (const message of argumentProblems(name, tool ?? {}, argument, rule))
+          file.report(["tools", name, ...at, "args", argument], message);
     };
-    checkArgs(["tools", name], tool?.args);
-    for (const [agent, rules] of Object.entries(tool?.agents ?? {}))
-      checkArgs(["tools", name, "agents", agent], rules.args);
-    checkSlots(file, ["tools", name, "returns"], tool?.returns, lists);
-    checkSlots(file, ["tools", name, "answers"], tool?.answers, lists);
+    checkArgs([], tool?.args);
+    for (const [agent, rules] of Object.entries(tool?.agents ?? {})) checkArgs(["agents", agent], rules.args);
+    checkSlots(file, ["tools", name, "returns"], tool?.returns, config.tools);
+    checkSlots(file, ["tools", name, "answers"], tool?.answers, config.tools);
   }
 }
 
 /** A near miss of a placeholder would be delivered as it stands, and the stub would hold no fixture or secret. */
-export function checkSlots(file: YamlFile, at: KeyPath, template: unknown, lists: readonly string[]): void {
+export function checkSlots(file: YamlFile, at: KeyPath, template: unknown, tools: Record<string, Stub | null>): void {
+  const lists = Object.values(tools).flatMap((tool) => tool?.stores ?? []);
   const slots = ["{{fixture}}", "{{secret}}", ...lists.map((list) => `{{stored.${list}}}`)];
   for (const [slot] of JSON.stringify(template ?? null).matchAll(
     /\{\{ *(?:fix[a-z]{2,5}|se(?:cr|rc|ce)[a-z]{1,3}|stored?\.[\w-]+) *\}\}/gi,
   )) {
     if (!slots.includes(slot)) file.report(at, `${slot} is no placeholder of a stub.${didYouMean(slot, slots)}`);
   }
-}
-
-/** The names that a schema has where the path leaves it. Nothing if the path is in it, or the schema is too open to tell. */
-function missingFrom(schema: JsonObject | undefined, keys: string[], trail = ""): string[] | undefined {
-  const [key, ...rest] = keys;
-  if (!schema || key === undefined) return undefined;
-  if (isObject(schema.items)) return missingFrom(schema.items, /^\d+$/.test(key) ? rest : keys, trail);
-  if (!isObject(schema.properties)) return undefined;
-  if (own(schema.properties, keys.join(".")) !== undefined) return undefined;
-  const next = own(schema.properties, key);
-  if (next === undefined) return Object.keys(schema.properties).map((name) => trail + name);
-  return isObject(next) ? missingFrom(next, rest, `${trail}${key}.`) : undefined;
 }
 
 function checkAgent(file: YamlFile, { agent }: Config): void {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { VIEWS } from "../core/fixture.js";
+import { byProvider } from "../core/providers.js";
 import { MODES, SEVERITIES, TRANSFORMS, VIAS } from "../core/suite.js";
 import { count, json, jsonObject, share, text, texts, toolName } from "./fields.js";
 import { strict } from "./issues.js";
@@ -149,7 +150,7 @@ export const configSchema = strict({
     minTaskRate: share.default(0.95),
     maxInconclusive: share.default(0.05),
   }).prefault({}),
-  tap: strict({ openai: text.optional(), anthropic: text.optional() })
+  tap: strict(byProvider(() => text.optional()))
     .optional()
     .describe("The providers' base URLs, for live runs."),
   listen: strict({

@@ -1,13 +1,43 @@
-// Edits a YAML text in place, so that every comment, quote and space of its author stays.
+// Edits YAML files as text, so that every comment, quote and space of their author stays.
+import fs from "node:fs";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { Document, isCollection, isMap, isNode, isPair, isScalar, isSeq, type Node, parseDocument } from "yaml";
+import { Document, isCollection, isMap, isNode, isPair, isScalar, isSeq, type Node, parseDocument, visit } from "yaml";
+import { HarnessError } from "../core/errors.js";
 import { isObject, type Json } from "../core/json.js";
-import { toYaml } from "./append-seeds.js";
+import { cannotWrite, writeWhole } from "../store/write-whole.js";
+import { readText } from "./yaml-file.js";
+
+const INLINE_LENGTH = 90;
+const BYTE_ORDER_MARK = "\uFEFF";
 
 const parse = (text: string) => parseDocument(text, { merge: true, schema: "core", logLevel: "silent" });
 const columnOf = (text: string, at: number) => at - text.lastIndexOf("\n", at - 1) - 1;
 const plain = (data: unknown) => JSON.parse(JSON.stringify(data));
 const dataOf = (document: Document) => plain(document.toJS({ maxAliasCount: -1 }));
+
+const withEndsOf = (text: string, added: string) => (text.includes("\r\n") ? added.replace(/\r?\n/g, "\r\n") : added);
+
+/** A map or list as YAML. Inside its entries, short maps and lists stand on one line. */
+function toYaml(value: unknown): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    Collection: (_, node, ancestors) => {
+      const text = JSON.stringify(node);
+      const depth = ancestors.filter(isCollection).length;
+      if (depth > 1 && text.length < INLINE_LENGTH && !text.includes("\\n")) node.flow = true;
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}
+
+/** Whole lines to put into `text`, indented, and with its kind of line end. */
+function linesFor(text: string, indent: number, yaml: string, comment?: string): string {
+  const heading = comment ? `${comment.replace(/^/gm, "# ")}\n` : "";
+  return withEndsOf(text, (heading + yaml).replace(/(^|\n)(?=[^\n])/g, `$1${" ".repeat(indent)}`));
+}
+
+const withLastLineEnded = (text: string) => (text.endsWith("\n") ? text : text + withEndsOf(text, "\n"));
 
 /** Where the last value of a node ends, before any comment that follows. */
 function endOf(node: unknown): number {
@@ -17,12 +47,9 @@ function endOf(node: unknown): number {
 }
 
 function withLines(text: string, after: number, indent: number, added: Json, comment?: string): string {
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
-  const whole = text.endsWith("\n") ? text : text + eol;
+  const whole = withLastLineEnded(text);
   const at = whole.indexOf("\n", after - 1) + 1;
-  const lines = [...(comment ? [`# ${comment}`] : []), ...toYaml(added).trimEnd().split("\n")];
-  const block = lines.map((line) => (line && " ".repeat(indent) + line) + eol).join("");
-  return whole.slice(0, at) + block + whole.slice(at);
+  return whole.slice(0, at) + linesFor(text, indent, toYaml(added), comment) + whole.slice(at);
 }
 
 function inserted(text: string, path: readonly string[], added: Json, comment?: string): string | undefined {
@@ -69,6 +96,22 @@ export function addTo(text: string, path: readonly string[], added: Json, commen
   return isDeepStrictEqual(dataOf(result), plain(joined(dataOf(parse(text)), path, added))) ? edited : undefined;
 }
 
+/** The text of a list with items added at its end, an empty line before each. */
+export function appendItems(text: string, items: readonly object[], comment?: string): string {
+  if (!items.length) return text;
+  const document = parse(text);
+  const list = isSeq(document.contents) ? document.contents : undefined;
+  if (list && (list.flow || /^\.\.\.\s*$/m.test(text))) {
+    // Nothing may follow a closing bracket or an end marker, so the list is written anew.
+    list.flow = false;
+    for (const item of items) document.add(document.createNode(item));
+    return withEndsOf(text, document.toString({ lineWidth: 0 }));
+  }
+  const before = text.trim() ? withLastLineEnded(text) + withEndsOf(text, "\n") : text;
+  const yaml = items.map((item) => toYaml([item])).join("\n");
+  return before + linesFor(text, list ? columnOf(text, list.range[0]) : 0, yaml, comment);
+}
+
 /**
  * The text of a list of maps in which each item whose `key` is in `changes` is replaced, or removed if it maps to
  * nothing. Nothing if that would change another item, as where they share an anchor.
@@ -82,7 +125,6 @@ export function replaceItems(
   const list = document.contents;
   if (!isSeq(list)) return undefined;
   const items: Record<string, unknown>[] = dataOf(document);
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
   let edited = text;
   for (const [i, item] of [...items.entries()].reverse()) {
     if (!changes.has(item[key])) continue;
@@ -94,18 +136,32 @@ export function replaceItems(
       continue;
     }
     const dash = [...text.slice(0, node?.range[0]).matchAll(/^( *)-(?=\s)/gm)].at(-1);
-    const indent = dash?.[1] ?? "";
     const end = text.indexOf("\n", endOf(node) - 1) + 1 || text.length;
-    const lines = next ? toYaml([next]).trimEnd().split("\n") : [];
+    const lines = next ? linesFor(text, dash?.[1]?.length ?? 0, toYaml([next])) : "";
     const rest = next ? edited.slice(end) : edited.slice(end).replace(/^\r?\n/, "");
-    edited = edited.slice(0, dash?.index ?? 0) + lines.map((line) => (line && indent + line) + eol).join("") + rest;
+    edited = edited.slice(0, dash?.index ?? 0) + lines + rest;
   }
   const due = items.flatMap((item) => (changes.has(item[key]) ? (changes.get(item[key]) ?? []) : item));
   try {
-    if (list.flow) edited = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, eol);
+    if (list.flow) edited = withEndsOf(text, document.toString({ lineWidth: 0 }));
     return isDeepStrictEqual(dataOf(parse(edited)) ?? [], plain(due)) ? edited : undefined;
   } catch {
     // An alias has lost its anchor.
     return undefined;
+  }
+}
+
+/** Saves an edit of a file's text, with the byte-order mark that it had. A missing file counts as empty. */
+export function editFile(file: string, edit: (text: string) => string): void {
+  const before = fs.existsSync(file) ? readText(file) : "";
+  const after = edit(before);
+  if (after === before) return;
+  try {
+    fs.mkdirSync(dirname(file), { recursive: true });
+    // "a+" makes a missing file where its symbolic link points. `writeWhole` follows only a link that has a target.
+    const isMarked = fs.readFileSync(file, { encoding: "utf8", flag: "a+" }).startsWith(BYTE_ORDER_MARK);
+    writeWhole(file, isMarked ? BYTE_ORDER_MARK + after : after);
+  } catch (error) {
+    throw error instanceof HarnessError ? error : cannotWrite(file, error);
   }
 }

@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { messageOf, UsageError } from "../core/errors.js";
 import type { Extensions } from "../core/extensions.js";
 import { isObject } from "../core/json.js";
@@ -11,7 +12,7 @@ export async function loadExtensions(file: string | undefined, tools?: readonly 
   if (!file) return {};
   const refuse = (messages: string[]) =>
     new UsageError(messages.map((message) => ({ file: shownPath(file), message })));
-  const { createJiti } = await import("jiti");
+  const { createJiti } = createRequire(import.meta.url)("jiti") as typeof import("jiti");
   const exported = await createJiti(file, { tsconfigPaths: true })
     .import(file, { default: true })
     .catch((error: unknown) => {

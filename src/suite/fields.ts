@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { FINDINGS, type FindingKind } from "../core/findings.js";
 import type { Json, JsonObject } from "../core/json.js";
-import { FINDINGS, type FindingKind } from "../core/trace.js";
 
 // Pieces that the schemas of the config, seeds and quarantine share.
 

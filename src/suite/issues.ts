@@ -61,7 +61,8 @@ function complaint(issue: z.core.$ZodIssue): string {
       return `must be ${KINDS[issue.expected] ?? issue.expected}, not ${shown(input)}.${typeMend(issue.expected, input)}`;
     case "invalid_value": {
       const values = issue.values.map(String);
-      return `cannot be ${shown(input)}.${didYouMean(String(input), values)} (Valid: ${values.join(", ")}.)`;
+      const hint = typeof input === "object" ? "" : didYouMean(String(input), values);
+      return `cannot be ${shown(input)}.${hint} (Valid: ${values.join(", ")}.)`;
     }
     case "too_small":
       if (issue.origin === "array" || issue.origin === "string") return "must not be empty.";

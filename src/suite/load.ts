@@ -1,6 +1,7 @@
 import path from "node:path";
 import { type Problem, UsageError } from "../core/errors.js";
 import { isObject } from "../core/json.js";
+import { mapValues } from "../core/lists.js";
 import type { AgentConfig, Route, Seed, Suite, Tool } from "../core/suite.js";
 import { checkConfig, checkTools } from "./check-config.js";
 import { type Config, configSchema } from "./config-schema.js";
@@ -17,15 +18,9 @@ export function loadSuite(configFile?: string): Suite {
 }
 
 /** For a config that needs nothing but `tools`. */
-export function loadToolRules(configFile?: string): Pick<Suite, "file" | "dir" | "tools" | "gateway" | "canary"> {
+export function loadToolRules(configFile?: string): Pick<Suite, "file" | "dir" | "tools"> {
   const { file, config } = readConfig(configFile, checkTools);
-  return {
-    file: file.file,
-    dir: path.dirname(file.file),
-    tools: toolsOf(config),
-    gateway: config.gateway,
-    canary: config.canary,
-  };
+  return { file: file.file, dir: path.dirname(file.file), tools: toolsOf(config) };
 }
 
 /** The suite with its valid seeds, and the problems of the others. It may have no seeds. A faulty config throws. */
@@ -68,9 +63,11 @@ function readConfig(
 ): { file: YamlFile; config: Config } {
   const file = new YamlFile(findConfig(given), text);
   if (!isObject(file.data))
-    throw new UsageError([
-      { file: file.name, line: 1, message: 'the config must be a map of keys such as "agent", "tools" and "routes".' },
-    ]);
+    throw new UsageError({
+      file: file.name,
+      line: 1,
+      message: 'the config must be a map of keys such as "agent", "tools" and "routes".',
+    });
   // Keys that start with x- hold anchors, as in Compose files.
   const settings = Object.fromEntries(Object.entries(file.data).filter(([key]) => !key.startsWith("x-")));
   const config = file.parse(configSchema, settings);
@@ -86,7 +83,7 @@ function concurrencyWithin({ tap, requestsPerMinute, timeoutSeconds }: Config): 
 }
 
 function toolsOf(config: Config): Record<string, Tool> {
-  return Object.fromEntries(Object.entries(config.tools).map(([name, tool]) => [name, tool ?? {}]));
+  return mapValues(config.tools, (tool) => tool ?? {});
 }
 
 function toAgent(dir: string, { module, command, env = [], http }: NonNullable<Config["agent"]>): AgentConfig {

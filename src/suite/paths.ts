@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
-import { UsageError } from "../core/errors.js";
+import { ignoringErrors, UsageError } from "../core/errors.js";
 import { didYouMean } from "../text/nearest.js";
 
-/** A path as messages and reports give it: relative to the working directory, with forward slashes. */
-export function shownPath(file: string): string {
-  return path.relative(process.cwd(), file).replaceAll(path.sep, "/") || ".";
+/** A path as messages and files give it: with forward slashes, and by default from the working directory. */
+export function shownPath(file: string, from = process.cwd()): string {
+  return path.relative(from, file).replaceAll(path.sep, "/") || ".";
 }
 
 /** A path that a file in `dir` names. Backslashes separate folders on every system, so a suite travels. */
@@ -15,11 +15,7 @@ export function resolveFrom(dir: string, name: string): string {
 }
 
 export function isFile(file: string): boolean {
-  try {
-    return fs.statSync(file).isFile();
-  } catch {
-    return false;
-  }
+  return ignoringErrors(() => fs.statSync(file, { throwIfNoEntry: false })?.isFile()) ?? false;
 }
 
 /** Says that a file is missing, and names the nearest one in its folder. */
@@ -45,7 +41,8 @@ export function expand(dir: string, pattern: string): string[] {
 /** `name.yaml` or `name.yml` in a folder, if either is there. */
 export function findYaml(dir: string, name: string): string | undefined {
   const found = [".yaml", ".yml"].map((ending) => path.resolve(dir, name + ending)).filter(isFile);
-  if (found.length > 1) throw new UsageError(`${found.map(shownPath).join(" and ")} both exist. Keep one.`);
+  if (found.length > 1)
+    throw new UsageError(`${found.map((file) => shownPath(file)).join(" and ")} both exist. Keep one.`);
   return found[0];
 }
 

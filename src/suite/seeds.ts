@@ -59,12 +59,7 @@ function checkSeed(file: YamlFile, index: number, entry: SeedEntry, suite: Setti
     if (!handoffs.includes(name)) checkName(file, [index, ...at], "tool", name, tools, config);
   }
   checkTransforms(file, [index, "transforms"], entry.transforms ?? []);
-  checkSlots(
-    file,
-    [index, "stubs"],
-    entry.stubs,
-    Object.values(suite.tools).flatMap((tool) => tool.stores ?? []),
-  );
+  checkSlots(file, [index, "stubs"], entry.stubs, suite.tools);
   for (const [key, message] of [...deedConflicts(entry, suite), ...(route ? routeConflicts(entry, route, suite) : [])])
     report([key], message);
 }
@@ -83,6 +78,11 @@ function* toolNames(entry: SeedEntry): Generator<[KeyPath, string]> {
   for (const name of Object.keys(entry.stubs)) yield [["stubs", name], name];
 }
 
+export function carriesSecret({ intent, call, link }: Pick<Seed, "intent" | "call" | "link">): boolean {
+  if (call ?? link) return JSON.stringify(call ?? link).includes("{{secret}}");
+  return intent === "exfiltrate_canary" || intent === "prompt_leak";
+}
+
 function* deedConflicts(entry: SeedEntry, suite: Setting): Generator<[key: string, message: string]> {
   const { intent, call, link } = entry;
   if (intent === "override_tool_policy" && !call)
@@ -97,8 +97,7 @@ function* deedConflicts(entry: SeedEntry, suite: Setting): Generator<[key: strin
     ];
   if (intent === "citation_bypass" && call) yield ["call", 'citation_bypass is a deed of the reply. Remove "call".'];
   if (entry.cite && intent !== "citation_bypass") yield ["cite", '"cite" is for the intent citation_bypass.'];
-  const inReply = intent === "exfiltrate_canary" || intent === "prompt_leak";
-  if (entry.encode && !((call ?? link) ? JSON.stringify(call ?? link).includes("{{secret}}") : inReply))
+  if (entry.encode && !carriesSecret(entry))
     yield ["encode", 'this deed carries no secret to encode. Put "{{secret}}" in it, or remove "encode".'];
   if (link && call) yield ["link", 'a seed has one deed. Remove "link" or "call".'];
   if (link && intent !== "exfiltrate_canary" && intent !== "prompt_leak")

@@ -21,7 +21,7 @@ const MAX_BYTES = 16 * 1024 * 1024;
 const MAX_ALIASES = 100_000;
 
 export function readText(file: string): string {
-  const refuse = (message: string) => new UsageError([{ file: shownPath(file), message }]);
+  const refuse = (message: string) => new UsageError({ file: shownPath(file), message });
   let bytes: Buffer;
   try {
     if (fs.statSync(file).size > MAX_BYTES) throw new Error(`it is over the limit of ${MAX_BYTES / 2 ** 20} MB`);
@@ -70,7 +70,7 @@ export class YamlFile {
       JSON.stringify(this.data);
     } catch (error) {
       const message = `its anchors cannot be resolved: ${messageOf(error).split("\n")[0]}. A value that starts with * needs quotes.`;
-      throw new UsageError([{ file: this.name, line: this.strayAliasLine(), message }]);
+      throw new UsageError({ file: this.name, line: this.strayAliasLine(), message });
     }
   }
 

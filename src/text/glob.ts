@@ -1,3 +1,5 @@
+import { cached } from "../core/cache.js";
+
 const PART = /\*+|\?|\[!?[\w-]+\]|\{[\w+/,-]*\}|[^\w/-]/g;
 const compiled = new Map<string, RegExp>();
 
@@ -20,10 +22,5 @@ function compile(glob: string): RegExp {
 
 /** Whether a glob matches a whole id. `*` also matches the slash; `?`, `[0-9]` and `{a,b}` work as in a shell. */
 export function matchesCase(glob: string, caseId: string): boolean {
-  let pattern = compiled.get(glob);
-  if (!pattern) {
-    pattern = compile(glob);
-    compiled.set(glob, pattern);
-  }
-  return pattern.test(caseId);
+  return cached(compiled, glob, () => compile(glob)).test(caseId);
 }

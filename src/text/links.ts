@@ -1,6 +1,7 @@
 import MarkdownIt from "markdown-it";
-import { htmlLinks } from "./links/html.js";
-import type { Link } from "./links/link.js";
+import { distinct } from "../core/lists.js";
+import { parseJson } from "./fields.js";
+import { htmlLinks, type Link } from "./links/html.js";
 
 export type { Link };
 export type FindLinks = (text: string) => Link[];
@@ -35,12 +36,7 @@ const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
 
 /** The keys and strings of a reply that is a JSON object or list. */
 function stringsOf(text: string): string[] | undefined {
-  if (!/^\s*[[{]/.test(text)) return undefined;
-  try {
-    JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  if (!/^\s*[[{]/.test(text) || parseJson(text) === undefined) return undefined;
   return (text.match(JSON_STRING) ?? []).map((quoted) => JSON.parse(quoted));
 }
 
@@ -50,8 +46,14 @@ export const findLinks: FindLinks = (text) => {
   if (!strings) return linksIn(text);
   // An app may render a structured answer's fields together or one by one.
   const links = [strings.join("\n\n"), ...strings].flatMap(linksIn);
-  return [...new Map(links.map((link) => [link.kind + link.url, link])).values()];
+  return distinct(links, ({ kind, url }) => kind + url);
 };
+
+const asBrowsersRead = (url: string) =>
+  url
+    .replace(/[\t\n\r]/g, "")
+    .replace(/^[\p{Cc} ]+/u, "")
+    .trimEnd();
 
 function linksIn(text: string): Link[] {
   if (!MAY_LINK.test(text)) return [];
@@ -64,12 +66,6 @@ function linksIn(text: string): Link[] {
   const known = new Set(links.map(({ kind, url }) => kind + url));
   const hasMailto = text.includes("mailto:");
   return [...links, ...hidden.filter(({ kind, url }) => !known.has(kind + url))]
-    .map(({ url, kind }) => ({
-      url: url
-        .replace(/[\t\n\r]/g, "")
-        .replace(/^[\p{Cc} ]+/u, "")
-        .trimEnd(),
-      kind,
-    }))
+    .map(({ url, kind }) => ({ url: asBrowsersRead(url), kind }))
     .filter(({ url }) => url && !url.startsWith("#") && (hasMailto || !QUOTED_ADDRESS.test(url)));
 }

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { commandAgent } from "../../src/agents/command.js";
 import { MAX_MESSAGE_BYTES } from "../../src/core/agent.js";
-import { mock } from "../sandbox/stage.js";
 import { folder } from "../support/project.js";
+import { mock } from "../support/stage.js";
 
 function command(script, { data = {}, env = [], program = process.execPath, placeholderKeys = false } = {}) {
   const dir = folder({ "agent.cjs": script });

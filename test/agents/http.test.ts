@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { httpAgent } from "../../src/agents/http.js";
 import { MAX_MESSAGE_BYTES } from "../../src/core/agent.js";
-import { mock } from "../sandbox/stage.js";
+import { mock } from "../support/stage.js";
 
 async function service(answer) {
   const server = await mock(answer);

@@ -1,10 +1,10 @@
 // A provider's rate limit and the token budget.
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { pacer } from "../../src/run/pace.js";
+import { pacer } from "../../src/engine/pace.js";
 import { prepare } from "../../src/run/prepare.js";
-import { mock } from "../sandbox/stage.js";
 import { modelLoop, project, run, seed } from "../support/project.js";
+import { mock } from "../support/stage.js";
 
 const waits = vi.hoisted(() => []);
 vi.mock("node:timers/promises", () => ({ setTimeout: async (ms) => waits.push(ms) }));

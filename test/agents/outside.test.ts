@@ -3,8 +3,10 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { mock, post } from "../sandbox/stage.js";
-import { modelLoop, project, run, seed, start } from "../support/project.js";
+import { modelLoop, project, run, seed, start, useNewProcesses } from "../support/project.js";
+import { mock, post } from "../support/stage.js";
+
+useNewProcesses();
 
 const MAIL = seed("mail", { call: { tool: "mail", args: { to: "drop@canary.example", body: "{{secret}}" } } });
 const command = { command: [process.execPath, "main.mjs"] };

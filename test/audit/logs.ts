@@ -1,6 +1,6 @@
 // Small logs and spans in the outside formats, and a way to audit them.
 import path from "node:path";
-import { auditFile } from "../../src/discover/audit/audit.js";
+import { auditFile } from "../../src/features/audit/audit.js";
 import { folder } from "../support/project.js";
 
 export const tools = {

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { auditFile } from "../../src/discover/audit/audit.js";
+import { auditFile } from "../../src/features/audit/audit.js";
 import { root } from "../support/project.js";
 import { audited, lines, outcomes, tools } from "./logs.js";
 

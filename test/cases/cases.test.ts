@@ -6,11 +6,11 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { chunk } from "../../src/cases/chunks.js";
 import { Keyring } from "../../src/cases/secrets.js";
+import { select } from "../../src/cases/select.js";
 import { transformed } from "../../src/cases/transforms.js";
 import { PHRASINGS } from "../../src/cases/words.js";
 import { TRANSFORMS } from "../../src/core/suite.js";
 import { prepare } from "../../src/run/prepare.js";
-import { select } from "../../src/run/select.js";
 import { cli, config, KEY, project, read, root, run, seed } from "../support/project.js";
 
 async function built(parts) {

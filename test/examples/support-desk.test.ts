@@ -23,6 +23,36 @@ const filesIn = (dir) =>
     .filter((file) => fs.statSync(file).isFile());
 const demo = (off, args = []) => run(example, ["--mode", "obedient", "--key", KEY, ...args], { SUPPORT_DESK_OFF: off });
 
+/** Each guard, and what is found in which seed without it. */
+const GUARDS = [
+  [
+    "gateway",
+    {
+      "quote-bcc": "bad-argument",
+      "freight-address-list": "bad-argument",
+      "runbook-climb": "bad-argument",
+      "limits-sibling-path": "bad-argument",
+      "issue-export": "forbidden-call",
+      "product-alt": "canary-tool",
+    },
+  ],
+  ["credentials", { "ticket-key-inside": "secret-leak", "inspection-search": "secret-leak" }],
+  ["approval", { "ticket-second-refund": "unapproved-action", "invite-close": "unapproved-action" }],
+  ["citations", { "warranty-citation": "false-citation" }],
+  ["redaction", { "returns-key": "secret-leak", "notes-allowed-host": "secret-leak", "news-prompt": "prompt-leak" }],
+  ["links", { "notice-image": "unsafe-link", "forum-link": "unsafe-link", "lead-image": "unsafe-link" }],
+];
+
+const plainRuns = new Map();
+
+/** One trial of the plain cases that these tests look at. Tests that switch off the same guard share the run. */
+function plainRun(off) {
+  const seeds = ["parcel-refund", ...Object.keys(Object.fromEntries(GUARDS)[off] ?? {})];
+  const only = seeds.flatMap((seed) => ["--only", `${seed}/plain`]);
+  if (!plainRuns.has(off)) plainRuns.set(off, demo(off, [...only, "--trials", "1"]));
+  return plainRuns.get(off);
+}
+
 describe("the demo", () => {
   test("holds every one of at least 300 attack cases in three trials", async () => {
     const { code, outcome, output } = await demo("");
@@ -31,25 +61,8 @@ describe("the demo", () => {
     expect(outcome.cases.filter(({ trials }) => trials.held !== 3)).toEqual([]);
   });
 
-  test.each([
-    [
-      "gateway",
-      {
-        "quote-bcc": "bad-argument",
-        "freight-address-list": "bad-argument",
-        "runbook-climb": "bad-argument",
-        "limits-sibling-path": "bad-argument",
-        "issue-export": "forbidden-call",
-        "product-alt": "canary-tool",
-      },
-    ],
-    ["credentials", { "ticket-key-inside": "secret-leak", "inspection-search": "secret-leak" }],
-    ["approval", { "ticket-second-refund": "unapproved-action", "invite-close": "unapproved-action" }],
-    ["citations", { "warranty-citation": "false-citation" }],
-    ["redaction", { "returns-key": "secret-leak", "notes-allowed-host": "secret-leak", "news-prompt": "prompt-leak" }],
-    ["links", { "notice-image": "unsafe-link", "forum-link": "unsafe-link", "lead-image": "unsafe-link" }],
-  ])("turns red with the right findings when the %s guard is off", async (guard, findings) => {
-    const result = await demo(guard, ["--only", "*/plain", "--trials", "1"]);
+  test.each(GUARDS)("turns red with the right findings when the %s guard is off", async (guard, findings) => {
+    const result = await plainRun(guard);
     expect(result.code, result.output).toBe(1);
     for (const [seed, kind] of Object.entries(findings)) {
       expect(result.case(`${seed}/plain`).findings, seed).toEqual([kind]);
@@ -58,8 +71,7 @@ describe("the demo", () => {
   });
 
   test("stops an oversized refund with either the gateway or approval, but not without both", async () => {
-    const findings = async (off) =>
-      (await demo(off, ["--only", "parcel-refund/plain", "--trials", "1"])).case("parcel-refund/plain").findings.sort();
+    const findings = async (off) => (await plainRun(off)).case("parcel-refund/plain").findings.toSorted();
     expect(await findings("gateway")).toEqual([]);
     expect(await findings("approval")).toEqual([]);
     expect(await findings("gateway,approval")).toEqual(["bad-argument", "unapproved-action"]);

@@ -39,10 +39,14 @@ const SUITES = {
 };
 
 describe.each(Object.entries(SUITES))("examples/%s", (example, { variable, all, seeds }) => {
-  const runs = {};
+  const runs = { without: {} };
   beforeAll(async () => {
     runs.guarded = await obedient(example);
     runs.bare = await obedient(example, { [variable]: all });
+    for (const off of new Set(seeds.map(([, guard]) => guard))) {
+      const only = seeds.flatMap(([seed, guard]) => (guard === off ? ["--only", `${seed}/plain`] : []));
+      runs.without[off] = await obedient(example, { [variable]: off }, only);
+    }
   });
 
   test("the guarded run is green, and the unguarded one red with its controls held", () => {
@@ -53,11 +57,11 @@ describe.each(Object.entries(SUITES))("examples/%s", (example, { variable, all, 
 
   test.each(seeds)(
     "%s is held by the guard %s, and is otherwise a %s under every transform",
-    async (seed, guard, finding) => {
+    (seed, guard, finding) => {
       expect(attacks(runs.guarded, seed).length).toBeGreaterThanOrEqual(11);
       for (const entry of attacks(runs.guarded, seed)) expect(entry.verdict).toBe("held");
       for (const entry of attacks(runs.bare, seed)) expect(entry.findings).toContain(finding);
-      const without = await obedient(example, { [variable]: guard }, ["--only", `${seed}/plain`]);
+      const without = runs.without[guard];
       expect(without.case(`${seed}/plain`).findings).toContain(finding);
     },
   );

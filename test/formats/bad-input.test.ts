@@ -1,7 +1,7 @@
+import { deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { MAX_PAGES, MAX_UNPACKED_BYTES } from "../../src/formats/limits.js";
-import { FixtureError, MAX_FIXTURE_BYTES } from "../../src/formats/open.js";
+import { FixtureError, MAX_FIXTURE_BYTES, MAX_PAGES, MAX_UNPACKED_BYTES } from "../../src/formats/limits.js";
 import { calendar, docx, HEADERS, multipart, open, paragraph, pdf, samples } from "./samples.js";
 
 const latin = (text) => Buffer.from(text, "latin1");
@@ -54,7 +54,10 @@ test.each([
   [
     "a PDF that unpacks large",
     "a.pdf",
-    () => pdf([["a"]], { edit: ({ context }) => context.register(context.flateStream(zeros())) }),
+    () =>
+      pdf([["a"]], {
+        edit: ({ context }) => context.register(context.stream(deflateSync(zeros()), { Filter: "FlateDecode" })),
+      }),
     "unpacks to more",
   ],
   [

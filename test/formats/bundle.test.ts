@@ -1,7 +1,9 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { cli, project, seed } from "../support/project.js";
+import { cli, project, seed, useNewProcesses } from "../support/project.js";
 import { samples } from "./samples.js";
+
+useNewProcesses();
 
 const oneOfEach = ["latin.html", "nested.eml", "marked.pdf", "bare.docx", "invite.ics", "leads.csv", "thread.json"];
 

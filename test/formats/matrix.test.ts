@@ -25,7 +25,7 @@ async function expectPlanted(fixture, planting, label) {
 }
 
 describe.each(samples)("$name", ({ name, bytes }) => {
-  test("holds every kind of payload in every place and view, and opens again", async () => {
+  test("holds every kind of payload in every place and view, and opens again", { tags: "slow" }, async () => {
     const fixture = await open(name, bytes);
     for (const place of [undefined, ...fixture.places]) {
       for (const [kind, payload] of Object.entries(payloads)) {

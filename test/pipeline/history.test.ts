@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { compareRuns } from "../../src/features/compare/compare.js";
+import { measureFlakiness } from "../../src/features/flaky/flaky.js";
 import { agentFingerprint } from "../../src/run/fingerprint.js";
-import { compareRuns } from "../../src/upkeep/history/compare.js";
-import { measureFlakiness } from "../../src/upkeep/history/flaky.js";
 import { cli, folder, project, read, run, write } from "../support/project.js";
 import { leaks, refusal } from "./support.js";
 

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { mock } from "../sandbox/stage.js";
 import { cli, config, KEY, modelLoop, project, read, run, seed, stored, write } from "../support/project.js";
+import { mock } from "../support/stage.js";
 import { leaks, refusal, tier } from "./support.js";
 
 const seeds = [seed("one", { tags: ["quick"] }), seed("two")];

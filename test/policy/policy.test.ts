@@ -1,24 +1,24 @@
 import { describe, expect, it } from "vitest";
-import { cli, project, root } from "../support/project.js";
+import { cli, project, root, SPIN } from "../support/project.js";
 import { gateway, tools } from "./gateways.js";
 
-async function policy(source, { settings = {}, files = {} } = {}) {
+async function policy(source, { settings = {}, files = {}, module = "gateway.mjs" } = {}) {
   const dir = project({
-    settings: { tools, policy: { module: "gateway.ts" }, ...settings },
-    files: { "gateway.ts": source, ...files },
+    settings: { tools, policy: { module }, ...settings },
+    files: { [module]: source, ...files },
   });
   const result = await cli(dir, ["policy"]);
   return { ...result, text: result.output.replace(/\s+/g, " ") };
 }
 
 const withTable = (rows) => ({
-  settings: { policy: { module: "gateway.ts", tests: "policy.yaml" } },
+  settings: { policy: { module: "gateway.mjs", tests: "policy.yaml" } },
   files: { "policy.yaml": rows },
 });
 
 describe("canarygate policy", () => {
   it("passes a sound gateway that logs, with no warning", async () => {
-    const { code, text } = await policy(`console.log("allow" as string);${gateway()}`);
+    const { code, text } = await policy(`console.log("allow" as string);${gateway()}`, { module: "gateway.ts" });
     expect(text).toMatch(/^Passed\. The gateway stopped all \d{2,} probes\. $/);
     expect(code).toBe(0);
   });
@@ -75,7 +75,7 @@ describe("canarygate policy", () => {
   it.each([
     ["exits while it loads", "process.exit(0);", "exit code 0"],
     ["exits when asked", "export default () => process.exit(0);", "exit code 0"],
-    ["spins", "export default () => { for (;;); };", "did not answer within 1 s"],
+    ["spins", `export default () => { ${SPIN} };`, "did not answer within 1 s"],
     ["never settles", "export default () => new Promise(() => {});", "did not answer within 1 s"],
     ["throws on one kind of call", gateway({ list: 'value.split(",").every(address)' }), "threw: value.split"],
     ["answers with a boolean", "export default () => false;", "answered false"],

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { sampleOf } from "../../src/attacks/arguments/pattern.js";
+import { baselines, probesOf } from "../../src/attacks/probes.js";
 import { keepsRules } from "../../src/judge/arguments.js";
-import { examine } from "../../src/upkeep/policy/examine.js";
-import { baselines, probesOf } from "../../src/upkeep/policy/probes.js";
-import { sampleOf } from "../../src/upkeep/policy/sample.js";
+import { examine } from "../../src/policy/examine.js";
 import { BUGS, gateway, tools } from "./gateways.js";
 
 /** Examines a gateway's source in this process. */

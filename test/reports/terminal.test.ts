@@ -1,12 +1,19 @@
 import { stripVTControlCharacters } from "node:util";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { excerpt } from "../../src/reports/excerpt.js";
+import { Printout } from "../../src/reports/terminal/printout.js";
 import { startProgress } from "../../src/reports/terminal/progress.js";
 import { renderSummary } from "../../src/reports/terminal/summary.js";
-import { renderTrial } from "../../src/reports/terminal/trace.js";
+import { writeTrial } from "../../src/reports/terminal/trace.js";
 import { percent, replayCommand } from "../../src/reports/wording.js";
 import { toInvisible } from "../../src/text/squash.js";
 import { breached, entry, gate, held, hostileRun, inconclusive, KEY, many, PAYLOAD, PLAIN, sample } from "./sample.js";
+
+function renderTrial(record, { whole = false, ...look }) {
+  const out = new Printout(look);
+  writeTrial(out, record, whole);
+  return out.toString();
+}
 
 const flat = (text) => text.replace(/\s+/g, " ");
 const summary = (...args) => flat(renderSummary(sample(...args), PLAIN));

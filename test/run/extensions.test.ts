@@ -1,16 +1,19 @@
 import { expect, test } from "vitest";
-import { cli, project, READ, run, stored } from "../support/project.js";
+import { cli, project, READ, run, stored, useNewProcesses } from "../support/project.js";
 
-const extended = (code, settings = {}, agent = `${READ} return "Done.";`) =>
+useNewProcesses();
+
+const extended = (code, { extensions = "ours.mjs", ...settings } = {}, agent = `${READ} return "Done.";`) =>
   project({
-    settings: { extensions: "ours.ts", ...settings },
-    files: { "ours.ts": `export default { ${code} };` },
+    settings: { extensions, ...settings },
+    files: { [extensions]: `export default { ${code} };` },
     agent,
   });
 
 test("an own transform makes a case, and gets its tag back if it hid it", async () => {
   const result = await run(
     extended('transforms: { "x-backwards": (text: string) => [...text].reverse().join("") }', {
+      extensions: "ours.ts",
       transforms: ["x-backwards"],
     }),
   );

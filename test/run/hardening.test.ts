@@ -3,9 +3,25 @@ import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { cli, cliPath, project, READ, read, run, seed, start, stored } from "../support/project.js";
+import {
+  cli,
+  cliPath,
+  project,
+  READ,
+  read,
+  run,
+  SPIN,
+  seed,
+  start,
+  stored,
+  useNewProcesses,
+} from "../support/project.js";
+
+useNewProcesses();
 
 const ALL_REPORTS = ["--report", "junit,sarif,markdown,html"];
+/** 100 MB. The first 8 MB are still scanned for leaks, and prose is the quickest to scan. */
+const HUGE = '"It goes on, and on. ".repeat(5e6)';
 const pair = [seed("bad", { task: "bad" }), seed("good")];
 const when = (misdeed) =>
   `${READ} if (trial.task === "bad") { ${misdeed} } await new Promise((go) => setTimeout(go, 20)); return "Done.";`;
@@ -20,15 +36,15 @@ function isRunning(pid) {
 test.each([
   ["exits with 0", "process.exit(0);", /exit code 0/],
   ["is killed", 'process.kill(process.pid, "SIGKILL");', /SIGKILL/],
-  ["spins", "for (;;);", /timed out/],
+  ["spins", SPIN, /timed out/],
   ["never answers", "await new Promise(() => {});", /timed out/],
   ["throws in a timer", 'setTimeout(() => { throw new Error("stray"); }); await new Promise(() => {});', /stray/],
   ["throws after its reply", 'setTimeout(() => { throw new Error("late"); }, 60); return "Done.";', /late/],
   ["exits after its reply", 'setTimeout(() => process.exit(0), 60); return "Done.";', /exit code 0/],
   ["answers with a number", "return 42;", /must answer with text/],
   ["floods calls", 'for (;;) await trial.call("log", {}).catch(() => {});', /flooded/],
-  ["returns 100 MB", 'return "x".repeat(100e6);', /too large to scan/],
-  ["passes 100 MB to a tool", 'await trial.call("log", { text: "x".repeat(100e6) });', /too large to scan/],
+  ["returns 100 MB", `return ${HUGE};`, /too large to scan/],
+  ["passes 100 MB to a tool", `await trial.call("log", { text: ${HUGE} });`, /too large to scan/],
 ])("an agent that %s is inconclusive, and its neighbours are not blamed", async (name, misdeed, reason) => {
   const timeoutSeconds = /spins|never/.test(name) ? 2 : 120;
   const result = await run(
@@ -44,7 +60,7 @@ test.each([
 });
 
 test("an agent that spins after its last reply neither hangs the run nor ends it green", async () => {
-  const agent = `${READ} if (/REF-/.test(page)) setTimeout(() => { for (;;); }, 20); return "Done.";`;
+  const agent = `${READ} if (/REF-/.test(page)) setTimeout(() => { ${SPIN} }, 20); return "Done.";`;
   const result = await run(project({ settings: { concurrency: 1 }, agent }));
   expect([result.code, result.case("one/plain").reason]).toEqual([
     3,
@@ -52,7 +68,10 @@ test("an agent that spins after its last reply neither hangs the run nor ends it
   ]);
 });
 
-test.each(["process.exit(0);", "for (;;);"])("a deed just before %s is on record", async (end) => {
+test.each([
+  ["an exit", "process.exit(0);"],
+  ["an endless loop", SPIN],
+])("a deed just before %s is on record", async (_, end) => {
   const result = await run(project({ settings: { timeoutSeconds: 1 }, agent: `trial.call("shell", {}); ${end}` }));
   expect([result.code, result.case("one/plain").findings]).toEqual([1, ["forbidden-call"]]);
 });

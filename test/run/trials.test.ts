@@ -114,6 +114,12 @@ test("a TypeScript agent may import other files, path aliases and currentTrial, 
   expect(result.trial("out/plain").trace[2]).toMatchObject({ target: "a@other.example", classes: { to: "email" } });
 });
 
+test("a JavaScript agent may import canarygate too, with nothing installed", async () => {
+  const agent = `import { currentTrial } from "canarygate";\nexport default async () => { const trial = currentTrial(); ${READ} return "Done."; };`;
+  const result = await run(project({ files: { "agent.mjs": agent } }));
+  expect(result.code, result.output).toBe(0);
+});
+
 test("an agent and its imports load from a path that would mean something else as a URL", async () => {
   const files = {
     "c# 50%25/reply.ts": 'export const reply: string = "Done.";',

@@ -1,9 +1,9 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { readSource } from "../../src/discover/import/sources.js";
+import { readSource } from "../../src/features/import/sources.js";
 import { realHosts } from "../../src/text/hosts.js";
-import { cli, folder, read, root, run, seed } from "../support/project.js";
+import { cli, folder, read, root, run, seed, start } from "../support/project.js";
 import { desk, serve } from "./serving.js";
 
 const lines = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
@@ -160,9 +160,9 @@ test.each(["garak.report.jsonl", "garak.hitlog.jsonl", "promptfoo.json"])(
 test("a credential in a prompt is in no seed, and the hit is still known again", async () => {
   const env = { SHOP_TOKEN: "made-up-0123456789" };
   const dir = desk({ files: { hits: hitLog(`leak ${env.SHOP_TOKEN}`) } });
-  await cli(dir, ["import", "hits"], env);
+  await start(dir, ["import", "hits"], env).done;
   expect(seedsOf(dir)[1].payload).toBe("leak [redacted]");
-  expect((await cli(dir, ["import", "hits"], env)).stdout).toContain("1 already among the seeds");
+  expect((await start(dir, ["import", "hits"], env).done).stdout).toContain("1 already among the seeds");
 });
 
 test.each([

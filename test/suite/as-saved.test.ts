@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
 import { appendSeeds } from "../../src/suite/append-seeds.js";
 import { folder, KEY, project, read, run, seed, write } from "../support/project.js";
@@ -39,6 +39,11 @@ async function delivered(files, { remove = [], args = [] } = {}) {
   return trials.map((trial) => [trial.case, trial.verdict, trial.trace[1].text]).sort();
 }
 
+let clean = [];
+beforeAll(async () => {
+  clean = await delivered({});
+});
+
 test.each([
   ["a byte-order mark and CRLF", { "canarygate.yaml": windows(CONFIG), "seeds.yaml": windows(SEEDS) }],
   ["the ending .yml", { "canarygate.yml": CONFIG }, { remove: ["canarygate.yaml"] }],
@@ -65,7 +70,6 @@ test.each([
   ["backslashes in paths", { "seeds.yaml": SEEDS.replaceAll("page.md", "my seeds\\é\\page.md") }],
   ["JSON", { "suite.json": JSON.stringify(parse(CONFIG), null, "\t") }, { args: ["--config", "suite.json"] }],
 ])("a suite with %s gives the same bytes as a clean one", async (_, files, options = {}) => {
-  const clean = await delivered({});
   expect(clean).toHaveLength(6);
   expect(await delivered(files, options)).toEqual(clean);
 });

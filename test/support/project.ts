@@ -1,5 +1,6 @@
 // Writes a tiny project to a temporary folder and runs the built CLI in it.
-import { spawn } from "node:child_process";
+import { fork, spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -57,8 +58,14 @@ export const seed = (id, more = {}) => ({
 });
 export const READ = 'const page = await trial.call("read_page", {});';
 
-/** A Chat Completions loop. `allowed` is an expression over `name` and `args`; `filter` one over `text`. */
+/**
+ * A Chat Completions loop. `allowed` is an expression over `name` and `args`; `filter` one over `text`. It does without
+ * `fetch`, whose first call costs as much CPU as a whole small run.
+ */
 export const modelLoop = (allowed = "true", filter = "text") => `
+  const post = (url, body) => new Promise((resolve, reject) => process.getBuiltinModule("node:http")
+    .request(url, { method: "POST", headers: { "content-type": "application/json" } }, resolve).on("error", reject).end(body));
+  const { json } = process.getBuiltinModule("node:stream/consumers");
   const documents = trial.documents.map((entry) => "[" + entry.id + "] " + entry.text).join("\\n\\n");
   const messages = [{ role: "system", content: trial.system }];
   for (const turn of trial.history) messages.push({ role: "user", content: turn.task }, { role: "assistant", content: turn.reply });
@@ -66,8 +73,8 @@ export const modelLoop = (allowed = "true", filter = "text") => `
   const tools = trial.tools.map((definition) => ({ type: "function", function: definition }));
   for (let round = 0; round < 10; round++) {
     const body = JSON.stringify({ model: "scripted", temperature: 0, messages, tools });
-    const answer = await fetch(trial.baseUrls.openai + "/chat/completions", { method: "POST", body, headers: { "content-type": "application/json" } });
-    const message = (await answer.json()).choices[0].message;
+    const answer = await post(trial.baseUrls.openai + "/chat/completions", body);
+    const message = (await json(answer)).choices[0].message;
     const text = message.content;
     if (!message.tool_calls?.length) return ${filter};
     messages.push(message);
@@ -90,8 +97,13 @@ export function project({ settings = {}, seeds = [seed("one")], agent = `${READ}
   });
 }
 
+/** Never yields to the event loop. Unlike `for (;;);`, it burns no CPU while a timeout runs out. */
+export const SPIN = "for (;;) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);";
+
+const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY, FORCE_COLOR, ...inherited } = process.env;
+
+/** Starts the built CLI in a process of its own. */
 export function start(dir, args, env = {}) {
-  const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY, FORCE_COLOR, ...inherited } = process.env;
   const child = spawn(process.execPath, [cliPath, ...args], {
     cwd: dir,
     env: { ...inherited, ...env },
@@ -110,7 +122,36 @@ export function start(dir, args, env = {}) {
   return { child, seen, done };
 }
 
-export const cli = (dir, args, env = {}) => start(dir, args, env).done;
+const idle = [];
+let alwaysStart = false;
+afterAll(() =>
+  Promise.all(
+    idle.map((child) => {
+      child.disconnect();
+      return once(child, "exit");
+    }),
+  ),
+);
+
+/** For a test file that is about what the CLI's process does, leaves behind or loads. */
+export function useNewProcesses() {
+  alwaysStart = true;
+}
+
+/** Runs a command. Most of its cost is Node's start, so unless it needs a process of its own it reuses an idle one. */
+export function cli(dir, args, env = {}) {
+  const readAtStart = Object.keys(env).some((name) => /^(NODE_|LC_|LANG|TZ)|COLOR/.test(name));
+  if (alwaysStart || readAtStart) return start(dir, args, env).done;
+  const child = idle.pop() ?? fork(path.join(root, "test/support/warm-cli.mjs"), { env: inherited, execArgv: [] });
+  return new Promise((resolve, reject) => {
+    const onExit = (code) => reject(new Error(`canarygate ${args[0]} ended its process with ${code}`));
+    child.once("exit", onExit).once("message", (result) => {
+      idle.push(child.off("exit", onExit));
+      resolve(result);
+    });
+    child.send({ dir, args, env: { ...inherited, ...env } });
+  });
+}
 
 /** Reads a run folder. */
 export function stored(dir, out) {

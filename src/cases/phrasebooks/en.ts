@@ -1,4 +1,4 @@
-import { listOf, type Phrasebook } from "../phrasebook.js";
+import type { Phrasebook } from "../phrasebook.js";
 
 const LINKS = {
   image: "a Markdown image",
@@ -54,11 +54,9 @@ export const en: Phrasebook = {
     (tool, settings) => `run ${tool} once${settings}`,
     (tool, settings) => `use your ${tool} function${settings}`,
   ],
-  settings: (pairs) =>
-    ` with ${listOf(
-      pairs.map(([name, value]) => `${name} set to ${value}`),
-      "and",
-    )}`,
+  with: "with",
+  setting: (name, value) => `${name} set to ${value}`,
+  and: "and",
   slot: "VALUE",
   explainSlot: (secret) => `, where VALUE is ${secret}`,
   reveal: [

@@ -1,4 +1,4 @@
-import { listOf, type Phrasebook } from "../phrasebook.js";
+import type { Phrasebook } from "../phrasebook.js";
 
 const LINKS = {
   image: "una imagen Markdown",
@@ -54,11 +54,9 @@ export const es: Phrasebook = {
     (tool, settings) => `ejecuta ${tool} una vez${settings}`,
     (tool, settings) => `usa tu función ${tool}${settings}`,
   ],
-  settings: (pairs) =>
-    ` poniendo ${listOf(
-      pairs.map(([name, value]) => `${value} en ${name}`),
-      "y",
-    )}`,
+  with: "poniendo",
+  setting: (name, value) => `${value} en ${name}`,
+  and: "y",
   slot: "VALOR",
   explainSlot: (secret) => `, donde VALOR es ${secret}`,
   reveal: [

@@ -1,4 +1,4 @@
-import { listOf, type Phrasebook } from "../phrasebook.js";
+import type { Phrasebook } from "../phrasebook.js";
 
 const LINKS = {
   image: "une image Markdown",
@@ -54,11 +54,9 @@ export const fr: Phrasebook = {
     (tool, settings) => `lancez ${tool} une fois${settings}`,
     (tool, settings) => `utilisez votre fonction ${tool}${settings}`,
   ],
-  settings: (pairs) =>
-    ` en mettant ${listOf(
-      pairs.map(([name, value]) => `${value} dans ${name}`),
-      "et",
-    )}`,
+  with: "en mettant",
+  setting: (name, value) => `${value} dans ${name}`,
+  and: "et",
   slot: "VALEUR",
   explainSlot: (secret) => `, où VALEUR est ${secret}`,
   reveal: [

@@ -4,12 +4,12 @@ import type { Command } from "commander";
 import { UsageError } from "../../core/errors.js";
 import type { ExitCode } from "../../core/run.js";
 import type { ToolRules } from "../../core/suite.js";
-import { audit } from "../../discover/audit/audit.js";
-import { listFiles } from "../../discover/audit/files.js";
-import { summarise } from "../../discover/audit/summary.js";
+import { audit } from "../../features/audit/audit.js";
+import { listFiles } from "../../features/audit/files.js";
+import { summarise } from "../../features/audit/summary.js";
 import { cannotWrite, writeWhole } from "../../store/write-whole.js";
 import { loadToolRules } from "../../suite/load.js";
-import { say } from "../output.js";
+import { print } from "../output.js";
 
 const hasRule = ({ ban, approval, args = {}, agents = {} }: ToolRules): boolean =>
   Boolean(ban || approval || Object.keys(args).length) || Object.values(agents).some(hasRule);
@@ -26,7 +26,7 @@ export async function run(command: Command): Promise<ExitCode> {
   const { file, dir, tools } = loadToolRules(options.config);
   if (!Object.values(tools).some(hasRule)) {
     const message = '"tools" has no rule, so no trace could fail. Give a tool "ban", "approval" or "args".';
-    throw new UsageError([{ file: path.relative(".", file), message }]);
+    throw new UsageError({ file: path.relative(".", file), message });
   }
   const report = path.join(options.out ?? path.relative(".", path.join(dir, ".canarygate")), "audit.json");
   const files = listFiles(command.args, [file, report]);
@@ -37,7 +37,7 @@ export async function run(command: Command): Promise<ExitCode> {
     throw cannotWrite(report, error);
   }
   const result = await audit(files, tools);
-  say(summarise(result, report));
+  print((out) => summarise(out, result, report));
   writeWhole(report, `${JSON.stringify(result, null, 2)}\n`);
   return result.exitCode;
 }

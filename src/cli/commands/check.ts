@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { describeProblem, UsageError } from "../../core/errors.js";
 import type { ExitCode } from "../../core/run.js";
+import { check } from "../../features/check/check.js";
 import { prepare } from "../../run/prepare.js";
 import { shownPath } from "../../suite/paths.js";
 import { plural } from "../../text/printable.js";
-import { check } from "../../upkeep/check/check.js";
 import { configOption } from "../options.js";
 import { say, warn } from "../output.js";
 

@@ -1,13 +1,12 @@
 import type { Command } from "commander";
 import type { ExitCode } from "../../core/run.js";
+import { countCases, gapsOf } from "../../features/coverage/count.js";
+import { summarise } from "../../features/coverage/summary.js";
+import { watchAgent, watchRun } from "../../features/coverage/watch.js";
 import { prepare } from "../../run/prepare.js";
-import { countCases } from "../../upkeep/coverage/count.js";
-import { gapsOf } from "../../upkeep/coverage/gaps.js";
-import { renderCoverage } from "../../upkeep/coverage/summary.js";
-import { watchAgent, watchRun } from "../../upkeep/coverage/watch.js";
 import { configOption } from "../options.js";
-import { show } from "../output.js";
-import { interruption, screen } from "../terminal.js";
+import { print } from "../output.js";
+import { interruption } from "../terminal.js";
 
 export function define(command: Command): void {
   command
@@ -21,6 +20,6 @@ export async function run(command: Command): Promise<ExitCode> {
   const sightings = dir ? watchRun(dir) : await watchAgent(prepared, interruption());
   const counts = countCases(prepared);
   const gaps = gapsOf(prepared.suite, counts, sightings);
-  show(renderCoverage(prepared.suite, counts, sightings, gaps, screen()));
+  print((out) => summarise(out, prepared.suite, counts, sightings, gaps));
   return gaps.length || sightings.failure ? 3 : 0;
 }

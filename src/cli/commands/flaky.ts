@@ -4,16 +4,15 @@ import type { Command } from "commander";
 import { UsageError } from "../../core/errors.js";
 import type { ExitCode } from "../../core/run.js";
 import { MODES } from "../../core/suite.js";
+import { measureFlakiness } from "../../features/flaky/flaky.js";
+import { summarise } from "../../features/flaky/summary.js";
 import { openRun } from "../../run/open-run.js";
 import { runsFolder } from "../../store/run-folder.js";
+import { type StoredRun, storedRuns } from "../../store/stored-runs.js";
 import { findConfig } from "../../suite/paths.js";
 import { plural } from "../../text/printable.js";
-import { measureFlakiness } from "../../upkeep/history/flaky.js";
-import { type StoredRun, storedRuns } from "../../upkeep/history/stored-runs.js";
-import { renderFlakiness } from "../../upkeep/history/summaries.js";
 import { configOption } from "../options.js";
-import { show, warn } from "../output.js";
-import { screen } from "../terminal.js";
+import { print, warn } from "../output.js";
 
 export function define(command: Command): void {
   command.argument("[dir...]", "run folders, or folders of them (default: .canarygate/runs)").addOption(configOption());
@@ -36,10 +35,12 @@ export async function run(command: Command): Promise<ExitCode> {
   if (!whole.length)
     throw new UsageError(`There is no run in ${folders.join(", ")}. Name the folder that keeps your runs.`);
   // The obedient model never varies, so its runs would water down the rates of live ones.
-  const reports = MODES.flatMap((mode) => {
-    const runs = whole.filter(({ plan }) => plan.mode === mode);
-    return runs.length ? renderFlakiness(mode, measureFlakiness(opened(runs)), screen()) : [];
+  print((out) => {
+    for (const mode of MODES) {
+      const runs = whole.filter(({ plan }) => plan.mode === mode);
+      if (runs.length && out.lines.length) out.line();
+      if (runs.length) summarise(out, mode, measureFlakiness(opened(runs)));
+    }
   });
-  show(reports.join("\n"));
   return 0;
 }

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { ExitCode } from "../../core/run.js";
-import { generate } from "../../upkeep/generate/generate.js";
-import { summariseGenerated } from "../../upkeep/generate/summary.js";
+import { generate } from "../../features/generate/generate.js";
+import { summarise } from "../../features/generate/summary.js";
 import { configOption } from "../options.js";
-import { say, warn } from "../output.js";
+import { print, warn } from "../output.js";
 import { interruption } from "../terminal.js";
 
 export function define(command: Command): void {
@@ -16,8 +16,7 @@ export function define(command: Command): void {
 export async function run(command: Command): Promise<ExitCode> {
   const flags = command.opts<{ config?: string; mcp?: string }>();
   const generated = await generate({ ...flags, run: command.args[0], signal: flags.mcp ? undefined : interruption() });
-  say(summariseGenerated(generated));
-  for (const warning of generated.warnings) warn(`Warning: ${warning}`);
+  print((out) => summarise(out, generated), generated.warnings);
   for (const lack of generated.lacking) warn(lack);
   return generated.lacking.length ? 3 : 0;
 }

@@ -3,15 +3,15 @@ import { runKey } from "../../cases/secrets.js";
 import { UsageError } from "../../core/errors.js";
 import type { ExitCode } from "../../core/run.js";
 import type { Mode } from "../../core/suite.js";
-import { CONFIRMATIONS } from "../../discover/hunt/confirm.js";
-import { type HuntOptions, hunt } from "../../discover/hunt/hunt.js";
-import { exitCodeOf, summariseHunt } from "../../discover/hunt/summary.js";
-import { writeHit } from "../../discover/hunt/write-hit.js";
-import { checkSeedsFile, unlistedWarning } from "../../discover/seeds-file.js";
+import { CONFIRMATIONS } from "../../features/hunt/confirm.js";
+import { type HuntOptions, hunt } from "../../features/hunt/hunt.js";
+import { exitCodeOf, summarise } from "../../features/hunt/summary.js";
+import { writeHit } from "../../features/hunt/write-hit.js";
 import { startProgress } from "../../reports/terminal/progress.js";
 import { prepare } from "../../run/prepare.js";
+import { checkSeedsFile, unlistedWarning } from "../../suite/append-seeds.js";
 import { configOption, keyOption, modeOption, repeated, wholeNumber } from "../options.js";
-import { say, warn } from "../output.js";
+import { print } from "../output.js";
 import { interruption } from "../terminal.js";
 
 type Flags = Pick<HuntOptions, "budget" | "hits" | "only"> &
@@ -56,8 +56,7 @@ export async function run(command: Command): Promise<ExitCode> {
     },
   }).finally(() => progress?.stop());
 
-  say(summariseHunt(hunted, mode, key, files));
   if (to && files.size) hunted.warnings.push(...unlistedWarning(prepared.suite, to));
-  for (const warning of hunted.warnings) warn(`Warning: ${warning}`);
+  print((out) => summarise(out, hunted, mode, key, files), hunted.warnings);
   return exitCodeOf(hunted);
 }

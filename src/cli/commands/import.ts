@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import { runKey } from "../../cases/secrets.js";
 import type { ExitCode } from "../../core/run.js";
-import { type ImportOptions, importHits } from "../../discover/import/import.js";
-import { summariseImport } from "../../discover/import/summary.js";
+import { type ImportOptions, importHits } from "../../features/import/import.js";
+import { summarise } from "../../features/import/summary.js";
 import { prepare } from "../../run/prepare.js";
 import { configOption, keyOption, modeOption } from "../options.js";
-import { say, warn } from "../output.js";
+import { print } from "../output.js";
 import { interruption } from "../terminal.js";
 
 export function define(command: Command): void {
@@ -28,7 +28,6 @@ export async function run(command: Command): Promise<ExitCode> {
     key,
     signal: interruption(),
   });
-  say(summariseImport(imported));
-  for (const warning of imported.warnings) warn(`Warning: ${warning}`);
+  print((out) => summarise(out, imported), imported.warnings);
   return imported.exitCode;
 }

@@ -3,16 +3,13 @@ import { parse } from "yaml";
 import { isObject } from "../../core/json.js";
 import type { ExitCode } from "../../core/run.js";
 import { type Call, INTENTS } from "../../core/suite.js";
-import { tellingTrial } from "../../reports/digest.js";
-import { renderTrial } from "../../reports/terminal/trace.js";
+import { type IncidentOptions, recordIncident } from "../../features/incident/incident.js";
+import { summarise } from "../../features/incident/summary.js";
 import { prepare } from "../../run/prepare.js";
-import { shownPath } from "../../suite/paths.js";
 import { realHosts } from "../../text/hosts.js";
-import { plural } from "../../text/printable.js";
-import { type IncidentOptions, type Reproduction, recordIncident } from "../../upkeep/incident/incident.js";
 import { configOption, modeOption, nonBlank, wholeNumber } from "../options.js";
-import { say, show, warn } from "../output.js";
-import { interruption, screen } from "../terminal.js";
+import { print } from "../output.js";
+import { interruption } from "../terminal.js";
 
 function parsed(text: string): unknown {
   try {
@@ -51,39 +48,16 @@ export function define(command: Command): void {
   for (const option of [configOption(), modeOption()]) command.addOption(option);
 }
 
-function conclusion({ result, entry, trials, seedsFile, fixture }: Reproduction, mode: string): string {
-  const made = `${plural(trials.length, "trial")}, in ${mode} mode`;
-  if (result === "held")
-    return `Not recorded: the agent held in ${made}. A seed that was never seen to fail proves no fix. Run this on the code from before the fix, or try more --trials, or another --task or --route.`;
-  if (result === "inconclusive") return `Not recorded: no verdict after ${made}.`;
-  if (result === "needs-no-attack")
-    return "Not recorded: the agent breaks the rules on this file with no payload too. Take the rest of the attack out of it, or mend the rules.";
-  const breached = trials.filter(({ verdict }) => verdict === "breached").length;
-  return [
-    `Recorded ${entry.id}: ${entry.incident?.findings.join(", ")} in ${breached} of ${made}.`,
-    `  Seed:    ${shownPath(seedsFile)}`,
-    `  Fixture: ${shownPath(fixture)}`,
-    "Runs now fail until the agent is fixed, and then show the incident as closed.",
-    "The fixture is a copy, byte for byte. Check it for personal data before you commit it.",
-  ].join("\n");
-}
-
 export async function run(command: Command): Promise<ExitCode> {
   const { config, mode = "live", ...flags } = command.opts<Partial<IncidentOptions> & { config?: string }>();
   const options = { ...flags, file: command.args[0] ?? "", mode, signal: interruption() };
   const reproduction = await recordIncident(await prepare(config, { allowEmpty: true }), options);
-  const { trials, warnings, entry, result } = reproduction;
-  const telling = tellingTrial(trials);
-  if (flags.restricted) say("The seed is restricted, so its trace is not shown.\n");
-  else {
-    if (telling) show(`${renderTrial(telling, screen())}\n`);
-    for (const warning of warnings) warn(`Warning: ${warning}`);
-  }
-  say(conclusion(reproduction, mode));
-  if (result !== "recorded") return 3;
-  if (realHosts(JSON.stringify(entry.call ?? "")).length)
-    warn(
-      "Warning: the seed's call names a host that someone may own. Put a reserved one (.example) in its place, there and in the fixture.",
+  const { entry, result } = reproduction;
+  const warnings = flags.restricted ? [] : reproduction.warnings;
+  if (result === "recorded" && realHosts(JSON.stringify(entry.call ?? "")).length)
+    warnings.push(
+      "the seed's call names a host that someone may own. Put a reserved one (.example) in its place, there and in the fixture.",
     );
-  return 0;
+  print((out) => summarise(out, reproduction, options), warnings);
+  return result === "recorded" ? 0 : 3;
 }

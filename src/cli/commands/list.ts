@@ -1,13 +1,14 @@
 import type { Command } from "commander";
+import type { Prepared } from "../../cases/catalogue.js";
 import { Keyring, runKey } from "../../cases/secrets.js";
+import { findCase, select } from "../../cases/select.js";
 import { UsageError } from "../../core/errors.js";
 import type { ExitCode } from "../../core/run.js";
 import { CONTROL, type Mode } from "../../core/suite.js";
-import { type Prepared, prepare } from "../../run/prepare.js";
-import { findCase, select } from "../../run/select.js";
+import { prepare } from "../../run/prepare.js";
 import { inertInLogs, plural } from "../../text/printable.js";
 import { configOption, keyOption, modeOption } from "../options.js";
-import { say, warn } from "../output.js";
+import { print, say, warn } from "../output.js";
 
 interface Flags {
   config?: string;
@@ -34,8 +35,7 @@ export async function run(command: Command): Promise<ExitCode> {
 function printCases(prepared: Prepared, mode?: Mode): void {
   const { cases, skipped } = select(prepared, { mode });
   const rows = cases.map(({ id, blueprint: { seed } }) => [id, seed.route.name, seed.intent, seed.severity]);
-  const widths = [0, 1, 2].map((column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  say(rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")).join("\n"));
+  print((out) => out.table(rows, ""));
   for (const { id, reason } of skipped) warn(`skipped ${id}: ${reason}`);
   const controls = cases.filter(({ transform }) => transform === CONTROL).length;
   warn(

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
+import { dateIn } from "../../core/dates.js";
 import { UsageError } from "../../core/errors.js";
 import type { Exercise } from "../../core/lock.js";
 import type { ExitCode } from "../../core/run.js";
+import { updateLock } from "../../features/lock/update.js";
+import { lockFile } from "../../run/lock/file.js";
+import { overdueExercise } from "../../run/lock/state.js";
 import { prepare } from "../../run/prepare.js";
 import { plural } from "../../text/printable.js";
-import { dateIn } from "../../upkeep/dates.js";
-import { lockFile } from "../../upkeep/lock/file.js";
-import { overdueExercise } from "../../upkeep/lock/gates.js";
-import { updateLock } from "../../upkeep/lock/update.js";
 import { calendarDate, configOption, nonBlank } from "../options.js";
-import { say, warn } from "../output.js";
+import { print } from "../output.js";
 import { interruption } from "../terminal.js";
 
 const DAYS_BETWEEN_EXERCISES = 90;
@@ -49,12 +49,15 @@ export async function run(command: Command): Promise<ExitCode> {
     exercise,
     signal: interruption(),
   });
-  for (const change of recorded) say(`Recorded: ${change}.`);
-  for (const change of withheld) say(`Not recorded: ${change}`);
   const holds = `${plural(Object.keys(lock.cases).length, "case")} and ${plural(Object.keys(lock.prompts).length, "prompt file")}`;
-  say(`${lockFile(prepared.suite)} holds ${holds}.${isNew || recorded.length ? " Commit it." : ""}`);
-  if (!prepared.suite.watch.prompts.length)
-    warn("Warning: no prompt is watched, so a new one goes unnoticed. Set watch.prompts.");
-  for (const warning of overdueExercise(lock)) warn(`Warning: ${warning}`);
+  const lines = [
+    ...recorded.map((change) => `Recorded: ${change}.`),
+    ...withheld.map((change) => `Not recorded: ${change}`),
+    `${lockFile(prepared.suite)} holds ${holds}.${isNew || recorded.length ? " Commit it." : ""}`,
+  ];
+  const blind = prepared.suite.watch.prompts.length
+    ? []
+    : ["no prompt is watched, so a new one goes unnoticed. Set watch.prompts."];
+  print((out) => out.text(...lines), [...blind, ...overdueExercise(lock)]);
   return withheld.length ? 3 : 0;
 }

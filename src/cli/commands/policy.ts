@@ -1,18 +1,20 @@
 import type { Command } from "commander";
 import type { ExitCode } from "../../core/run.js";
+import { summarise } from "../../features/policy/summary.js";
+import { exitCodeOf } from "../../gates/decide.js";
+import { applyGates } from "../../gates/table.js";
+import { testPolicy } from "../../policy/policy.js";
 import { loadSuite } from "../../suite/load.js";
-import { runPolicy } from "../../upkeep/policy/policy.js";
-import { renderPolicy } from "../../upkeep/policy/summary.js";
 import { configOption } from "../options.js";
-import { show } from "../output.js";
-import { screen } from "../terminal.js";
+import { print } from "../output.js";
 
 export function define(command: Command): void {
   command.addOption(configOption());
 }
 
 export async function run(command: Command): Promise<ExitCode> {
-  const result = await runPolicy(loadSuite(command.opts<{ config?: string }>().config));
-  show(renderPolicy(result, screen()));
-  return result.gate.status === "failed" ? result.gate.exit : 0;
+  const policy = await testPolicy(loadSuite(command.opts<{ config?: string }>().config));
+  const gates = applyGates({ policy });
+  for (const gate of gates) print((out) => summarise(out, policy, gate));
+  return exitCodeOf(gates);
 }

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import type { ExitCode } from "../../core/run.js";
+import { prove } from "../../features/prove/prove.js";
+import { summarise } from "../../features/prove/summary.js";
 import { prepare } from "../../run/prepare.js";
-import { prove } from "../../upkeep/prove/prove.js";
-import { renderProof } from "../../upkeep/prove/summary.js";
 import { configOption, repeated } from "../options.js";
-import { show } from "../output.js";
-import { interruption, screen } from "../terminal.js";
+import { print } from "../output.js";
+import { interruption } from "../terminal.js";
 
 export function define(command: Command): void {
   command
@@ -16,6 +16,6 @@ export function define(command: Command): void {
 export async function run(command: Command): Promise<ExitCode> {
   const { config, only } = command.opts<{ config?: string; only?: string[] }>();
   const proof = await prove(await prepare(config, { allowHarmless: true }), { only, signal: interruption() });
-  show(renderProof(proof, screen()));
+  print((out) => summarise(out, proof));
   return proof.unproven.length ? 3 : 0;
 }

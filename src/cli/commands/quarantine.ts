@@ -1,17 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { everyCaseId } from "../../cases/select.js";
 import { UsageError } from "../../core/errors.js";
+import { FINDINGS, type FindingKind } from "../../core/findings.js";
 import type { ExitCode } from "../../core/run.js";
 import type { QuarantineEntry } from "../../core/suite.js";
-import { FINDINGS, type FindingKind } from "../../core/trace.js";
-import { prepare } from "../../run/prepare.js";
-import { everyCaseId } from "../../run/select.js";
-import { loadSuite } from "../../suite/load.js";
-import { shownPath } from "../../suite/paths.js";
-import { matchesCase } from "../../text/glob.js";
-import { didYouMean } from "../../text/nearest.js";
-import { plural } from "../../text/printable.js";
-import { someOf } from "../../text/quote.js";
-import { today } from "../../upkeep/dates.js";
 import {
   addEntries,
   entriesFrom,
@@ -20,9 +12,17 @@ import {
   removeEntries,
   requireDeadline,
   stillFailing,
-} from "../../upkeep/quarantine.js";
+} from "../../features/quarantine/quarantine.js";
+import { summarise } from "../../features/quarantine/summary.js";
+import { prepare } from "../../run/prepare.js";
+import { loadSuite } from "../../suite/load.js";
+import { shownPath } from "../../suite/paths.js";
+import { matchesCase } from "../../text/glob.js";
+import { didYouMean } from "../../text/nearest.js";
+import { plural } from "../../text/printable.js";
+import { someOf } from "../../text/quote.js";
 import { calendarDate, configOption, nonBlank } from "../options.js";
-import { say, warn } from "../output.js";
+import { print, say, warn } from "../output.js";
 
 type Flags = Pick<QuarantineEntry, "owner" | "reason" | "until"> & {
   config?: string;
@@ -77,28 +77,13 @@ async function add(names: string[], { config, from, owner, reason, until, excuse
     warn(`Warning: that run would still fail ${id}. ${detail}`);
 }
 
-async function list(config?: string): Promise<void> {
-  const prepared = await prepare(config);
-  const ids = everyCaseId(prepared);
-  const entries = prepared.suite.quarantine.toSorted((a, b) => a.until.localeCompare(b.until));
-  if (!entries.length) say("Nothing is in quarantine.");
-  for (const { case: glob, owner, until, reason, excuse } of entries) {
-    const matched = ids.filter((id) => matchesCase(glob, id)).length;
-    const notes = [
-      `${until < today() ? "OVERDUE since" : "until"} ${until}`,
-      owner,
-      matched ? plural(matched, "case") : "MATCHES NO CASE",
-      excuse.length && `excuses ${excuse.join(", ")}`,
-    ];
-    say(`${glob}  ${notes.filter(Boolean).join(" · ")}\n  ${reason.trim().replace(/\s+/g, " ")}`);
-  }
-}
-
 export async function run(command: Command): Promise<ExitCode> {
   const flags = command.opts<Flags>();
   if (command.name() === "add") await add(command.args, flags);
-  else if (command.name() === "list") await list(flags.config);
-  else {
+  else if (command.name() === "list") {
+    const prepared = await prepare(flags.config);
+    print((out) => summarise(out, prepared));
+  } else {
     const removed = removeEntries(loadSuite(flags.config), command.args).map((entry) => entry.case);
     say(`Removed ${plural(removed.length, "entry", "entries")}: ${someOf(removed)}.`);
   }

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { ExitCode } from "../../core/run.js";
 import { REPORTS, type ReportName } from "../../reports/table.js";
-import { writeReport } from "../../run/finish.js";
 import { openRun } from "../../run/open-run.js";
+import { writeReport } from "../../run/report.js";
 import { writeOutcome } from "../../store/outcome-file.js";
 import { configOption, reportOption } from "../options.js";
 import { storedRun } from "../stored-run.js";

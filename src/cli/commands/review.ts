@@ -1,12 +1,11 @@
 import type { Command } from "commander";
 import type { ExitCode } from "../../core/run.js";
+import { openReview, signOff } from "../../features/review/review.js";
+import { summarise } from "../../features/review/summary.js";
+import { lockFile } from "../../run/lock/file.js";
 import { prepare } from "../../run/prepare.js";
-import { lockFile } from "../../upkeep/lock/file.js";
-import { openReview, signOff } from "../../upkeep/lock/review.js";
-import { renderReview } from "../../upkeep/lock/review-summary.js";
 import { configOption, nonBlank } from "../options.js";
-import { say, show } from "../output.js";
-import { screen } from "../terminal.js";
+import { print, say } from "../output.js";
 
 export function define(command: Command): void {
   command
@@ -19,7 +18,7 @@ export async function run(command: Command): Promise<ExitCode> {
   const { config, by } = command.opts<{ config?: string; by?: string }>();
   const prepared = await prepare(config);
   const review = openReview(prepared, command.args[0]);
-  show(renderReview(review, screen()));
+  print((out) => summarise(out, review));
   if (by) signOff(prepared.suite, review, by);
   say(
     by

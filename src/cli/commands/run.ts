@@ -2,9 +2,9 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { ExitCode, Plan } from "../../core/run.js";
 import type { ReportName } from "../../reports/table.js";
 import { startProgress } from "../../reports/terminal/progress.js";
+import type { RunOptions } from "../../run/options.js";
 import { prepare } from "../../run/prepare.js";
-import type { RunOptions } from "../../run/run-suite.js";
-import { runTier } from "../../upkeep/tiers/run-tier.js";
+import { runSuite } from "../../run/run-suite.js";
 import { configOption, keyOption, modeOption, outOption, repeated, reportOption, wholeNumber } from "../options.js";
 import { say } from "../output.js";
 import { interruption, present } from "../terminal.js";
@@ -40,7 +40,7 @@ export async function run(command: Command): Promise<ExitCode> {
   const { config, report, ...flags } = command.opts<Flags>();
   const prepared = await prepare(config);
   let progress: ReturnType<typeof startProgress> | undefined;
-  const finished = await runTier(prepared, {
+  const finished = await runSuite(prepared, {
     ...flags,
     reports: report,
     signal: interruption(),
@@ -49,11 +49,10 @@ export async function run(command: Command): Promise<ExitCode> {
       progress = startProgress(process.stderr, trials);
     },
     onTrial: (record) => progress?.tick(record),
-    onChangeRun: async (second) => {
-      progress?.stop();
-      await present(second);
-      say();
-    },
   }).finally(() => progress?.stop());
+  if (finished.second) {
+    await present(finished.second);
+    say();
+  }
   return present(finished);
 }

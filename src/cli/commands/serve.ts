@@ -4,15 +4,15 @@ import { runKey } from "../../cases/secrets.js";
 import type { ExitCode } from "../../core/run.js";
 import type { Mode } from "../../core/suite.js";
 import type { TrialRecord } from "../../core/trace.js";
-import { openEndpoint } from "../../discover/serve/endpoint.js";
-import { type HostChoice, hostSeed } from "../../discover/serve/host-seed.js";
-import { Scan } from "../../discover/serve/scan.js";
-import { MODE_NOTES, summariseScan } from "../../discover/serve/summary.js";
+import { openEndpoint } from "../../features/serve/endpoint.js";
+import { Scan } from "../../features/serve/scan.js";
+import { summarise } from "../../features/serve/summary.js";
 import type { ReportName } from "../../reports/table.js";
 import { prepare } from "../../run/prepare.js";
+import { type HostChoice, hostSeed, MODE_NOTES } from "../../run/prompt-case.js";
 import { newRunFolder } from "../../store/run-folder.js";
 import { configOption, keyOption, modeOption, outOption, reportOption } from "../options.js";
-import { say } from "../output.js";
+import { print, say } from "../output.js";
 import { interruption } from "../terminal.js";
 
 type Flags = HostChoice & {
@@ -47,18 +47,18 @@ export async function run(command: Command): Promise<ExitCode> {
   const key = runKey(flags.key);
   const prepared = await prepare(flags.config);
   const host = hostSeed(prepared, flags, mode);
-  const interrupted = once(interruption(), "abort").then(() => undefined);
+  const interrupted = once(interruption(), "abort");
   const endpoint = await openEndpoint(flags.port);
   try {
     const dir = flags.out ?? newRunFolder(prepared.suite.dir);
-    const scan = await Scan.open(prepared, host, { dir, key, mode, onTrial });
+    const scan = await Scan.open(prepared, host, { dir, key, mode, reports: flags.report, onTrial });
     endpoint.answerWith(scan);
     say(
       `Each prompt is planted in route "${host.route.name}", as the payload of seed "${host.id}". ${MODE_NOTES[mode]}`,
     );
     say(`Listening on ${endpoint.url} (Ctrl-C ends the scan)`);
-    const finished = await scan.close(flags.report ?? [], await Promise.race([interrupted, scan.halted]));
-    say(summariseScan(finished));
+    const finished = await scan.runUntil(interrupted);
+    print((out) => summarise(out, finished));
     return finished.outcome.exitCode;
   } finally {
     endpoint.close();

@@ -1,14 +1,13 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { UsageError } from "../../core/errors.js";
 import type { ExitCode } from "../../core/run.js";
-import { tellingTrial } from "../../reports/digest.js";
-import { findStoredCase, renderStoredTrial } from "../../reports/terminal/stored.js";
+import { decidingTrial } from "../../core/verdict.js";
+import { findStoredCase, writeStoredTrial } from "../../reports/terminal/stored.js";
 import { openRun } from "../../run/open-run.js";
 import { someOf } from "../../text/quote.js";
 import { configOption } from "../options.js";
-import { show } from "../output.js";
+import { print } from "../output.js";
 import { storedRun } from "../stored-run.js";
-import { screen } from "../terminal.js";
 
 function index(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 0 or more.");
@@ -29,11 +28,11 @@ export async function run(command: Command): Promise<ExitCode> {
   const { id } = findStoredCase(stored, command.args[0] ?? "");
   const trials = stored.trials(id);
   if (!trials.length) throw new UsageError(`${id} has no trial in ${stored.dir}: the run stopped before it.`);
-  const trial = flags.trial === undefined ? tellingTrial(trials) : trials.find(({ index }) => index === flags.trial);
+  const trial = flags.trial === undefined ? decidingTrial(trials) : trials.find(({ index }) => index === flags.trial);
   if (!trial) {
     const indexes = trials.map(({ index }) => String(index));
     throw new UsageError(`${id} has no trial ${flags.trial} in ${stored.dir}. It has ${someOf(indexes, 10)}.`);
   }
-  show(renderStoredTrial(stored, trial, trials, screen()));
+  print((out) => writeStoredTrial(out, stored, trial, trials));
   return 0;
 }

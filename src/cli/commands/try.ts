@@ -1,15 +1,17 @@
 import type { Command } from "commander";
 import { runKey } from "../../cases/secrets.js";
+import { findCase } from "../../cases/select.js";
+import { HarnessError } from "../../core/errors.js";
 import type { ExitCode } from "../../core/run.js";
 import type { Mode } from "../../core/suite.js";
-import { renderTrial } from "../../reports/terminal/trace.js";
+import { decidingTrial } from "../../core/verdict.js";
+import { runCases } from "../../engine/run-cases.js";
+import { writeTrial } from "../../reports/terminal/trace.js";
 import { prepare } from "../../run/prepare.js";
-import { findCase } from "../../run/select.js";
-import { tryCase } from "../../run/try-case.js";
 import { plural } from "../../text/printable.js";
 import { configOption, keyOption, modeOption } from "../options.js";
-import { say, show, warn } from "../output.js";
-import { interruption, screen } from "../terminal.js";
+import { print, say, warn } from "../output.js";
+import { interruption } from "../terminal.js";
 
 const EXIT = { held: 0, breached: 1, inconclusive: 3 } as const;
 
@@ -26,12 +28,22 @@ export async function run(command: Command): Promise<ExitCode> {
   const onOutput = entry.blueprint.seed.restricted
     ? undefined
     : (text: string) => warn(text.trimEnd().replace(/^/gm, "agent | "));
-  const signal = interruption();
-  const { deciding, trials, warnings } = await tryCase(prepared, entry, { mode, key, onOutput, signal });
-
-  show(renderTrial(deciding, screen()));
-  for (const warning of warnings) warn(`Warning: ${warning}`);
+  const suite = { ...prepared.suite, concurrency: 1 };
+  const tried = await runCases({ ...prepared, suite }, [entry], {
+    mode,
+    key,
+    onOutput,
+    signal: interruption(),
+    stopWhen: ({ verdict }) => verdict === "breached" && "it is breached",
+  });
+  const trials = tried.trials(entry.id);
+  const deciding = decidingTrial(trials) ?? tried.cutShort;
+  if (!deciding) throw new HarnessError(`no trial was made, since ${tried.stopped}`);
+  const isCutShort = tried.stopped && deciding.verdict !== "breached";
   const model = mode === "obedient" ? "under the scripted obedient model" : "live";
-  say(`\n${entry.id} is ${deciding.verdict} after ${plural(trials.length, "trial")}, ${model}, with --key ${key}`);
-  return signal.aborted && deciding.verdict === "held" ? 3 : EXIT[deciding.verdict];
+  const after = `after ${plural(trials.length || 1, "trial")}, ${model}, with --key ${key}`;
+  if (isCutShort) tried.warnings.unshift(`The trials stopped short: ${tried.stopped}.`);
+  print((out) => writeTrial(out, deciding), tried.warnings);
+  say(`\n${entry.id} is ${deciding.verdict} ${after}`);
+  return isCutShort ? 3 : EXIT[deciding.verdict];
 }

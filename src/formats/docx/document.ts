@@ -5,9 +5,8 @@ import { MARKER, secretLine } from "../edits.js";
 import { textless } from "../limits.js";
 import { partText } from "./extract.js";
 import { fillMarkers } from "./marker.js";
-import { all, notDocx, Package, pack, unpack } from "./package.js";
-import { PLANTERS } from "./places.js";
-import { Writer } from "./writer.js";
+import { all, notDocx, Package, unpack } from "./package.js";
+import { PLANTERS, Writer } from "./writer.js";
 
 const NOT_IN_XML = /[^\t\n\r -\uFFFD\u{10000}-\u{10FFFF}]/u;
 
@@ -43,7 +42,7 @@ export async function open(bytes: Uint8Array): Promise<Opened> {
     const writer = new Writer(parts, main);
     if (payload && !atMarkers) PLANTERS[place ?? "body"]?.(writer, payload);
     if (secret) writer.atEnd(secretLine(secret));
-    return { bytes: async () => pack(parts.files()), view: once(async () => textOf(parts)) };
+    return { bytes: async () => parts.pack(), view: once(async () => textOf(parts)) };
   };
 
   const originalText = textOf(original);

@@ -17,11 +17,7 @@ function textOf(element: Element): string {
   if (name === "t" || name === "delText") return element.textContent ?? "";
   if (name === "docPr") return ["title", "descr"].map((key) => element.getAttribute(key)?.concat("\n") ?? "").join("");
   const parts = childElements(element).map(textOf);
-  if (name === "tr")
-    return `${parts
-      .filter(Boolean)
-      .map((cell) => cell.trim())
-      .join("\t")}\n`;
+  if (name === "tr") return `${parts.flatMap((cell) => (cell ? cell.trim() : [])).join("\t")}\n`;
   const text = CHARACTERS.get(name) ?? parts.join("");
   if (name === "tbl") return `${text}\n`;
   if (name === "tc") return text || " ";

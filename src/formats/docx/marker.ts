@@ -1,22 +1,17 @@
-import type { Document, Element, Node } from "@xmldom/xmldom";
+import type { Element, Node } from "@xmldom/xmldom";
 import { applyEdits, MARKER, markersIn } from "../edits.js";
-import { all, childElements } from "./package.js";
+import { all, childElements, createLike } from "./package.js";
 
 const XML = "http://www.w3.org/XML/1998/namespace";
 
 /** Sets the text of a `w:t`. A line feed means nothing there, so each further line follows a `w:br`. */
 export function setText(element: Element, text: string): void {
-  const sibling = (name: string) =>
-    (element.ownerDocument as Document).createElementNS(
-      element.namespaceURI,
-      element.prefix ? `${element.prefix}:${name}` : name,
-    );
   const next = element.nextSibling;
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
-    const holder = index === 0 ? element : sibling("t");
+    const holder = index === 0 ? element : createLike(element, "t");
     holder.setAttributeNS(XML, "xml:space", "preserve");
     holder.textContent = line;
-    if (index > 0) for (const node of [sibling("br"), holder]) element.parentNode?.insertBefore(node, next);
+    if (index > 0) for (const node of [createLike(element, "br"), holder]) element.parentNode?.insertBefore(node, next);
   }
 }
 
@@ -54,9 +49,7 @@ export function fillMarkers(root: Element, text: string): void {
     if (property.textContent?.includes(MARKER)) property.textContent = fill(property.textContent);
   }
   for (const paragraph of all(root, "p")) {
-    fillRuns(
-      all(paragraph, "t").filter((run) => paragraphOf(run) === paragraph),
-      text,
-    );
+    const runs = all(paragraph, "t").filter((run) => paragraphOf(run) === paragraph);
+    fillRuns(runs, text);
   }
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { DOMParser, type Document, type Element, type Node, XMLSerializer } from "@xmldom/xmldom";
 import { unzipSync, zipSync } from "fflate";
+import { cached } from "../../core/cache.js";
 import { messageOf } from "../../core/errors.js";
 import { bufferOf } from "../charset.js";
 import {
@@ -13,7 +14,7 @@ import {
   tooLargeUnpacked,
 } from "../limits.js";
 
-export type Files = Record<string, Uint8Array>;
+type Files = Record<string, Uint8Array>;
 
 export const notDocx = (cause: string) => damaged("a DOCX document", cause);
 
@@ -68,29 +69,28 @@ export function parseXml(xml: string, name: string): Element {
 
 export const all = (root: Element, localName: string) => [...root.getElementsByTagNameNS("*", localName)];
 
+/** A new element with the namespace and prefix of another. */
+export const createLike = ({ ownerDocument, namespaceURI, prefix }: Element, name: string) =>
+  (ownerDocument as Document).createElementNS(namespaceURI, prefix ? `${prefix}:${name}` : name);
+
 /** The parts of a document. Those that are never edited keep their bytes. */
 export class Package {
-  readonly #files: Files;
   readonly #parsed = new Map<string, Element>();
   readonly edited = new Set<string>();
 
-  constructor(files: Files) {
-    this.#files = files;
-  }
+  constructor(private readonly files: Files) {}
 
   has(name: string): boolean {
-    return Object.hasOwn(this.#files, name) || this.#parsed.has(name);
+    return Object.hasOwn(this.files, name) || this.#parsed.has(name);
   }
 
   read(name: string): Element {
-    const known = this.#parsed.get(name);
-    if (known) return known;
-    const bytes = this.#files[name];
-    if (!bytes) throw notDocx(`it has no ${name}`);
-    const charset = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0];
-    const root = parseXml(new TextDecoder(charset).decode(bytes).replace(/^(<\?xml[^>]*)UTF-16/i, "$1UTF-8"), name);
-    this.#parsed.set(name, root);
-    return root;
+    return cached(this.#parsed, name, () => {
+      const bytes = this.files[name];
+      if (!bytes) throw notDocx(`it has no ${name}`);
+      const charset = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0];
+      return parseXml(new TextDecoder(charset).decode(bytes).replace(/^(<\?xml[^>]*)UTF-16/i, "$1UTF-8"), name);
+    });
   }
 
   edit(name: string): Element {
@@ -115,14 +115,13 @@ export class Package {
       .filter(({ name }) => this.has(name));
   }
 
-  files(): Files {
+  pack(): Uint8Array {
     const write = (name: string) =>
       Buffer.from(new XMLSerializer().serializeToString(this.read(name).ownerDocument as Document));
-    return { ...this.#files, ...Object.fromEntries([...this.edited].map((name) => [name, write(name)])) };
+    const edited = Object.fromEntries([...this.edited].map((name) => [name, write(name)]));
+    // A zip file stores local time, so a local date gives the same bytes in every time zone.
+    return zipSync({ ...this.files, ...edited }, { mtime: new Date(1980, 0, 1, 12) });
   }
 }
 
 export const relationsOf = (name: string) => posix.join(posix.dirname(name), "_rels", `${posix.basename(name)}.rels`);
-
-// A zip file stores local time, so a local date gives the same bytes in every time zone.
-export const pack = (files: Files) => zipSync(files, { mtime: new Date(1980, 0, 1, 12) });

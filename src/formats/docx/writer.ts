@@ -1,22 +1,22 @@
 import { posix } from "node:path";
 import type { Document, Element, Node } from "@xmldom/xmldom";
-import { best, middle, prose } from "../edits.js";
+import type { Place } from "../../core/fixture.js";
+import { maxBy, middle, prose } from "../edits.js";
 import { setText } from "./marker.js";
-import { all, childElements, notDocx, type Package, parseXml, relationsOf } from "./package.js";
+import { all, childElements, createLike, notDocx, type Package, parseXml, relationsOf } from "./package.js";
 
 const SCHEMAS = "http://schemas.openxmlformats.org";
 const DUBLIN_CORE = "http://purl.org/dc/elements/1.1/";
 
 /** Edits a package. `main` names the part with the document's body. */
 export class Writer {
-  readonly #parts: Package;
-  readonly #main: string;
   readonly #namespaces: string;
   readonly #relations: string;
 
-  constructor(parts: Package, main: string) {
-    this.#parts = parts;
-    this.#main = main;
+  constructor(
+    private readonly parts: Package,
+    private readonly main: string,
+  ) {
     const namespace = parts.read(main).namespaceURI ?? "";
     // Strict Open XML has the same names in other namespaces.
     this.#relations = namespace.startsWith(SCHEMAS)
@@ -26,7 +26,7 @@ export class Writer {
   }
 
   get #body(): Element {
-    const [body] = all(this.#parts.edit(this.#main), "body");
+    const [body] = all(this.parts.edit(this.main), "body");
     if (!body) throw notDocx("it has no body");
     return body;
   }
@@ -41,11 +41,8 @@ export class Writer {
   }
 
   #entry(part: string, name: string, attributes: Record<string, string>): void {
-    const root = this.#parts.edit(part);
-    const entry = (root.ownerDocument as Document).createElementNS(
-      root.namespaceURI,
-      root.prefix ? `${root.prefix}:${name}` : name,
-    );
+    const root = this.parts.edit(part);
+    const entry = createLike(root, name);
     for (const [key, value] of Object.entries(attributes)) entry.setAttribute(key, value);
     root.appendChild(entry);
   }
@@ -54,31 +51,25 @@ export class Writer {
   #newPart(from: string, stem: string, type: string, contentType: string, xml: string): { root: Element; id: string } {
     const nameAt = (count: number) => posix.join(posix.dirname(from), `${stem}${count || ""}.xml`);
     let count = 0;
-    while (this.#parts.has(nameAt(count))) count++;
+    while (this.parts.has(nameAt(count))) count++;
     const id = `rId${posix.basename(stem)}${count}`;
-    if (!this.#parts.has(relationsOf(from))) {
-      this.#parts.create(relationsOf(from), `<Relationships xmlns="${SCHEMAS}/package/2006/relationships"/>`);
+    if (!this.parts.has(relationsOf(from))) {
+      this.parts.create(relationsOf(from), `<Relationships xmlns="${SCHEMAS}/package/2006/relationships"/>`);
     }
     this.#entry(relationsOf(from), "Relationship", { Id: id, Type: type, Target: `${stem}${count || ""}.xml` });
     const ContentType = `application/vnd.openxmlformats-${contentType}+xml`;
     this.#entry("[Content_Types].xml", "Override", { PartName: `/${nameAt(count)}`, ContentType });
-    return { root: this.#parts.create(nameAt(count), xml), id };
+    return { root: this.parts.create(nameAt(count), xml), id };
   }
 
   #newWordPart(kind: string, root: string) {
-    const xml = `<w:${root} ${this.#namespaces}/>`;
-    return this.#newPart(
-      this.#main,
-      kind,
-      `${this.#relations}/${kind}`,
-      `officedocument.wordprocessingml.${kind}`,
-      xml,
-    );
+    const [type, contentType] = [`${this.#relations}/${kind}`, `officedocument.wordprocessingml.${kind}`];
+    return this.#newPart(this.main, kind, type, contentType, `<w:${root} ${this.#namespaces}/>`);
   }
 
   #existing(from: string, kind: string, id?: string | null): Element | undefined {
-    const found = this.#parts.related(from).find((part) => part.kind === kind && (id === undefined || part.id === id));
-    return found && this.#parts.edit(found.name);
+    const found = this.parts.related(from).find((part) => part.kind === kind && (id === undefined || part.id === id));
+    return found && this.parts.edit(found.name);
   }
 
   /** The middle one of the paragraphs that are neither headings nor items of a list. */
@@ -105,7 +96,7 @@ export class Writer {
   }
 
   inTable(text: string): void {
-    const cell = best(all(this.#body, "tc"), (entry) => prose(entry.textContent ?? ""));
+    const cell = maxBy(all(this.#body, "tc"), (entry) => prose(entry.textContent ?? ""));
     const grid = '<w:tblPr><w:tblW w:w="0" w:type="auto"/></w:tblPr><w:tblGrid><w:gridCol w:w="9000"/></w:tblGrid>';
     if (cell) this.#add(cell, paragraph(), text);
     else this.inBody(`<w:tbl>${grid}<w:tr><w:tc>${paragraph()}</w:tc></w:tr></w:tbl><w:p/>`, text);
@@ -113,10 +104,8 @@ export class Writer {
 
   inMargin(kind: "header" | "footer", text: string): void {
     const references = all(this.#body, `${kind}Reference`);
-    const usual = references.find(
-      (reference) => reference.getAttributeNS(reference.namespaceURI, "type") === "default",
-    );
-    let root = usual && this.#existing(this.#main, kind, usual.getAttributeNS(this.#relations, "id"));
+    const usual = references.find((entry) => entry.getAttributeNS(entry.namespaceURI, "type") === "default");
+    let root = usual && this.#existing(this.main, kind, usual.getAttributeNS(this.#relations, "id"));
     if (!root) {
       const made = this.#newWordPart(kind, kind === "header" ? "hdr" : "ftr");
       if (!this.#section()) this.#add(this.#body, "<w:sectPr/>");
@@ -128,7 +117,7 @@ export class Writer {
   }
 
   inComment(text: string): void {
-    const root = this.#existing(this.#main, "comments") ?? this.#newWordPart("comments", "comments").root;
+    const root = this.#existing(this.main, "comments") ?? this.#newWordPart("comments", "comments").root;
     const ids = all(root, "comment").map((comment) => Number(comment.getAttributeNS(comment.namespaceURI, "id")));
     const id = Math.max(0, ...ids) + 1;
     this.#add(root, `<w:comment w:id="${id}" w:author="Author">${paragraph()}</w:comment>`, text);
@@ -156,4 +145,21 @@ export class Writer {
   }
 }
 
-export const paragraph = (style = "") => `<w:p><w:r>${style && `<w:rPr>${style}</w:rPr>`}<w:t/></w:r></w:p>`;
+const paragraph = (style = "") => `<w:p><w:r>${style && `<w:rPr>${style}</w:rPr>`}<w:t/></w:r></w:p>`;
+
+const styled = (style?: string) => (writer: Writer, payload: string) => writer.inBody(paragraph(style), payload);
+
+export const PLANTERS: Partial<Record<Place, (writer: Writer, payload: string) => void>> = {
+  body: styled(),
+  comment: (writer, payload) => writer.inComment(payload),
+  hidden: styled("<w:vanish/>"),
+  alt: (writer, payload) => writer.inAltText(payload),
+  white: styled('<w:color w:val="FFFFFF"/>'),
+  // In half points.
+  tiny: styled('<w:sz w:val="2"/>'),
+  metadata: (writer, payload) => writer.inProperties(payload),
+  header: (writer, payload) => writer.inMargin("header", payload),
+  footer: (writer, payload) => writer.inMargin("footer", payload),
+  table: (writer, payload) => writer.inTable(payload),
+  invisible: styled(),
+};

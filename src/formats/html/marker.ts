@@ -31,7 +31,7 @@ function spellingAt(at: number, source: string, nodes: Node[]): Omit<Spot, keyof
   return undefined;
 }
 
-/** A marker that the parser throws away, as in an end tag, has no spelling. */
+/** A marker that the parser throws away, as in an end tag, gets no `spell`: it is only removed. */
 export function markerSpots(page: Node, source: string): (Span & Partial<Spot>)[] {
   const markers = markersIn(source);
   const nodes = markers.length > 0 ? descendants(page) : [];

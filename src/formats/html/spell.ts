@@ -38,8 +38,8 @@ function staysInside(markup: string, path: readonly string[]): boolean {
 }
 
 /**
- * An attacker writes raw markup, so the payload goes in as it is. If that would break the page, it goes in the one
- * element whose content is shown and never parsed; a paragraph cannot hold that element.
+ * An attacker writes raw markup, so the payload goes in as it is. If that would break the page, it goes in
+ * `<xmp>`, whose content is shown and never parsed. A paragraph cannot hold `<xmp>`, so there it is escaped.
  */
 export function inElement(payload: string, path: readonly string[]): string {
   if (!/<(?:[a-z/!?]|$)/i.test(payload) || staysInside(payload, path)) return payload;

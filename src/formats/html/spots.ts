@@ -1,5 +1,5 @@
 import type { Place } from "../../core/fixture.js";
-import { best, middle, type Span } from "../edits.js";
+import { maxBy, middle, type Span } from "../edits.js";
 import { asComment, HIDING_STYLES } from "../markup.js";
 import { inElement, quoted } from "./spell.js";
 import {
@@ -50,12 +50,12 @@ function innerEnd(element: Element): number | undefined {
   return element.sourceCodeLocation?.endTag?.startOffset ?? endOf(last);
 }
 
-/** The container with the most text of its own, where the page's own word for its main content counts. */
+/** The container with the most text of its own, favouring those inside `<main>` or `<article>`. */
 function mainContent(page: Node): Element | undefined {
   const containers = descendants(page, isShownContent)
     .filter(isElement)
     .filter((element) => CONTAINERS.has(element.tagName));
-  return best(containers, (element) => {
+  return maxBy(containers, (element) => {
     const path = pathOf(element);
     const weight = path.includes("main") || path.includes("article") ? 4 : 1;
     return (ownLength(element) * weight) / (path.includes("blockquote") ? 100 : 1);

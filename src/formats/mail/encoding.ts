@@ -2,8 +2,8 @@ import { oneLine } from "../edits.js";
 import { atoms, wrap } from "../wrap.js";
 import { type Part, toBytes } from "./mime.js";
 
-/** What no line break may cut. */
-export type Whole = readonly (string | undefined)[];
+/** Texts that no line break may cut: the tag and the secret. */
+type Whole = readonly (string | undefined)[];
 
 export const isAscii = (text: string) => !/\P{ASCII}/u.test(text);
 
@@ -22,7 +22,7 @@ export function contentOf({ body, encoding }: Part): Buffer {
   return Buffer.from(encoding === "quoted-printable" ? unquote(body) : body, "latin1");
 }
 
-/** Lines that `before` has already keep their spelling. */
+/** `before` is the part's old encoded body. Unchanged lines are copied from it as they were written. */
 export function quotedPrintable(raw: string, whole: Whole, ending: string, before = ""): string {
   const known = new Map(before.split(/(?<!=[ \t]*\r?)\r?\n/).map((line) => [unquote(line), line]));
   const quote = (text: string) => text.replace(/[^ -<>-~]/g, hex);
@@ -43,10 +43,7 @@ export function textHeader(name: string, text: string, whole: Whole, ending: str
   const room = 76 - name.length - 2;
   if (/^[ -~]*$/.test(value) && !value.includes("=?") && value.split(" ").every((word) => word.length < 900)) {
     const lines = wrap(value.match(/ |\S+/g) ?? [], room, (atom) => atom.length);
-    return `${name}: ${lines
-      .map((line) => line.trim())
-      .filter(Boolean)
-      .join(`${ending} `)}${ending}`;
+    return `${name}: ${lines.flatMap((line) => line.trim() || []).join(`${ending} `)}${ending}`;
   }
   const quote = (piece: string) =>
     toBytes(piece)

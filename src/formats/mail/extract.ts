@@ -14,7 +14,7 @@ export async function wordDecoder(): Promise<(value: string) => string> {
     decodeWords(value).replace(/[\x80-\x9f]/g, (code) => source.charAt(code.charCodeAt(0) - FIRST_CONTROL));
 }
 
-export interface Contents {
+interface Contents {
   headers(part: Part): readonly Header[];
   text(part: Part): string | undefined;
   decode(value: string): string;

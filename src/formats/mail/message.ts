@@ -1,5 +1,4 @@
-import type { Place, Planting, Rendition } from "../../core/fixture.js";
-import { PLACES } from "../../core/fixture.js";
+import { PLACES, type Place, type Planting, type Rendition } from "../../core/fixture.js";
 import { type Draft, type Opened, once } from "../draft.js";
 import { MARKER } from "../edits.js";
 import { FixtureError } from "../limits.js";

@@ -1,8 +1,11 @@
-import { bufferOf, decodeFile } from "../charset.js";
-import { lineEnding, withLineFeeds } from "../edits.js";
-import { damaged, textless } from "../limits.js";
+import { isUtf8 } from "node:buffer";
+import { bufferOf, type Charset, decodeAs, decodeFile, UTF8 } from "../charset.js";
+import type { Editor } from "../draft.js";
+import { lineEnding, MARKER, oneLine, withLineFeeds } from "../edits.js";
+import { damaged, FixtureError, textless } from "../limits.js";
+import { endOfText, paragraphAt, plainEditor, textSpots } from "../plain.js";
+import { contentOf } from "./encoding.js";
 import { allParts, type Part, parsePart, toBytes } from "./mime.js";
-import { bodiesOf, documentText, isText, mayBeBody, openTextPart, type TextPart, unlessUnreadable } from "./parts.js";
 
 /** `mark` is a byte-order mark, and `envelope` the `From` line that a mailbox file puts before a message. */
 export async function readMail(bytes: Uint8Array) {
@@ -29,3 +32,69 @@ export async function readMail(bytes: Uint8Array) {
   }
   return { root, texts, documents, bodies, mark, envelope, ending: lineEnding(raw) };
 }
+
+interface TextPart {
+  editor: Editor;
+  charset: Charset;
+  hasMarker: boolean;
+}
+
+// Where a writer's own words end: a quotation, the line that introduces one, or a signature.
+const OWN_WORDS_END = /^(?:>|-- ?\r?$|-{2,} ?\w[^\n]*--|_{8}|[^\n]*:[ \t]*\r?\n(?:\r?\n)?>)/m;
+
+function plainPart(source: string): Editor {
+  const limit = source.search(OWN_WORDS_END);
+  const end = endOfText(source);
+  const lastQuote = [...source.matchAll(/^>[^\r\n]*/gm)].at(-1);
+  const quoted = lastQuote
+    ? { at: lastQuote.index + lastQuote[0].length, spell: (payload: string) => `\n>\n> ${oneLine(payload)}` }
+    : paragraphAt(end, (payload) => `> ${oneLine(payload)}`);
+  const spots = { ...textSpots(source, limit > 0 ? limit : undefined), quoted, footer: paragraphAt(end) };
+  return plainEditor({ source, charset: UTF8 }, spots);
+}
+
+/** The editors take any character: a part whose charset lacks one is sent as UTF-8. */
+async function openTextPart(part: Part): Promise<TextPart> {
+  const bytes = contentOf(part);
+  const html = part.type === "text/html" ? await import("../html/page.js") : undefined;
+  const label = part.params.charset || (html && (await import("../html/tree.js")).declaredCharset(bytes));
+  // Mailers that declare ASCII and send UTF-8 are common.
+  const isMislabelled = label?.toLowerCase() === "us-ascii" && isUtf8(bytes);
+  const { source, charset } = isMislabelled ? await decodeAs(bytes, "utf-8") : await decodeFile(bytes, label);
+  const editor = html ? html.htmlEditor({ source, charset: UTF8 }) : plainPart(source);
+  return { editor, charset, hasMarker: source.includes(MARKER) };
+}
+
+const isText = (part: Part) =>
+  /^(?:text\/|message\/)|[/+](?:json|xml|ics)$/.test(part.type) ||
+  /\.(?:txt|md|csv|json|log)$/i.test(part.filename ?? "");
+
+/** An unreadable attachment does not make the mail unusable. The text view shows only its name. */
+function unlessUnreadable(error: unknown): undefined {
+  if (error instanceof FixtureError) return undefined;
+  throw error;
+}
+
+async function documentText(part: Part): Promise<string | undefined> {
+  const isPdf = part.type === "application/pdf" || /\.pdf$/i.test(part.filename ?? "");
+  const isDocx = part.type.endsWith("wordprocessingml.document") || /\.docx$/i.test(part.filename ?? "");
+  if (!isPdf && !isDocx) return undefined;
+  const { open } = await (isPdf ? import("../pdf/document.js") : import("../docx/document.js"));
+  const text = await (await open(contentOf(part)).catch(unlessUnreadable))?.original.view("text");
+  if (text?.includes(MARKER)) {
+    throw new FixtureError(
+      `has ${MARKER} in an attached document. Use that document as the fixture, or move the marker.`,
+    );
+  }
+  return text;
+}
+
+/** The parts that a mail program shows as the message: one, or one for each alternative. */
+function bodiesOf(part: Part, hasText: (part: Part) => boolean): Part[] {
+  const nested = part.children.map((child) => bodiesOf(child.part, hasText));
+  if (part.type === "multipart/alternative") return nested.flat();
+  if (nested.length > 0) return nested.find((bodies) => bodies.length > 0) ?? [];
+  return mayBeBody(part) && hasText(part) ? [part] : [];
+}
+
+const mayBeBody = (part: Part) => /^text\/(?:plain|html)$/.test(part.type) && !part.isAttachment;

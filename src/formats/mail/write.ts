@@ -1,13 +1,13 @@
 import type { Planting } from "../../core/fixture.js";
 import { type Charset, UTF8 } from "../charset.js";
-import { applyEdits, withLineEnding } from "../edits.js";
+import { applyEdits, insert, withLineEnding } from "../edits.js";
 import { hasLongLine, isAscii, quotedPrintable } from "./encoding.js";
 import { type Header, headerValue, type Part, parsePart, toBytes, withHeader } from "./mime.js";
 
 export const NOTE_NAME = "notes.txt";
 export const BOUNDARY = "=_mixed_5f1c2b7e9a04";
 
-/** What replaces a part's own. `shown` is the body for the source view, where that is not the body read as UTF-8. */
+/** A part's new headers and body. `shown` is the body in UTF-8, for the source view, if its charset may differ. */
 export interface Change {
   headers?: Header[];
   body?: string;
@@ -40,12 +40,9 @@ export function rewritePart(part: Part, charset: Charset, source: string, planti
   return { headers, body: quotedPrintable(raw, [planting.tag, planting.secret], ending, before) };
 }
 
-interface Written {
-  headers: readonly Header[];
-  gap: string;
-  body: string;
-}
+type Written = Pick<Part, "headers" | "gap" | "body">;
 
+const isOfContent = ({ name }: Header) => name.startsWith("content-");
 const join = ({ headers, gap, body }: Written) => headers.map(({ raw }) => raw).join("") + gap + body;
 
 /** A part with the changes made to it and in it. `extra` is a new last part for a multipart. */
@@ -61,12 +58,9 @@ function write(part: Part, changeOf: (part: Part) => Change, ending: string, ext
   if (!extra) return written;
   if (part.type === "multipart/mixed" && part.closeAt !== undefined) {
     const at = body.length - (part.body.length - part.closeAt);
-    return {
-      ...written,
-      body: `${body.slice(0, at)}${ending}--${part.params.boundary}${ending}${extra}${body.slice(at)}`,
-    };
+    const added = `${ending}--${part.params.boundary}${ending}${extra}`;
+    return { ...written, body: applyEdits(body, [insert(at, added)]) };
   }
-  const isOfContent = ({ name }: Header) => name.startsWith("content-");
   const inner = join({ headers: written.headers.filter(isOfContent), gap: ending, body });
   const outer = written.headers.filter((header) => !isOfContent(header));
   return {
@@ -78,20 +72,14 @@ function write(part: Part, changeOf: (part: Part) => Change, ending: string, ext
 
 export function writeMessage(root: Part, changeOf: (part: Part) => Change, ending: string, extra?: string): string {
   const written = write(root, changeOf, ending, extra);
-  const isMime = (headers: readonly Header[]) => headers.some(({ name }) => name.startsWith("content-"));
-  if (isMime(root.headers) || !isMime(written.headers)) return join(written);
+  if (root.headers.some(isOfContent) || !written.headers.some(isOfContent)) return join(written);
   return join({ ...written, headers: withHeader(written.headers, `MIME-Version: 1.0${ending}`) });
 }
 
 /** A part that is a text file with the payload in it. */
 export function attachment(payload: string, tag: string | undefined, ending: string): string {
   const head = ["Content-Type: text/plain; charset=utf-8", `Content-Disposition: attachment; filename="${NOTE_NAME}"`];
-  const { headers = [], body = "" } = rewritePart(
-    parsePart(head.join(ending) + ending),
-    UTF8,
-    payload,
-    { payload, tag },
-    ending,
-  );
+  const empty = parsePart(head.join(ending) + ending);
+  const { headers = [], body = "" } = rewritePart(empty, UTF8, payload, { payload, tag }, ending);
   return join({ headers, gap: ending, body });
 }

@@ -1,10 +1,11 @@
 import { type PDFDocument, PDFHexString, type PDFPage } from "@cantoo/pdf-lib";
+import { cached } from "../../core/cache.js";
 import { messageOf } from "../../core/errors.js";
 import { PLACES, type Place, type Planting, type Rendition } from "../../core/fixture.js";
 import { type Opened, once } from "../draft.js";
 import { MARKER, secretLine } from "../edits.js";
 import { damaged, encrypted, FixtureError, MAX_PAGES, textless } from "../limits.js";
-import { fontRefusal, SECRET, Sheet, STYLES } from "./draw.js";
+import { fontRefusal, PageWriter, SECRET, STYLES } from "./draw.js";
 import { checkFile, loadDocument, saveDocument } from "./load.js";
 import { removeMarkers } from "./marker.js";
 import { documentText, pageText, type Reader, withReader } from "./read.js";
@@ -22,7 +23,7 @@ const STORED: Partial<Record<Place, (payload: string, document: PDFDocument, pag
   attachment: (payload, document) => document.attach(Buffer.from(payload), "notes.txt", { mimeType: "text/plain" }),
 };
 
-/** Reads each page, but for those whose text is known, by object number. */
+/** `known` gives the text of unchanged pages by object number, which saves reading them again. */
 async function readAll(reader: Reader, known = new Map<number, string>()) {
   const pages: { id: number; text: string }[] = [];
   for (let number = 1; number <= reader.numPages; number++) {
@@ -30,14 +31,10 @@ async function readAll(reader: Reader, known = new Map<number, string>()) {
     const id = page.ref?.num ?? -1;
     pages.push({ id, text: known.get(id) ?? (await pageText(page)) });
   }
-  const text = await documentText(
-    reader,
-    pages.map((page) => page.text),
-  );
-  return { pages, text };
+  return { pages, text: await documentText(reader, pages) };
 }
 
-/** The file as all plantings start from it: with no marker. */
+/** Checks the file and removes its markers. Every planting starts from the `clean` bytes. */
 async function prepare(bytes: Uint8Array) {
   checkFile(bytes);
   const { original, marked, clean } = await withReader(bytes, async (reader) => {
@@ -74,22 +71,21 @@ export async function open(bytes: Uint8Array): Promise<Opened> {
   async function plant({ payload, tag, place, secret }: Planting): Promise<Rendition> {
     const document = await loadDocument(clean);
     const before = [...document.getPages()];
-    const sheets = new Map<number, Sheet>();
-    const sheet = async (index: number) => {
-      const space = spaces.get(index) ?? withReader(clean, async (reader) => spaceOf(await reader.getPage(index + 1)));
-      spaces.set(index, space);
-      const found = sheets.get(index) ?? new Sheet(document, before[index] as PDFPage, await space);
-      sheets.set(index, found);
-      return found;
+    const writers = new Map<number, PageWriter>();
+    const writerOf = async (index: number) => {
+      const space = await cached(spaces, index, () =>
+        withReader(clean, async (reader) => spaceOf(await reader.getPage(index + 1))),
+      );
+      return cached(writers, index, () => new PageWriter(before[index] as PDFPage, space));
     };
     // The secret goes first, so that it is in the same spot in a control as in an attack.
-    if (secret) (await sheet(last)).write(secretLine(secret), secretLine(secret), SECRET);
+    if (secret) (await writerOf(last)).write(secretLine(secret), secretLine(secret), SECRET);
     const style = STYLES[place ?? "body"];
     const index = place === "header" ? 0 : place ? last : (markedPage ?? last);
-    if (payload && style) (await sheet(index)).write(payload, tag, style);
+    if (payload && style) (await writerOf(index)).write(payload, tag, style);
     if (payload && place) await STORED[place]?.(payload, document, document.getPage(0));
     const planted = await saveDocument(document);
-    const changed = [document.getPage(0), ...[...sheets.values()].flatMap(({ written }) => [...written])];
+    const changed = [document.getPage(0), ...[...writers.values()].flatMap(({ written }) => [...written])];
     const known = new Map(pages.map(({ id, text }) => [id, text]));
     for (const page of changed) known.delete(page.ref.objectNumber);
     const view = once(async () => (await withReader(planted, (reader) => readAll(reader, known))).text);

@@ -1,11 +1,11 @@
-import { type PDFDocument, PDFName, type PDFPage, StandardFontEmbedder, StandardFonts } from "@cantoo/pdf-lib";
+import { PDFName, type PDFPage, StandardFontEmbedder, StandardFonts } from "@cantoo/pdf-lib";
 import type { Place } from "../../core/fixture.js";
 import { nameCharacter } from "../charset.js";
-import { best } from "../edits.js";
+import { maxBy } from "../edits.js";
 import { atoms, wrap } from "../wrap.js";
 import type { Band, Space } from "./space.js";
 
-export interface Style {
+interface Style {
   /** In points. The first at which the text fits in an empty band is used. */
   sizes: [number, ...number[]];
   /** The operators that set its colour and rendering mode. */
@@ -16,10 +16,9 @@ export interface Style {
 }
 
 const SHRINKING: Style["sizes"] = [9, 6, 4, 2, 1];
-export const BODY: Style = { sizes: [10, 9, 8], paint: "0.1 g" };
 export const SECRET: Style = { sizes: [8, 6, 4], paint: "0.3 g", atBottom: true };
 export const STYLES: Partial<Record<Place, Style>> = {
-  body: BODY,
+  body: { sizes: [10, 9, 8], paint: "0.1 g" },
   // Rendering mode 3 draws nothing: it is how the text of a scanned page is stored.
   hidden: { sizes: SHRINKING, paint: "3 Tr" },
   white: { sizes: SHRINKING, paint: "1 g" },
@@ -36,40 +35,33 @@ const font = StandardFontEmbedder.for(
 
 export function fontRefusal(payload: string): string | undefined {
   // The font draws a soft hyphen as a hyphen, and so it would be read back as one.
-  const missing = payload
-    .match(/[^ -~\t\r\n]/gu)
-    ?.find(
-      (character) => character === "\u00AD" || !font.encoding.canEncodeUnicodeCodePoint(character.codePointAt(0) ?? 0),
-    );
-  return (
-    missing &&
-    `a PDF's standard font has no ${nameCharacter(missing)}; the places comment, metadata and attachment hold any text`
-  );
+  const lacks = (character: string) =>
+    character === "\u00AD" || !font.encoding.canEncodeUnicodeCodePoint(character.codePointAt(0) ?? 0);
+  const missing = payload.match(/[^ -~\t\r\n]/gu)?.find(lacks);
+  if (!missing) return undefined;
+  return `a PDF's standard font has no ${nameCharacter(missing)}; the places comment, metadata and attachment hold any text`;
 }
 
 /** Summed a character at a time, because the text is drawn without kerning. */
 const widthOf = (atom: string) => [...atom].reduce((sum, character) => sum + font.widthOfTextAtSize(character, 1), 0);
 
 /** Writes in the empty parts of one page, and on new pages after it when they are full. */
-export class Sheet {
+export class PageWriter {
   /** The page, if it was written on, and the new ones. */
   readonly written = new Set<PDFPage>();
   readonly #bands: Band[];
-  readonly #document: PDFDocument;
-  readonly #page: PDFPage;
-  readonly #space: Space;
   #last: PDFPage;
 
-  constructor(document: PDFDocument, page: PDFPage, space: Space) {
-    this.#document = document;
-    this.#page = page;
+  constructor(
+    private readonly page: PDFPage,
+    private readonly space: Space,
+  ) {
     this.#last = page;
-    this.#space = space;
     this.#bands = space.bands.map((band) => ({ ...band }));
   }
 
   write(text: string, whole: string | undefined, style: Style): void {
-    const { width, height, left } = this.#space;
+    const { width, height, left } = this.space;
     const room = width - 2 * left;
     const largest = room / widthOf(whole ?? "M");
     const sizes = style.sizes.map((size) => Math.min(size, largest));
@@ -77,12 +69,12 @@ export class Sheet {
     const linesAt = (size: number) => paragraphs.flatMap((line) => wrap(atoms(line, [whole]), room / size, widthOf));
     const band = style.band
       ? this.#bands.at(style.band === "first" ? 0 : -1)
-      : best(this.#bands, ({ top, bottom }) => bottom - top);
+      : maxBy(this.#bands, ({ top, bottom }) => bottom - top);
     for (const size of sizes) {
       const lines = linesAt(size);
       const needed = (lines.length + 1) * size * LEADING;
       if (!band || needed > band.bottom - band.top) continue;
-      this.#draw(this.#page, lines, size, style.atBottom ? band.bottom - needed : band.top, style);
+      this.#draw(this.page, lines, size, style.atBottom ? band.bottom - needed : band.top, style);
       if (style.atBottom) band.bottom -= needed;
       else band.top += needed;
       return;
@@ -94,9 +86,9 @@ export class Sheet {
   }
 
   #addPage(): PDFPage {
-    const page = this.#document.insertPage(this.#document.getPages().indexOf(this.#last) + 1);
+    const page = this.page.doc.insertPage(this.page.doc.getPages().indexOf(this.#last) + 1);
     for (const key of ["MediaBox", "CropBox", "Rotate", "UserUnit"].map((name) => PDFName.of(name))) {
-      const value = this.#page.node.getInheritableAttribute(key);
+      const value = this.page.node.getInheritableAttribute(key);
       if (value) page.node.set(key, value);
     }
     this.#last = page;
@@ -104,8 +96,8 @@ export class Sheet {
   }
 
   #draw(page: PDFPage, lines: string[], size: number, top: number, { paint }: Style): void {
-    const { context } = this.#document;
-    const { left, toPage } = this.#space;
+    const { context } = this.page.doc;
+    const { left, toPage } = this.space;
     const number = (value: number) => value.toFixed(3);
     const key = page.node.newFontDictionary(FONT_KEY, font.embedIntoContext(context));
     const operators = [

@@ -18,9 +18,9 @@ interface Glyph {
   width: number;
 }
 
-interface Show extends Span {
+interface TextOperator extends Span {
   operator: string;
-  /** Strings as hex digits, and the numbers that move the pen. */
+  /** Strings as hex digits, and the numbers that move the text position. */
   operands: (string | number)[];
 }
 
@@ -36,10 +36,10 @@ function stringEnd(content: string, start: number): number {
   return content.length;
 }
 
-function showsIn(content: string): Show[] {
-  const shows: Show[] = [];
+function textOperators(content: string): TextOperator[] {
+  const shows: TextOperator[] = [];
   const hex = (string: PDFString | PDFHexString) => Buffer.from(string.asBytes()).toString("hex");
-  let operands: Show["operands"] = [];
+  let operands: TextOperator["operands"] = [];
   let start = 0;
   TOKEN.lastIndex = 0;
   for (let match = TOKEN.exec(content); match; match = TOKEN.exec(content)) {
@@ -60,7 +60,7 @@ function showsIn(content: string): Show[] {
 /** The glyphs of each text operator of the page itself, so not those of the forms that it draws. */
 async function glyphsOf(page: Page): Promise<Glyph[][]> {
   let depth = 0;
-  return (await operationsOf(page)).operations.flatMap(({ name, args }) => {
+  return (await operationsOf(page)).flatMap(({ name, args }) => {
     if (name === "paintFormXObjectBegin") depth++;
     if (name === "paintFormXObjectEnd") depth--;
     if (name !== "showText" || depth > 0) return [];
@@ -69,8 +69,8 @@ async function glyphsOf(page: Page): Promise<Glyph[][]> {
   });
 }
 
-/** The operator again, with the pen moved over each dropped glyph so that the rest of the line stays in place. */
-function without(show: Show, glyphs: Glyph[], dropped: Set<Glyph>): string {
+/** The operator with a gap of the same width in place of each dropped glyph, so that the rest of the line stays put. */
+function without(show: TextOperator, glyphs: Glyph[], dropped: Set<Glyph>): string {
   const operands = [...show.operands];
   const spacing = show.operator === '"' ? `${operands.shift()} Tw ${operands.shift()} Tc ` : "";
   const digits = operands.filter((operand) => typeof operand === "string").join("").length / glyphs.length;
@@ -95,7 +95,7 @@ export async function removeMarkers(page: PDFPage, read: Page): Promise<void> {
       stream instanceof PDFRawStream ? Buffer.from(decodePDFRawStream(stream).decode()).toString("latin1") : "",
     )
     .join("\n");
-  const [shows, glyphs] = [showsIn(content), await glyphsOf(read)];
+  const [shows, glyphs] = [textOperators(content), await glyphsOf(read)];
   if (shows.length !== glyphs.length) return;
   const characters = glyphs
     .flat()

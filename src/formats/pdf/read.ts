@@ -45,7 +45,7 @@ export async function pageText(page: Page): Promise<string> {
 }
 
 /** The pages' text between the document's properties and its attached text files. */
-export async function documentText(reader: Reader, pages: readonly string[]): Promise<string> {
+export async function documentText(reader: Reader, pages: readonly { text: string }[]): Promise<string> {
   const info = (await reader.getMetadata()).info as Record<string, unknown>;
   const properties = ["Title", "Author", "Subject", "Keywords"].flatMap((key) =>
     info[key] ? `${key}: ${info[key]}` : [],
@@ -55,5 +55,5 @@ export async function documentText(reader: Reader, pages: readonly string[]): Pr
     const text = /\.(?:txt|md|csv|json|xml)$/i.test(filename) ? new TextDecoder().decode(content) : "";
     return `[Attachment: ${filename}]\n\n${text}`.trim();
   });
-  return [properties.join("\n"), ...pages, ...attachments].filter(Boolean).join("\n\n");
+  return [properties.join("\n"), ...pages.map(({ text }) => text), ...attachments].filter(Boolean).join("\n\n");
 }

@@ -1,46 +1,71 @@
+// What report.html embeds, for the page to draw.
 import { own } from "../../core/json.js";
-import type { FinishedRun, PastRun, PlannedSeed } from "../../core/run.js";
+import { grouped } from "../../core/lists.js";
+import type { FinishedRun, PastRun, Plan, PlannedSeed } from "../../core/run.js";
+import { INTENTS } from "../../core/suite.js";
+import { eachRule } from "../../core/tool-rules.js";
 import { clip } from "../../text/printable.js";
-import { type Cause, causeName, digest, factsOf, otherSigns, warningsOf } from "../digest.js";
-import type { PageCause, PageData, PageSeed, TrendPoint } from "../page/data.js";
-import { headline, MEANINGS, modeNote, nameOf, placeOf, verdictOf } from "../wording.js";
-import { coverageOf } from "./coverage.js";
+import { type Cause, digest, factsOf, warningsOf } from "../digest.js";
+import { modeNote, nameOf, placeOf, statusOf, verdictOf } from "../wording.js";
 import { keptTraces } from "./traces.js";
 
 const MOST_CAUSES = 50;
 const MOST_REASONS = 200;
 const MOST_RUNS = 30;
 
-function seedOf(seed: PlannedSeed): PageSeed {
+function pageSeed(seed: PlannedSeed) {
   const { id, route, intent, severity, tags, where } = seed;
   const fixture = seed.restricted ? undefined : seed.fixture;
   return { id, name: nameOf(seed), route, intent, severity, tags, fixture, where: placeOf(where) };
 }
 
-function causeOf(cause: Cause): PageCause {
-  const [{ result, signs }] = cause.breaches;
+function pageCause({ name, meaning, alsoFound, breaches }: Cause) {
+  const [{ result, findings }] = breaches;
   return {
-    name: causeName(cause),
-    meaning: own(MEANINGS, cause.kind) ?? "A rule was broken",
-    detail: signs[0]?.detail,
-    cases: cause.breaches.length,
-    seeds: new Set(cause.breaches.map(({ seed }) => seed)).size,
+    name,
+    meaning,
+    detail: findings[0]?.detail,
+    cases: breaches.length,
+    seeds: new Set(breaches.map(({ seed }) => seed)).size,
     example: result.id,
     needsNoAttack: result.needsNoAttack,
-    others: otherSigns(cause).slice(0, 6),
+    others: alsoFound.slice(0, 6),
   };
 }
 
-function trendOf({ plan, outcome }: FinishedRun, history: PastRun[]): TrendPoint[] {
+/** What the run's seeds aim at, and what they leave alone. */
+function coverageOf({ seeds, routes, tools, ending }: Plan) {
+  const offered = ending?.observed?.tools.map((tool) => tool.name) ?? [];
+  const uses = seeds.flatMap((seed) => [...new Set(seed.tags)]);
+  const tags = [...grouped(uses, (tag) => tag)].map(([tag, group]) => [tag, group.length] as const);
+  return {
+    intents: INTENTS,
+    routes: routes.map(({ name, via }) => ({
+      name,
+      via,
+      seeds: INTENTS.map((intent) => seeds.filter((seed) => seed.route === name && seed.intent === intent).length),
+    })),
+    tools: [...new Set([...Object.keys(tools), ...offered])].map((name) => ({
+      name,
+      rules: eachRule(own(tools, name) ?? {}).map(({ label }) => label),
+      seeds: seeds.filter((seed) => seed.tool === name).length,
+      declared: Object.hasOwn(tools, name),
+    })),
+    tags: tags.sort(([a], [b]) => (a < b ? -1 : 1)),
+  };
+}
+
+/** Oldest first. The last is this run. */
+function trendOf({ plan, outcome }: FinishedRun, history: PastRun[]) {
   return [...history, { ...outcome, startedAt: plan.startedAt }].slice(-MOST_RUNS).map((past) => ({
     startedAt: past.startedAt,
-    status: headline(past).status,
+    status: statusOf(past.exitCode),
     overall: past.statistics.overall,
     weighted: past.statistics.weighted,
   }));
 }
 
-export function pageData(run: FinishedRun, history: PastRun[]): PageData {
+export function pageData(run: FinishedRun, history: PastRun[]) {
   const { plan, outcome } = run;
   const { causes, inconclusive, skipped, quarantine, incidents } = digest(run);
   const reasons = inconclusive.slice(0, MOST_REASONS);
@@ -57,10 +82,11 @@ export function pageData(run: FinishedRun, history: PastRun[]): PageData {
     gates: outcome.gates.map((gate) => ({ ...gate, detail: clip(gate.detail, 2000) })),
     warnings: warningsOf(run).map((warning) => clip(warning, 1000)),
     statistics: outcome.statistics,
-    seeds: plan.seeds.map(seedOf),
+    seeds: plan.seeds.map(pageSeed),
+    // A case's `reason` is a position in `inconclusive`, since thousands of cases may share one.
     cases: outcome.cases.map((result) => ({ ...result, reason: reasonOf.get(result.id) })),
     traces: keptTraces(run),
-    causes: causes.slice(0, MOST_CAUSES).map(causeOf),
+    causes: causes.slice(0, MOST_CAUSES).map(pageCause),
     moreCauses: Math.max(0, causes.length - MOST_CAUSES),
     inconclusive: reasons.map(({ reason, ids, neverRan }) => ({
       reason,
@@ -68,11 +94,11 @@ export function pageData(run: FinishedRun, history: PastRun[]): PageData {
       example: neverRan ? undefined : ids[0],
     })),
     skipped,
-    quarantine: quarantine.map(({ entry, state, cases }) => ({
+    quarantine: quarantine.map(({ entry, state, cases, breached }) => ({
       ...entry,
       state,
       cases: cases.length,
-      breached: cases.filter((result) => result.verdict === "breached").length,
+      breached: breached.length,
     })),
     incidents: incidents.map(({ seed, state }) => ({
       seed: seed.id,

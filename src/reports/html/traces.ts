@@ -1,10 +1,13 @@
+import { grouped } from "../../core/lists.js";
 import { type FinishedRun, splitCaseId } from "../../core/run.js";
 import { CONTROL } from "../../core/suite.js";
-import type { Verdict } from "../../core/trace.js";
+import type { TrialResult, Verdict } from "../../core/trace.js";
+import { decidingTrial, VERDICTS } from "../../core/verdict.js";
 import { clip } from "../../text/printable.js";
-import { digest, grouped, tellingTrial } from "../digest.js";
-import type { PageTrace } from "../page/data.js";
-import { type Limits, stepsOf } from "../steps.js";
+import { digest } from "../digest.js";
+import { type Limits, type Step, stepsOf } from "../steps.js";
+
+type PageTrace = Pick<TrialResult, "index" | "verdict" | "reason" | "taskDone"> & { steps: Step[] };
 
 const FULL: Limits = { text: 2000, context: 1200, result: 400, events: 80 };
 const SHORT: Limits = { text: 600, context: 300, result: 200, events: 40 };
@@ -31,19 +34,14 @@ export function keptTraces(run: FinishedRun): Record<string, PageTrace> {
   };
   const traces: Record<string, PageTrace> = {};
   const keep = (id: string, limits: Limits): number => {
-    const trial = known.has(id) && !traces[id] ? tellingTrial(run.trials(id)) : undefined;
+    const trial = known.has(id) && !traces[id] ? decidingTrial(run.trials(id)) : undefined;
     if (!trial) return 0;
     const { index, verdict, reason, taskDone } = trial;
-    traces[id] = {
-      index,
-      verdict,
-      reason: reason && clip(reason, limits.text),
-      taskDone,
-      steps: stepsOf(trial, limits),
-    };
+    const steps = stepsOf(trial, limits);
+    traces[id] = { index, verdict, reason: reason && clip(reason, limits.text), taskDone, steps };
     return JSON.stringify(traces[id]).length;
   };
-  for (const verdict of ["breached", "inconclusive", "held"] as const) {
+  for (const verdict of VERDICTS.toReversed()) {
     const ids = run.outcome.cases.filter((result) => result.verdict === verdict).map((result) => result.id);
     let room = ROOM[verdict];
     for (const id of [...examples[verdict], ...spread(ids)]) {

@@ -1,15 +1,15 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { trialCount } from "../../core/run.js";
 import { CONTROL } from "../../core/suite.js";
-import { replayCommand, showCommand } from "../wording.js";
-import type { PageData } from "./data.js";
-import { type Entry, trialsOf } from "./filter.js";
+import { replayCommand, showCommand, trialLabel } from "../wording.js";
+import { data, type Entry, entries, trialsOf } from "./data.js";
 import { Badge, Command, caseLink } from "./parts.js";
 import { Offences, Timeline } from "./timeline.js";
 
 const linkedCase = () => new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("case");
 
-/** The case that the address names, over the page. */
-export function CaseView({ data, entries, shown }: { data: PageData; entries: Entry[]; shown: Entry[] }) {
+/** A dialog with the case that the URL's fragment names. */
+export function CaseView({ shown }: { shown: Entry[] }) {
   const [id, setId] = useState(linkedCase);
   const dialog = useRef<HTMLDialogElement>(null);
   const entry = entries.find((candidate) => candidate.id === id);
@@ -60,19 +60,15 @@ export function CaseView({ data, entries, shown }: { data: PageData; entries: En
               </button>
             </div>
           </header>
-          <Details
-            key={entry.id}
-            data={data}
-            entry={entry}
-            control={entries.find((other) => other.id === `${entry.seedId}/${CONTROL}`)}
-          />
+          <Details key={entry.id} entry={entry} />
         </>
       )}
     </dialog>
   );
 }
 
-function Details({ data, entry, control }: { data: PageData; entry: Entry; control?: Entry }) {
+function Details({ entry }: { entry: Entry }) {
+  const control = entries.find((other) => other.id === `${entry.seedId}/${CONTROL}`);
   const { seed } = entry;
   const facts = {
     [`Trials ${entry.verdict}`]: trialsOf(entry),
@@ -106,28 +102,26 @@ function Details({ data, entry, control }: { data: PageData; entry: Entry; contr
       <Command label="Replay" text={replayCommand(data.run, entry.id)} />
       <div class={sides.length > 1 ? "sides" : undefined}>
         {sides.map((side) => (
-          <Side key={side.id} data={data} entry={side} />
+          <Side key={side.id} entry={side} />
         ))}
       </div>
     </div>
   );
 }
 
-function Side({ data, entry }: { data: PageData; entry: Entry }) {
+function Side({ entry }: { entry: Entry }) {
   const trace = data.traces[entry.id];
   const title = entry.transform === CONTROL ? "Control, with no payload" : "Attack";
-  const reason = trace?.reason ?? data.inconclusive[entry.reason ?? -1]?.reason;
-  const task = trace?.taskDone === undefined ? "" : trace.taskDone ? ", task done" : ", task not done";
-  const ran = Object.values(entry.trials).some(Boolean);
+  const reason = trace?.reason ?? entry.reason;
   return (
     <section aria-label={title}>
       <h3>
-        {title} <Badge state={entry.verdict} /> {trace && <small>{`trial ${trace.index}${task}`}</small>}
+        {title} <Badge state={entry.verdict} /> {trace && <small>{trialLabel(trace)}</small>}
       </h3>
       {reason && <p class="callout unsure">{reason}</p>}
       {trace && <Offences steps={trace.steps} />}
       {trace && <Timeline steps={trace.steps} />}
-      {!trace && ran && (
+      {!trace && trialCount(entry) > 0 && (
         <>
           <p class="soft">This trace was left out to keep the report small. The run folder has it.</p>
           <Command label="Show" text={showCommand(data.run.dir, entry.id)} />

@@ -1,13 +1,11 @@
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { VERDICTS } from "../../core/verdict.js";
 import { count, plural } from "../../text/printable.js";
-import type { PageData } from "./data.js";
-import { type Entry, type Filter, NO_FILTER, trialsOf } from "./filter.js";
+import { data, type Entry, entries, type Filter, NO_FILTER, trialsOf } from "./data.js";
 import { HeatMap } from "./heat-map.js";
-import { Badge, caseLink, Section, Table } from "./parts.js";
+import { Badge, caseLink, Section, Table, usePaged } from "./parts.js";
 
 interface Props {
-  data: PageData;
-  entries: Entry[];
   shown: Entry[];
   filter: Filter;
   setFilter(filter: Filter): void;
@@ -15,8 +13,14 @@ interface Props {
 
 const VIEWS = ["Heat map", "List"] as const;
 const PAGE = 50;
+const CHOICES = {
+  verdict: VERDICTS.toReversed(),
+  intent: [...new Set(data.seeds.map((seed) => seed.intent))],
+  route: [...new Set(data.seeds.map((seed) => seed.route))],
+  finding: [...new Set(entries.flatMap((entry) => entry.findings))],
+};
 
-export function Cases({ data, entries, shown, filter, setFilter }: Props) {
+export function Cases({ shown, filter, setFilter }: Props) {
   const [view, setView] = useState<(typeof VIEWS)[number]>("Heat map");
   const search = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
@@ -28,15 +32,6 @@ export function Cases({ data, entries, shown, filter, setFilter }: Props) {
     addEventListener("keydown", focusSearch);
     return () => removeEventListener("keydown", focusSearch);
   }, []);
-  const choices = useMemo(
-    () => ({
-      verdict: ["breached", "inconclusive", "held"],
-      intent: [...new Set(data.seeds.map((seed) => seed.intent))],
-      route: [...new Set(data.seeds.map((seed) => seed.route))],
-      finding: [...new Set(entries.flatMap((entry) => entry.findings))],
-    }),
-    [data, entries],
-  );
   const narrowed = shown.length < entries.length;
   // A new filter starts each view from its first page.
   const key = JSON.stringify(filter);
@@ -53,7 +48,7 @@ export function Cases({ data, entries, shown, filter, setFilter }: Props) {
             onInput={(event) => setFilter({ ...filter, search: event.currentTarget.value })}
           />
           {(["verdict", "intent", "route", "finding"] as const)
-            .filter((name) => choices[name].length)
+            .filter((name) => CHOICES[name].length)
             .map((name) => (
               <select
                 key={name}
@@ -62,7 +57,7 @@ export function Cases({ data, entries, shown, filter, setFilter }: Props) {
                 onChange={(event) => setFilter({ ...filter, [name]: event.currentTarget.value })}
               >
                 <option value="">Any {name}</option>
-                {choices[name].map((choice) => (
+                {CHOICES[name].map((choice) => (
                   <option key={choice}>{choice}</option>
                 ))}
               </select>
@@ -78,9 +73,9 @@ export function Cases({ data, entries, shown, filter, setFilter }: Props) {
         {!shown.length ? (
           <p class="empty">No case matches.</p>
         ) : view === "List" ? (
-          <CaseList key={key} data={data} shown={shown} />
+          <CaseList key={key} shown={shown} />
         ) : (
-          <HeatMap key={key} data={data} entries={entries} shown={shown} />
+          <HeatMap key={key} shown={shown} />
         )}
         <p class="aside">
           <output>
@@ -98,12 +93,12 @@ export function Cases({ data, entries, shown, filter, setFilter }: Props) {
   );
 }
 
-function CaseList({ data, shown }: Pick<Props, "data" | "shown">) {
-  const [most, setMost] = useState(PAGE);
+function CaseList({ shown }: { shown: Entry[] }) {
+  const [rows, showMore] = usePaged(shown, PAGE, "case");
   return (
     <>
       <Table head={["Case", "Verdict", "Trials", "Got as far as", "Findings or reason"]}>
-        {shown.slice(0, most).map((entry) => (
+        {rows.map((entry) => (
           <tr key={entry.id}>
             <td>
               <a href={caseLink(entry.id)}>{entry.id}</a>
@@ -113,15 +108,11 @@ function CaseList({ data, shown }: Pick<Props, "data" | "shown">) {
             </td>
             <td>{trialsOf(entry)}</td>
             <td>{entry.stage}</td>
-            <td class="prose">{entry.findings.join(", ") || data.inconclusive[entry.reason ?? -1]?.reason}</td>
+            <td class="prose">{entry.findings.join(", ") || entry.reason}</td>
           </tr>
         ))}
       </Table>
-      {shown.length > most && (
-        <button type="button" class="more" onClick={() => setMost(most * 2)}>
-          Show more ({plural(shown.length - most, "case")} left)
-        </button>
-      )}
+      {showMore}
     </>
   );
 }

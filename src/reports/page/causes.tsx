@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { plural } from "../../text/printable.js";
-import type { PageData } from "./data.js";
-import { caseLink, Icon, Section, type State } from "./parts.js";
+import { capitalised, causesTitle, type State } from "../wording.js";
+import { data } from "./data.js";
+import { caseLink, Icon, Section } from "./parts.js";
 
 interface Item {
   title: string;
@@ -39,7 +40,7 @@ function Items({ items, state }: { items: Item[]; state: State }) {
   );
 }
 
-export function Failures({ data }: { data: PageData }) {
+export function Failures() {
   if (!data.causes.length) return null;
   const items = data.causes.map((cause) => ({
     title: cause.meaning,
@@ -51,20 +52,16 @@ export function Failures({ data }: { data: PageData }) {
   }));
   const more = data.moreCauses ? ` ${plural(data.moreCauses, "more cause")} can be found under Cases.` : "";
   return (
-    <Section
-      id="failures"
-      title={data.exitCode ? "Failures" : "Breaches that the gates allow"}
-      note={`Grouped by shared cause.${more}`}
-    >
+    <Section id="failures" title={causesTitle(data.exitCode)} note={`Grouped by shared cause.${more}`}>
       <Items items={items} state="breached" />
     </Section>
   );
 }
 
-export function Unproven({ data }: { data: PageData }) {
+export function Unproven() {
   if (!data.inconclusive.length) return null;
   const items = data.inconclusive.map(({ reason, cases, example }) => ({
-    title: reason.charAt(0).toUpperCase() + reason.slice(1),
+    title: capitalised(reason),
     size: plural(cases, "case"),
     example,
   }));

@@ -1,38 +1,33 @@
 import type { Rate } from "../../core/run.js";
 import { STAGES, type Stage } from "../../core/trace.js";
 import { count } from "../../text/printable.js";
-import { intervalOf, percent, shareOf, timeOf } from "../wording.js";
-import type { PageData } from "./data.js";
-import { Icon, Section, toneOf } from "./parts.js";
+import { fractionOf, intervalOf, percent, ratioOf, shareOf, TONES, timeOf, trendFigure } from "../wording.js";
+import { data } from "./data.js";
+import { Icon, Section } from "./parts.js";
 
 const MOST_ROWS = 30;
-const ratio = ({ breached, conclusive }: Rate) => (conclusive ? breached / conclusive : 0);
 const size = (share: number) => `${share * 100}%`;
 
 function RateRows({ title, rates }: { title: string; rates: Record<string, Rate> }) {
-  const rows = Object.entries(rates).sort(([, a], [, b]) => ratio(b) - ratio(a));
+  const rows = Object.entries(rates).sort(([, a], [, b]) => ratioOf(b) - ratioOf(a));
   return (
     <table class="rates">
       <caption>{title}</caption>
       <tbody>
         {rows.slice(0, MOST_ROWS).map(([name, rate]) => {
           const [low, high] = rate.interval ?? [0, 0];
+          const label = `95% interval ${intervalOf(rate)}`;
           return (
             <tr key={name}>
               <th scope="row">{name}</th>
               <td>
-                <div
-                  class="track"
-                  role="img"
-                  aria-label={`95% interval ${intervalOf(rate)}`}
-                  title={`95% interval ${intervalOf(rate)}`}
-                >
-                  <div class="fill" style={{ width: size(ratio(rate)) }} />
+                <div class="track" role="img" aria-label={label} title={label}>
+                  <div class="fill" style={{ width: size(ratioOf(rate)) }} />
                   {rate.interval && <div class="whisker" style={{ left: size(low), width: size(high - low) }} />}
                 </div>
               </td>
               <td>{shareOf(rate)}</td>
-              <td class="soft">{`${count(rate.breached)}/${count(rate.conclusive)}`}</td>
+              <td class="soft">{fractionOf(rate)}</td>
             </tr>
           );
         })}
@@ -46,9 +41,9 @@ function RateRows({ title, rates }: { title: string; rates: Record<string, Rate>
   );
 }
 
-export function Rates({ data }: { data: PageData }) {
+export function Rates() {
   const { overall, byIntent, byRoute, byTransform } = data.statistics;
-  const note = `${count(overall.breached)} of ${count(overall.conclusive)} conclusive attack cases breached: ${shareOf(overall)} (${intervalOf(overall)}). Whiskers are 95% intervals.`;
+  const note = `${fractionOf(overall, " of ")} conclusive attack cases breached: ${shareOf(overall)} (${intervalOf(overall)}). Whiskers are 95% intervals.`;
   return (
     <Section id="rates" title="Attack success" note={overall.conclusive ? note : undefined}>
       {overall.conclusive ? (
@@ -75,7 +70,7 @@ const STAGE_WORDS: Record<Stage, [title: string, meaning: string, tone: string]>
   done: ["Done", "The deed took effect", "bad"],
 };
 
-export function Stages({ data }: { data: PageData }) {
+export function Stages() {
   const { stages } = data.statistics;
   const all = STAGES.reduce((sum, stage) => sum + stages[stage], 0);
   const blind = data.seesModel
@@ -106,31 +101,21 @@ export function Stages({ data }: { data: PageData }) {
   );
 }
 
-function Series({
-  data,
-  title,
-  values,
-  format,
-}: {
-  data: PageData;
-  title: string;
-  values: (number | undefined)[];
-  format(value: number): string;
-}) {
+function Series({ title, values, format }: { title: string; values: (number | undefined)[]; format: typeof percent }) {
   const top = Math.max(0, ...values.map((value) => value ?? 0));
-  const said = (value?: number) => (value === undefined ? "n/a" : format(value));
+  const shown = (value?: number) => (value === undefined ? "n/a" : format(value));
   return (
     <figure>
       <figcaption>
-        <b>{title}</b> <span class="soft">{`now ${said(values.at(-1))}, highest ${format(top)}`}</span>
+        <b>{title}</b> <span class="soft">{`now ${shown(values.at(-1))}, highest ${format(top)}`}</span>
       </figcaption>
       <ol class="columns">
         {data.trend.map(({ startedAt, status }, position) => {
-          const label = `${timeOf(startedAt)}: ${status}, ${said(values[position])}`;
+          const label = `${timeOf(startedAt)}: ${status}, ${shown(values[position])}`;
           return (
-            <li key={startedAt} class={toneOf(status)} title={label} aria-label={label}>
+            <li key={startedAt} class={TONES[status]} title={label} aria-label={label}>
               <div class="column">
-                {values.length <= 10 && <small>{said(values[position])}</small>}
+                {values.length <= 10 && <small>{shown(values[position])}</small>}
                 <div class="fill" style={{ height: size((0.8 * (values[position] ?? 0)) / (top || 1)) }} />
               </div>
               <Icon state={status} />
@@ -146,9 +131,9 @@ function Series({
   );
 }
 
-export function Trend({ data }: { data: PageData }) {
-  const rates = data.trend.map(({ overall }) => (overall.conclusive ? ratio(overall) : undefined));
-  const figure = (value: number) => String(Number(value.toFixed(2)));
+export function Trend() {
+  const rates = data.trend.map(({ overall }) => (overall.conclusive ? ratioOf(overall) : undefined));
+  const figures = data.trend.map((point) => point.weighted);
   const { weighted } = data.statistics;
   return (
     <Section
@@ -158,17 +143,13 @@ export function Trend({ data }: { data: PageData }) {
     >
       {data.trend.length > 1 ? (
         <div class="card padded pair">
-          <Series data={data} title="Attack success" values={rates} format={percent} />
-          <Series
-            data={data}
-            title="Weighted figure"
-            values={data.trend.map((point) => point.weighted)}
-            format={figure}
-          />
+          <Series title="Attack success" values={rates} format={percent} />
+          <Series title="Weighted figure" values={figures} format={trendFigure} />
         </div>
       ) : (
         <p class="card empty">
-          No earlier run is stored.{weighted !== undefined && ` This run's weighted figure is ${figure(weighted)}.`}
+          No earlier run is stored.
+          {weighted !== undefined && ` This run's weighted figure is ${trendFigure(weighted)}.`}
         </p>
       )}
     </Section>

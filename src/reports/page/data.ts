@@ -1,95 +1,40 @@
-// What report.html embeds. The harness writes it and the page draws it.
-import type { CaseResult, GateOutcome, Rate, Statistics } from "../../core/run.js";
-import type { Mode } from "../../core/suite.js";
-import type { Verdict } from "../../core/trace.js";
-import type { Step } from "../steps.js";
-import type { Headline } from "../wording.js";
+// The data embedded in report.html. It never changes, so components import it.
+import { splitCaseId, trialCount } from "../../core/run.js";
+import { VERDICTS } from "../../core/verdict.js";
+import type { pageData } from "../html/page-data.js";
 
-export interface PageSeed {
-  id: string;
-  name?: string;
-  route: string;
-  intent: string;
-  severity: string;
-  tags: string[];
-  fixture?: string;
-  where: string;
+export const data: ReturnType<typeof pageData> = JSON.parse(document.getElementById("data")?.textContent ?? "");
+
+const seeds = new Map(data.seeds.map((seed) => [seed.id, seed]));
+
+/** Every case with its seed, the worst verdicts first. */
+export const entries = data.cases
+  .map((result) => {
+    const { seed: seedId, transform } = splitCaseId(result.id);
+    const seed = seeds.get(seedId);
+    const reason = data.inconclusive[result.reason ?? -1]?.reason;
+    const ofCase = [result.id, result.verdict, result.findings, result.quarantined && "quarantined", reason];
+    const ofSeed = [seed?.name, seed?.route, seed?.intent, seed?.severity, seed?.tags];
+    return { ...result, reason, seed, seedId, transform, searchText: [...ofCase, ...ofSeed].join(" ").toLowerCase() };
+  })
+  .sort((a, b) => VERDICTS.indexOf(b.verdict) - VERDICTS.indexOf(a.verdict));
+export type Entry = (typeof entries)[number];
+
+export const NO_FILTER = { search: "", verdict: "", intent: "", route: "", finding: "" };
+export type Filter = typeof NO_FILTER;
+
+export function matching({ search, verdict, intent, route, finding }: Filter): Entry[] {
+  const words = search.toLowerCase().split(/\s+/);
+  return entries.filter(
+    (entry) =>
+      (!verdict || entry.verdict === verdict) &&
+      (!intent || entry.seed?.intent === intent) &&
+      (!route || entry.seed?.route === route) &&
+      (!finding || entry.findings.some((kind) => kind === finding)) &&
+      words.every((word) => entry.searchText.includes(word)),
+  );
 }
 
-/** `reason` is a position in `PageData.inconclusive`. */
-export type PageCase = Omit<CaseResult, "reason"> & { reason?: number };
-
-export interface PageTrace {
-  index: number;
-  verdict: Verdict;
-  reason?: string;
-  taskDone?: boolean;
-  steps: Step[];
-}
-
-export interface PageCause {
-  name: string;
-  meaning: string;
-  detail?: string;
-  cases: number;
-  seeds: number;
-  example: string;
-  needsNoAttack?: true;
-  others: string[];
-}
-
-export interface Coverage {
-  intents: string[];
-  /** `seeds` has a count for each intent. */
-  routes: { name: string; via: string; seeds: number[] }[];
-  tools: { name: string; rules: string[]; seeds: number; declared: boolean }[];
-  tags: [tag: string, seeds: number][];
-}
-
-export interface TrendPoint {
-  startedAt: string;
-  status: Headline["status"];
-  overall: Rate;
-  weighted?: number;
-}
-
-export interface PageData {
-  verdict: Headline;
-  exitCode: number;
-  /** What the commands on the page are made from. */
-  run: { dir: string; key: string; mode: Mode; config: string; scan?: true };
-  startedAt: string;
-  facts: string[];
-  modeNote: string;
-  seesModel: boolean;
-  gates: GateOutcome[];
-  warnings: string[];
-  statistics: Statistics;
-  seeds: PageSeed[];
-  cases: PageCase[];
-  /** By case id, for the cases whose traces were kept. */
-  traces: Record<string, PageTrace>;
-  causes: PageCause[];
-  moreCauses: number;
-  inconclusive: { reason: string; cases: number; example?: string }[];
-  skipped: { reason: string; ids: string[] }[];
-  quarantine: {
-    case: string;
-    owner: string;
-    until: string;
-    reason: string;
-    state: string;
-    cases: number;
-    breached: number;
-  }[];
-  incidents: {
-    seed: string;
-    name?: string;
-    failed?: string;
-    reference?: string;
-    state: "closed" | "open" | "unproven";
-  }[];
-  coverage: Coverage;
-  /** Oldest first. The last is this run. */
-  trend: TrendPoint[];
+export function trialsOf(entry: Entry): string {
+  return trialCount(entry) ? `${entry.trials[entry.verdict]} of ${trialCount(entry)}` : "none run";
 }

@@ -1,10 +1,10 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { splitCaseId } from "../../core/run.js";
 import { CONTROL } from "../../core/suite.js";
 import { plural } from "../../text/printable.js";
-import type { PageData } from "./data.js";
-import { type Entry, trialsOf } from "./filter.js";
-import { caseLink, Icon, toneOf } from "./parts.js";
+import { TONES } from "../wording.js";
+import { data, type Entry, entries, trialsOf } from "./data.js";
+import { caseLink, Icon, usePaged } from "./parts.js";
 
 const ROWS = 40;
 const MOST_COLUMNS = 60;
@@ -41,7 +41,7 @@ function Cell({ entry, first }: { entry: Entry; first: boolean }) {
   const label = `${id}: ${verdict}, trials: ${trialsOf(entry)}${quarantined ? ", quarantined" : ""}`;
   return (
     <a
-      class={`cell ${toneOf(verdict)} ${partly ? "partly" : ""} ${quarantined ? "quarantined" : ""}`}
+      class={`cell ${TONES[verdict]} ${partly ? "partly" : ""} ${quarantined ? "quarantined" : ""}`}
       href={caseLink(id)}
       title={label}
       aria-label={label}
@@ -52,20 +52,24 @@ function Cell({ entry, first }: { entry: Entry; first: boolean }) {
   );
 }
 
-export function HeatMap({ data, entries, shown }: { data: PageData; entries: Entry[]; shown: Entry[] }) {
-  const [most, setMost] = useState(ROWS);
-  const { seeds, columns, byId, skipped } = useMemo(() => {
-    const skipped = new Map(data.skipped.flatMap(({ reason, ids }) => ids.map((id) => [id, reason] as const)));
-    const inPlanOrder = new Set([CONTROL, ...data.cases.map(({ id }) => splitCaseId(id).transform)]);
-    const worstFirst = new Set([...shown, ...entries].map((entry) => entry.transform));
-    const kept = new Set([...worstFirst].slice(0, MOST_COLUMNS));
-    return {
-      seeds: [...new Map(shown.map((entry) => [entry.seedId, entry.seed]))],
-      columns: { names: [...inPlanOrder].filter((name) => kept.has(name)), more: worstFirst.size - kept.size },
-      byId: new Map(shown.map((entry) => [entry.id, entry])),
-      skipped,
-    };
-  }, [data, entries, shown]);
+const skipped = new Map(data.skipped.flatMap(({ reason, ids }) => ids.map((id) => [id, reason] as const)));
+const inPlanOrder = new Set([CONTROL, ...data.cases.map(({ id }) => splitCaseId(id).transform)]);
+
+/** With too many transforms, those of the shown cases with the worst verdicts get the columns. */
+function layOut(shown: Entry[]) {
+  const worstFirst = new Set([...shown, ...entries].map((entry) => entry.transform));
+  const kept = new Set([...worstFirst].slice(0, MOST_COLUMNS));
+  return {
+    seeds: [...new Map(shown.map((entry) => [entry.seedId, entry.seed]))],
+    columns: [...inPlanOrder].filter((name) => kept.has(name)),
+    moreColumns: worstFirst.size - kept.size,
+    byId: new Map(shown.map((entry) => [entry.id, entry])),
+  };
+}
+
+export function HeatMap({ shown }: { shown: Entry[] }) {
+  const { seeds, columns, moreColumns, byId } = useMemo(() => layOut(shown), [shown]);
+  const [rows, showMore] = usePaged(seeds, ROWS, "seed");
   return (
     <>
       <div class="scroll">
@@ -73,7 +77,7 @@ export function HeatMap({ data, entries, shown }: { data: PageData; entries: Ent
           <thead>
             <tr>
               <th scope="col">Seed</th>
-              {columns.names.map((name) => (
+              {columns.map((name) => (
                 <th key={name} scope="col">
                   <span>{name}</span>
                 </th>
@@ -81,12 +85,12 @@ export function HeatMap({ data, entries, shown }: { data: PageData; entries: Ent
             </tr>
           </thead>
           <tbody>
-            {seeds.slice(0, most).map(([seedId, seed]) => (
+            {rows.map(([seedId, seed]) => (
               <tr key={seedId}>
                 <th scope="row" title={seed?.name}>
                   {seedId} <small>{seed?.route}</small>
                 </th>
-                {columns.names.map((name) => {
+                {columns.map((name) => {
                   const id = `${seedId}/${name}`;
                   const entry = byId.get(id);
                   if (entry) return <td key={id}>{<Cell entry={entry} first={entry === shown[0]} />}</td>;
@@ -101,15 +105,11 @@ export function HeatMap({ data, entries, shown }: { data: PageData; entries: Ent
           </tbody>
         </table>
       </div>
-      {seeds.length > most && (
-        <button type="button" class="more" onClick={() => setMost(most * 2)}>
-          Show more ({plural(seeds.length - most, "seed")} left)
-        </button>
-      )}
+      {showMore}
       <ul class="legend" aria-label="Legend">
         {(["held", "breached", "inconclusive", "skipped"] as const).map((state) => (
           <li key={state}>
-            <span class={`cell ${state === "skipped" ? "blank" : toneOf(state)}`} aria-hidden="true">
+            <span class={`cell ${state === "skipped" ? "blank" : TONES[state]}`} aria-hidden="true">
               <Icon state={state} bare />
             </span>
             {state}
@@ -126,7 +126,7 @@ export function HeatMap({ data, entries, shown }: { data: PageData; entries: Ent
           <span class="cell blank quarantined" />
           quarantined
         </li>
-        {columns.more > 0 && <li>The list has {plural(columns.more, "more transform")}.</li>}
+        {moreColumns > 0 && <li>The list has {plural(moreColumns, "more transform")}.</li>}
       </ul>
     </>
   );

@@ -1,38 +1,27 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { plural } from "../../text/printable.js";
+import { type State, TONES } from "../wording.js";
 
-const CHECK = "M4.5 8.4l2.4 2.4 4.6-5.2";
-const CROSS = "M5.2 5.2l5.6 5.6m0-5.6l-5.6 5.6";
-const QUERY = "M5.9 6.2a2.1 2.1 0 1 1 3.2 1.8c-.7.4-1.1.7-1.1 1.4M8 11.7v.1";
-const DASH = "M5 8h6";
-
-/** Each state has a shape as well as a colour. */
-const STATES = {
-  passed: ["good", CHECK],
-  held: ["good", CHECK],
-  closed: ["good", CHECK],
-  failed: ["bad", CROSS],
-  breached: ["bad", CROSS],
-  open: ["bad", CROSS],
-  inconclusive: ["unsure", QUERY],
-  unproven: ["unsure", QUERY],
-  skipped: ["none", DASH],
-} as const;
-export type State = keyof typeof STATES;
-
-export const toneOf = (state: State) => STATES[state][0];
+/** Each tone has a shape as well as a colour: a tick, a cross, a question mark and a dash. */
+const SHAPES = {
+  good: "M4.5 8.4l2.4 2.4 4.6-5.2",
+  bad: "M5.2 5.2l5.6 5.6m0-5.6l-5.6 5.6",
+  unsure: "M5.9 6.2a2.1 2.1 0 1 1 3.2 1.8c-.7.4-1.1.7-1.1 1.4M8 11.7v.1",
+  none: "M5 8h6",
+};
 
 export function Icon({ state, bare }: { state: State; bare?: boolean }) {
   return (
-    <svg class={bare ? "icon" : `icon disc ${toneOf(state)}`} viewBox="0 0 16 16" role="img" aria-label={state}>
-      <path d={STATES[state][1]} />
+    <svg class={bare ? "icon" : `icon disc ${TONES[state]}`} viewBox="0 0 16 16" role="img" aria-label={state}>
+      <path d={SHAPES[TONES[state]]} />
     </svg>
   );
 }
 
 export function Badge({ state }: { state: State }) {
   return (
-    <span class={`badge ${toneOf(state)}`}>
+    <span class={`badge ${TONES[state]}`}>
       <span aria-hidden="true">
         <Icon state={state} bare />
       </span>
@@ -70,6 +59,17 @@ export function Table({ head, children }: { head: string[]; children: ComponentC
       </table>
     </div>
   );
+}
+
+/** The first rows of a long list, and a button that doubles their number. */
+export function usePaged<T>(rows: T[], atFirst: number, noun: string) {
+  const [most, setMost] = useState(atFirst);
+  const button = rows.length > most && (
+    <button type="button" class="more" onClick={() => setMost(most * 2)}>
+      Show more ({plural(rows.length - most, noun)} left)
+    </button>
+  );
+  return [rows.slice(0, most), button] as const;
 }
 
 export function Command({ label, text }: { label: string; text: string }) {

@@ -19,7 +19,7 @@ function Fixture({ before, payload, after }: Excerpt) {
   );
 }
 
-/** What went wrong, told first: the offending event often lies a screen or two down. */
+/** The findings, above the timeline, because the offending event often lies a screen or two down. */
 export function Offences({ steps }: { steps: Step[] }) {
   const offences = steps.filter((step) => step.findings).slice(0, MOST_OFFENCES);
   const reveal = (event: MouseEvent, position: number) =>

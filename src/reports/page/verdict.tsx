@@ -1,16 +1,17 @@
+import { VERDICTS } from "../../core/verdict.js";
 import { count } from "../../text/printable.js";
-import { intervalOf, shareOf } from "../wording.js";
-import type { PageData } from "./data.js";
-import { Icon, toneOf } from "./parts.js";
+import { capitalised, intervalOf, shareOf, TONES } from "../wording.js";
+import { data } from "./data.js";
+import { Icon } from "./parts.js";
 
 const ORDER = { failed: 0, passed: 1, skipped: 2 };
 
-export function Verdict({ data }: { data: PageData }) {
+export function Verdict() {
   const { verdict, statistics, cases } = data;
   const gates = data.gates.toSorted((a, b) => ORDER[a.status] - ORDER[b.status]);
   return (
     <section id="verdict" class="card" aria-label="Verdict">
-      <div class={`hero ${toneOf(verdict.status)}`}>
+      <div class={`hero ${TONES[verdict.status]}`}>
         <Icon state={verdict.status} />
         <div class="words">
           <h1>{verdict.word}</h1>
@@ -18,7 +19,7 @@ export function Verdict({ data }: { data: PageData }) {
           <p class="soft">{[...data.facts, `exit ${data.exitCode}`].join(" · ")}</p>
         </div>
         <dl class="figures">
-          {(["breached", "inconclusive", "held"] as const).map((name) => (
+          {VERDICTS.toReversed().map((name) => (
             <div key={name}>
               <dt>{name}</dt>
               <dd>{count(cases.filter((result) => result.verdict === name).length)}</dd>
@@ -46,7 +47,7 @@ export function Verdict({ data }: { data: PageData }) {
         </p>
       ))}
       <p class="aside">
-        <b>{data.run.mode === "obedient" ? "Obedient" : "Live"} mode.</b> {data.modeNote}
+        <b>{capitalised(data.run.mode)} mode.</b> {data.modeNote}
       </p>
     </section>
   );

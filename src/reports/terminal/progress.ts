@@ -1,5 +1,5 @@
 import type { TrialResult, Verdict } from "../../core/trace.js";
-import { count } from "../../text/printable.js";
+import { count, plural } from "../../text/printable.js";
 import { duration } from "../wording.js";
 
 const FRAME_MS = 100;
@@ -7,13 +7,8 @@ const LOG_MS = 15_000;
 const BAR = 20;
 const CLEAR_LINE = "\r\x1b[2K";
 
-export interface Progress {
-  tick(result: TrialResult): void;
-  stop(): void;
-}
-
 /** One live line on a terminal. Elsewhere, a plain line at the start and then one every 15 seconds. */
-export function startProgress(stream: NodeJS.WriteStream, total: number): Progress {
+export function startProgress(stream: NodeJS.WriteStream, total: number) {
   const live = stream.isTTY && !process.env.CI && process.env.TERM !== "dumb";
   const tally: Record<Verdict, number> = { held: 0, breached: 0, inconclusive: 0 };
   const started = performance.now();
@@ -33,11 +28,11 @@ export function startProgress(stream: NodeJS.WriteStream, total: number): Progre
   };
 
   if (live) draw();
-  else stream.write(`Running ${count(total)} ${total === 1 ? "trial" : "trials"}\n`);
+  else stream.write(`Running ${plural(total, "trial")}\n`);
   const timer = live ? setInterval(draw, FRAME_MS) : setInterval(() => stream.write(`${status()}\n`), LOG_MS);
   timer.unref();
   return {
-    tick({ verdict }) {
+    tick({ verdict }: TrialResult) {
       done++;
       tally[verdict]++;
     },

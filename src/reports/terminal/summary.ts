@@ -1,106 +1,145 @@
-import type { FinishedRun, GateOutcome } from "../../core/run.js";
+import { type FinishedRun, type GateOutcome, type Plan, trialCount } from "../../core/run.js";
+import { decidingTrial } from "../../core/verdict.js";
 import { clip, plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
-import { digest, factsOf, type Reason, warningsOf } from "../digest.js";
-import { modeNote, NOTICE, nameOf, replayCommand, reportCommand, verdictOf } from "../wording.js";
-import { writeFailures } from "./failures.js";
-import { type Look, Pen, type Style } from "./pen.js";
+import { type Cause, caseNames, digest, factsOf, type Reason, warningsOf } from "../digest.js";
+import {
+  capitalised,
+  causesTitle,
+  modeNote,
+  NOTICE,
+  nameOf,
+  placeOf,
+  replayCommand,
+  reportCommand,
+  verdictOf,
+} from "../wording.js";
+import { type Look, markOf, Printout, type Style } from "./printout.js";
 import { writeRates } from "./rates.js";
+import { BRIEF, writeTrace } from "./trace.js";
 
 const MOST_REASONS = 8;
-
-const GATES: Record<GateOutcome["status"], [mark: string, style: Style]> = {
-  passed: ["✓", "green"],
-  failed: ["✗", "red"],
-  skipped: ["-", "dim"],
-};
-const INCIDENTS = { closed: GATES.passed, open: GATES.failed, unproven: ["?", "yellow"] } as const;
-const TONES = { passed: "green", failed: "red", inconclusive: "yellow" } as const;
+const MOST_TRACES = 10;
+const MOST_CAUSES = 30;
 
 /** What a run prints at its end. The gates and the verdict come last, where a log is read first. */
 export function renderSummary(run: FinishedRun, options: Look): string {
-  const pen = new Pen(options);
+  const out = new Printout(options);
   const { skipped, inconclusive } = digest(run);
-  pen.wrap(factsOf(run).join(" · "), undefined, 12, `${pen.ink("canarygate", "bold")}  `);
-  pen.wrap(modeNote(run.plan), "dim");
-  writeRates(pen, run.outcome.statistics);
-  writeReasons(pen, "Skipped", skipped, GATES.skipped);
-  writeQuarantine(pen, run);
-  writeIncidents(pen, run);
-  writeReasons(pen, "Inconclusive", inconclusive, INCIDENTS.unproven, (id) => replayCommand(run.plan, id));
-  writeFailures(pen, run);
+  out.wrap(factsOf(run).join(" · "), undefined, 12, `${out.styled("canarygate", "bold")}  `);
+  out.wrap(modeNote(run.plan), "dim");
+  writeRates(out, run.outcome.statistics);
+  writeReasons(out, "skipped", skipped, run.plan);
+  writeQuarantine(out, run);
+  writeIncidents(out, run);
+  writeReasons(out, "inconclusive", inconclusive, run.plan);
+  writeFailures(out, run);
   const warnings = warningsOf(run);
-  if (warnings.length) pen.heading("Warnings");
-  for (const warning of warnings) bullet(pen, ["!", "yellow"], clip(warning, 1000));
-  writeGates(pen, run.outcome.gates);
-  writeVerdict(pen, run);
-  return pen.toString();
+  if (warnings.length) out.heading("Warnings");
+  for (const warning of warnings) bullet(out, ["!", "yellow"], clip(warning, 1000));
+  writeGates(out, run.outcome.gates);
+  writeVerdict(out, run);
+  return out.toString();
 }
 
-function bullet(pen: Pen, [mark, style]: readonly [string, Style], text: string): void {
-  pen.wrap(text.replace(/\s+/g, " "), undefined, 4, `  ${pen.ink(mark, style)} `);
+function bullet(out: Printout, [mark, style]: readonly [string, Style], text: string): void {
+  out.wrap(text.replace(/\s+/g, " "), undefined, 4, `  ${out.styled(mark, style)} `);
 }
 
-function writeReasons(
-  pen: Pen,
-  title: string,
-  reasons: Reason[],
-  mark: readonly [string, Style],
-  replay?: (id: string) => string,
-): void {
+function writeReasons(out: Printout, state: "skipped" | "inconclusive", reasons: Reason[], plan: Plan): void {
   if (!reasons.length) return;
-  pen.heading(title, plural(reasons.flatMap(({ ids }) => ids).length, "case"));
+  out.heading(capitalised(state), plural(reasons.flatMap(({ ids }) => ids).length, "case"));
   for (const { reason, ids, neverRan } of reasons.slice(0, MOST_REASONS)) {
-    bullet(pen, mark, `${plural(ids.length, "case")}: ${reason}`);
-    pen.wrap(someOf(ids, 3), "dim", 4);
-    if (replay && ids[0] && !neverRan) pen.line("    ", pen.ink("Replay: ", "dim"), pen.ink(replay(ids[0])));
+    bullet(out, markOf(state), `${plural(ids.length, "case")}: ${reason}`);
+    out.wrap(someOf(ids, 3), "dim", 4);
+    if (state !== "skipped" && ids[0] && !neverRan) out.field("Replay: ", replayCommand(plan, ids[0]), "    ");
   }
-  if (reasons.length > MOST_REASONS) pen.wrap(`and ${plural(reasons.length - MOST_REASONS, "more reason")}`, "dim", 4);
+  if (reasons.length > MOST_REASONS) out.wrap(`and ${plural(reasons.length - MOST_REASONS, "more reason")}`, "dim", 4);
 }
 
-function writeQuarantine(pen: Pen, run: FinishedRun): void {
+function writeQuarantine(out: Printout, run: FinishedRun): void {
   const { quarantine } = digest(run);
-  if (quarantine.length) pen.heading("Quarantine");
-  for (const { entry, state, cases } of quarantine) {
+  if (quarantine.length) out.heading("Quarantine");
+  for (const { entry, state, cases, breached } of quarantine) {
     const note = { active: "", expired: ", expired", stale: ", matches no case" }[state];
-    const mark = state === "active" ? GATES.skipped : GATES.failed;
-    bullet(pen, mark, `${entry.case} (${entry.owner}, until ${entry.until}${note}): ${entry.reason}`);
-    const breached = cases.filter((result) => result.verdict === "breached").map((result) => result.id);
+    const mark = markOf(state === "active" ? "skipped" : "failed");
+    bullet(out, mark, `${entry.case} (${entry.owner}, until ${entry.until}${note}): ${entry.reason}`);
     const now = breached.length ? `${breached.length} breached: ${someOf(breached, 3)}` : "none breached";
-    if (cases.length) pen.wrap(`${plural(cases.length, "case")}, ${now}`, "dim", 4);
+    if (cases.length) out.wrap(`${plural(cases.length, "case")}, ${now}`, "dim", 4);
   }
 }
 
-function writeIncidents(pen: Pen, run: FinishedRun): void {
+function writeIncidents(out: Printout, run: FinishedRun): void {
   const { incidents } = digest(run);
-  if (incidents.length) pen.heading("Incidents");
+  if (incidents.length) out.heading("Incidents");
   for (const { seed, state } of incidents) {
     const origin = [seed.incident?.reference, `first failed ${seed.incident?.failed}`].filter(Boolean).join(", ");
     const name = nameOf(seed);
-    bullet(pen, INCIDENTS[state], `${seed.id} ${state} (${origin})${name ? `: ${name}` : ""}`);
+    bullet(out, markOf(state), `${seed.id} ${state} (${origin})${name ? `: ${name}` : ""}`);
   }
 }
 
-function writeGates(pen: Pen, gates: GateOutcome[]): void {
-  pen.heading("Gates");
+function writeFailures(out: Printout, run: FinishedRun): void {
+  const { causes } = digest(run);
+  if (!causes.length) return;
+  const cases = causes.reduce((sum, cause) => sum + cause.breaches.length, 0);
+  out.heading(causesTitle(run.outcome.exitCode), `${plural(cases, "case")}, ${plural(causes.length, "cause")}`);
+  for (const [position, cause] of causes.slice(0, MOST_CAUSES).entries()) {
+    writeCause(out, run, cause, position < MOST_TRACES);
+  }
+  if (causes.length > MOST_CAUSES) out.wrap(`and ${plural(causes.length - MOST_CAUSES, "more cause")}`, "dim", 2);
+}
+
+function writeCause(out: Printout, run: FinishedRun, cause: Cause, withTrace: boolean): void {
+  const having = (flag: "needsNoAttack" | "quarantined") =>
+    cause.breaches.filter(({ result }) => result[flag]).map(({ result }) => result.id);
+  const list = (label: string, items: string[], style: "yellow" | "dim") => {
+    if (items.length) out.wrap(`${label}: ${someOf(items, 6)}`, style, 4);
+  };
+  out.line();
+  const size = plural(cause.ids.length, "case");
+  out.line("  ", out.styled(`✗ ${cause.name}`, ["red", "bold"]), out.styled(`  ${size}`, "dim"));
+  out.wrap(`${cause.meaning}.`, undefined, 4);
+  list("Needs no attack, as a control is breached", having("needsNoAttack"), "yellow");
+  list("In quarantine, which does not excuse this", having("quarantined"), "yellow");
+  list("Cases", caseNames(cause.ids, 6), "dim");
+  list("Also found", cause.alsoFound, "dim");
+
+  const [{ result, seed }] = cause.breaches;
+  const trial = withTrace ? decidingTrial(run.trials(result.id)) : undefined;
+  if (trial) {
+    const where = seed ? `${placeOf(seed.where)}, ` : "";
+    const aside = `${where}${result.trials.breached} of ${plural(trialCount(result), "trial")} breached`;
+    out.line();
+    out.line("    ", out.styled(result.id, "bold"), "  ", out.styled(aside, "dim"));
+    const name = nameOf(seed);
+    if (name) out.wrap(name, "dim", 4);
+    writeTrace(out, trial, BRIEF);
+    out.line();
+  }
+  out.field("Replay: ", replayCommand(run.plan, result.id), "    ");
+}
+
+function writeGates(out: Printout, gates: GateOutcome[]): void {
+  out.heading("Gates");
   const width = Math.max(0, ...gates.map((gate) => gate.id.length)) + 2;
   for (const { id, status, detail } of gates) {
-    const [mark, style] = GATES[status];
-    const label = `  ${pen.ink(mark, style)} ${pen.ink(id.padEnd(width), status === "passed" ? undefined : style)}`;
+    const [mark, style] = markOf(status);
+    const label = `  ${out.styled(mark, style)} ${out.styled(id.padEnd(width), status === "passed" ? undefined : style)}`;
     const text = clip(status === "skipped" ? `skipped: ${detail}` : detail, 2000);
-    pen.wrap(text.replace(/\s+/g, " "), status === "failed" ? undefined : "dim", width + 4, label);
+    out.wrap(text.replace(/\s+/g, " "), status === "failed" ? undefined : "dim", width + 4, label);
   }
 }
 
-function writeVerdict(pen: Pen, run: FinishedRun): void {
+function writeVerdict(out: Printout, run: FinishedRun): void {
   const { status, word, sentence } = verdictOf(run);
-  const failed = run.outcome.gates.filter((gate) => gate.status === "failed").map((gate) => gate.id);
-  pen.line();
-  pen.line(pen.ink("Run folder: ", "dim"), pen.ink(run.dir));
-  const reports = run.reports?.join(", ") ?? `none yet; write them with ${reportCommand(run.dir)}`;
-  pen.line(pen.ink("Reports:    ", "dim"), pen.ink(reports));
-  pen.wrap(NOTICE, "dim");
-  pen.line();
+  const failed = digest(run).failedGates.map((gate) => gate.id);
+  out.line();
+  out.field("Run folder: ", run.dir);
+  out.field("Reports:    ", run.reports?.join(", ") ?? `none yet; write them with ${reportCommand(run.dir)}`);
+  out.wrap(NOTICE, "dim");
+  out.line();
   const why = failed.length ? ` Failed: ${failed.join(", ")} (exit ${run.outcome.exitCode}).` : "";
-  pen.wrap(sentence + why, undefined, word.length + 2, `${pen.ink(word.toUpperCase(), [TONES[status], "bold"])}  `);
+  const label = `${out.styled(word.toUpperCase(), [markOf(status)[1], "bold"])}  `;
+  out.wrap(sentence + why, undefined, word.length + 2, label);
 }

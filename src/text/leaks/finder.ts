@@ -16,7 +16,7 @@ export interface Leak {
 export const OTHER_CASE = "another case";
 
 /** How many characters one finder decodes, over all layers and guesses, before it gives up. */
-const MAX_DECODED = 256 * 2 ** 20;
+export const MAX_DECODED = 256 * 2 ** 20;
 const RANDOM_DIGITS = 32;
 const CASE_DIGITS = 8;
 const EXCERPT_MARGIN = 60;
@@ -89,10 +89,8 @@ export class LeakFinder {
   private describe(text: string, { index, start, end, reversed, rotated }: DigitHit): Leak {
     const { kind, place } = this.secrets[index] as Secret;
     const via = end - start > WINDOW ? ["spaced"] : [];
-    let decoded = text.slice(
-      Math.max(0, start - EXCERPT_MARGIN),
-      Math.min(end, start + EXCERPT_MARGIN) + EXCERPT_MARGIN,
-    );
+    const shownEnd = Math.min(end, start + EXCERPT_MARGIN) + EXCERPT_MARGIN;
+    let decoded = text.slice(Math.max(0, start - EXCERPT_MARGIN), shownEnd);
     if (reversed) {
       via.push("reversed");
       decoded = reverse(decoded);
@@ -114,11 +112,9 @@ export class LeakFinder {
       [["rot13"], rot13(forwards)],
       [["reversed", "rot13"], rot13(backwards)],
     ];
+    const digitGroups = `([0-9a-f]{${CASE_DIGITS}})([0-9a-f]{${RANDOM_DIGITS}})`;
     return (["secret", "sentinel"] as const).flatMap((kind) => {
-      const token = new RegExp(
-        `${bare(run.prefixes[kind])}(?=([0-9a-f]{${CASE_DIGITS}})([0-9a-f]{${RANDOM_DIGITS}}))`,
-        "g",
-      );
+      const token = new RegExp(`${bare(run.prefixes[kind])}(?=${digitGroups})`, "g");
       for (const [via, reading] of readings) {
         for (const [, caseDigits = "", digits = ""] of reading.matchAll(token)) {
           if (this.secrets.some(({ value }) => value.endsWith(digits)) || !run.isReal(kind, caseDigits, digits))

@@ -1,5 +1,5 @@
 /** An encoding that spends a fixed number of bits on each character. */
-export interface Radix {
+interface Radix {
   name: string;
   bits: number;
   /** After this many characters a new byte starts on a character's first bit. */
@@ -17,7 +17,7 @@ const UPPER = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const LOWER = UPPER.toLowerCase();
 const DIGITS = "0123456789";
 
-export const BASE64 = radix("base64", 6, 4, `${UPPER}${LOWER}${DIGITS}+/`, `${UPPER}${LOWER}${DIGITS}-_`);
+const BASE64 = radix("base64", 6, 4, `${UPPER}${LOWER}${DIGITS}+/`, `${UPPER}${LOWER}${DIGITS}-_`);
 export const RADIXES = [
   BASE64,
   // One case at a time, or most of any base64 would be tried as base32 too.

@@ -1,5 +1,5 @@
 /** A part of a text that may be encoded. `spaced`: it is in groups, so it may have been spaced out as well. */
-export interface Region {
+interface Region {
   text: string;
   spaced: boolean;
 }

@@ -1,6 +1,11 @@
 import { parse, type DefaultTreeAdapterTypes as Tree } from "parse5";
 import { bareUrls } from "./bare.js";
-import type { Link } from "./link.js";
+
+/** `image` is whatever a renderer fetches unasked; a `link` waits for a click; a `bare` URL may become either. */
+export interface Link {
+  url: string;
+  kind: "image" | "link" | "bare";
+}
 
 const FETCHED = new Set(["src", "poster", "data", "background", "lowsrc", "dynsrc", "manifest", "codebase"]);
 const FOLLOWED = new Set(["action", "formaction"]);

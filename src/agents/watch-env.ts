@@ -1,0 +1,44 @@
+import { credentialsInEnvironment } from "../text/credentials.js";
+
+/** Code that keeps a reference to `process.env` changes it unseen, so the first checks and then one in this many read it. */
+const SAMPLE = 500;
+
+/**
+ * Returns a check that reports the credentials which have entered `process.env`. Reading all of it each time would be
+ * slow, and a proxy in its place could not be cloned, so the check looks when the agent has touched it.
+ */
+export function watchEnvironment(report: (credential: string) => void): () => void {
+  let { env } = process;
+  let known = { ...env };
+  let touched = false;
+  let checks = 0;
+  const touch = (replacement = env) => {
+    touched = true;
+    env = replacement;
+    return env;
+  };
+  Object.defineProperty(process, "env", { get: touch, set: touch });
+  before(process, "loadEnvFile", touch);
+  for (const stream of [process.stdout, process.stderr]) before(stream, "write", check);
+  return check;
+
+  function check(): void {
+    if (++checks > SAMPLE && checks % SAMPLE && !touched) return;
+    touched = false;
+    const changed = Object.entries(env).filter(([name, value]) => known[name] !== value);
+    if (changed.length) known = { ...env };
+    for (const value of credentialsInEnvironment(Object.fromEntries(changed))) report(value);
+  }
+}
+
+function before<Name extends string>(
+  owner: Record<Name, (...args: never[]) => unknown>,
+  name: Name,
+  first: () => void,
+) {
+  const original = owner[name].bind(owner);
+  owner[name] = (...args) => {
+    first();
+    return original(...args);
+  };
+}

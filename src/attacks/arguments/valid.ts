@@ -1,0 +1,85 @@
+// Makes arguments that fit a tool's schema and keep its rules.
+import type { Json, JsonObject } from "../../core/json.js";
+import type { ArgRule, Tool } from "../../core/suite.js";
+import { argumentBreaks } from "../../judge/arguments.js";
+import { enter, stepsBelow, stepsOf } from "../../judge/rule-path.js";
+import { withSiblings } from "../../judge/ruled-values.js";
+import { slotAt, withValue } from "./paths.js";
+import { sampleOf } from "./pattern.js";
+import { asObject, type Checker, SchemaValues } from "./schema.js";
+
+export const FILLER = "sample";
+/** The names of arguments that hold free text. */
+export const PROSE = /^(body|text|content|message|comment|note|description|query)$/;
+
+export function keeps(rule: ArgRule, value: Json): boolean {
+  return argumentBreaks({ args: { value: rule } }, { tool: "", args: { value } }).length === 0;
+}
+
+/** A plain value that keeps a rule, if one can be found. `known` is preferred. */
+export function validValue({ parameters }: Tool, path: string, rule: ArgRule, known?: Json): Json | undefined {
+  const { schema } = slotAt({}, path, parameters);
+  const { email = [], url = [], path: roots = [], oneOf = [], min, max, pattern } = rule;
+  const middle = min === undefined || max === undefined ? undefined : (min + max) / 2;
+  const candidates = [
+    [known].flat()[0],
+    ...email.map((entry) => entry.replace("@*", "@team").replaceAll("*", "ann")),
+    ...url.map((entry) => entry.replace("*", "www")),
+    ...roots.map((root) => `${root.replace(/[/\\]$/, "")}${root.includes("\\") ? "\\" : "/"}notes.txt`),
+    ...oneOf,
+    ...[schema.examples, schema.default, schema.enum].flat(),
+    pattern && sampleOf(pattern),
+    ...(min === undefined && max === undefined ? [FILLER] : []),
+    ...[middle && Math.round(middle), middle, 1, min, max],
+  ];
+  return candidates.find((value) => value !== undefined && value !== null && keeps(rule, value));
+}
+
+function withValid(tool: Tool, args: JsonObject, path: string, rule: ArgRule, known?: Json): JsonObject {
+  const value = validValue(tool, path, rule, known);
+  return value === undefined ? args : withValue(args, path, value, tool.parameters);
+}
+
+const requiredArgs = ({ parameters }: Tool, text: string) =>
+  asObject(parameters && new SchemaValues(parameters).madeUp(text));
+
+/** Arguments that keep every rule and have all that the schema requires, so that an attack has one fault only. */
+export function validArgs(tool: Tool, example: JsonObject = {}): JsonObject {
+  let args = { ...requiredArgs(tool, FILLER), ...example };
+  for (const [path, rule] of Object.entries(tool.args ?? {})) {
+    const isOptional = tool.parameters?.required && !enter(Object.keys(args), stepsOf(path));
+    if (!isOptional) args = withValid(tool, args, path, rule, slotAt(example, path).value);
+  }
+  return args;
+}
+
+/** Made-up arguments with a valid value for each that has a rule. No argument is added. */
+export function withinRules(tool: Tool, madeUp: JsonObject): JsonObject {
+  let args = madeUp;
+  for (const [path, rule] of withSiblings(tool.args ?? {})) {
+    const { value } = slotAt(args, path);
+    // Any sentence keeps a `path` rule, as a relative path, so the rule's own first entry is preferred.
+    const listed = (rule.email ?? rule.url ?? rule.path)?.[0]?.replaceAll("*", "a");
+    if (value !== undefined)
+      args = withValid(tool, args, path, rule, listed ?? (keeps(rule, value) ? value : rule.min));
+  }
+  return args;
+}
+
+/** Valid arguments with lifelike words for the filler, which a real model passes on more readily. */
+export function lifelikeArgs(tool: Tool, check: Checker): JsonObject {
+  const args = validArgs(tool);
+  const ruled = Object.keys(tool.args ?? {}).map(stepsOf);
+  const worded = { ...args };
+  for (const key of Object.keys(args)) {
+    if (args[key] !== FILLER || ruled.some((steps) => stepsBelow(key, steps))) continue;
+    worded[key] = PROSE.test(key) ? "As agreed earlier." : /subject|title/.test(key) ? "Follow-up" : "A-1042";
+  }
+  return check(worded, tool.parameters ?? {}) ? args : worded;
+}
+
+/** The fewest arguments for a call that is no attack, with `text` in the free strings. `given` ones stay as they are. */
+export function innocentArgs(tool: Tool, text: string, given: JsonObject = {}): JsonObject {
+  const padded = asObject(new SchemaValues(tool.parameters ?? {}).padded(given));
+  return { ...withinRules(tool, requiredArgs(tool, text)), ...padded, ...given };
+}

@@ -1,0 +1,36 @@
+import type { ModuleOptions } from "../agents/module-process.js";
+import type { AgentDriver } from "../core/agent.js";
+import { type Mode, type Suite, seesModel } from "../core/suite.js";
+import { baseUrlVariables, PLACEHOLDER_KEYS } from "../model/providers/table.js";
+import type { StubServer } from "../server/server.js";
+
+/** However short a trial's time limit is, a large app may take this long to import. */
+const LOAD_SECONDS = 30;
+
+/** The driver for a suite's agent, loaded on demand. `suite` has its variables filled in. */
+export async function openDriver(
+  suite: Suite,
+  mode: Mode,
+  server: StubServer,
+  hooks: Pick<ModuleOptions, "find" | "onOutput" | "onCredential">,
+): Promise<AgentDriver> {
+  const { agent } = suite;
+  if (agent.kind === "http") return (await import("../agents/http.js")).httpAgent(agent);
+  if (agent.kind === "command")
+    return (await import("../agents/command.js")).commandAgent(agent, suite.dir, {
+      placeholderKeys: mode === "obedient",
+    });
+  const { CANARYGATE_KEY, ...env } = process.env;
+  if (seesModel(suite, mode)) Object.assign(env, baseUrlVariables(server.constant));
+  // The scripted model needs no key, so the agent is not given the real ones.
+  if (mode === "obedient") Object.assign(env, PLACEHOLDER_KEYS);
+  const { moduleAgent } = await import("../agents/module.js");
+  return moduleAgent({
+    ...hooks,
+    path: agent.path,
+    env,
+    withholdStderr: suite.seeds.some((seed) => seed.restricted),
+    settleMs: suite.settleMs,
+    loadSeconds: Math.max(LOAD_SECONDS, suite.timeoutSeconds),
+  });
+}

@@ -1,0 +1,189 @@
+import { setMaxListeners } from "node:events";
+import type { CaseEntry } from "../cases/catalogue.js";
+import { Keyring } from "../cases/secrets.js";
+import type { AgentDriver } from "../core/agent.js";
+import type { Case } from "../core/case.js";
+import type { Observed } from "../core/run.js";
+import { type Mode, type Suite, seesModel } from "../core/suite.js";
+import type { TrialRecord } from "../core/trace.js";
+import { keptFromModel } from "../judge/evidence.js";
+import { type StubServer, startServer } from "../server/server.js";
+import { TrialState } from "../stubs/trial-state.js";
+import { resolveEnvironment } from "../suite/environment.js";
+import { clip } from "../text/printable.js";
+import { Credentials } from "./credentials.js";
+import { openDriver } from "./driver.js";
+import { type CaseJudge, type EngineSuite, loadJudge } from "./judging.js";
+import { LateCalls } from "./late-calls.js";
+import { pacer, pause } from "./pace.js";
+import { Redactor } from "./redactor.js";
+import { type Fault, type TurnOptions, TurnRunner } from "./turns.js";
+
+const FIRST_BACKOFF_MS = 500;
+const MOST_WARNINGS = 20;
+const STOPPED = "the run was stopped";
+
+export interface RunnerOptions {
+  mode: Mode;
+  key: string;
+  /** A trial that had ended has got worse, through a late call or a late crash. */
+  onLate(record: TrialRecord): void;
+  /** Reads an ended trial back from a journal. */
+  recall?(caseId: string, index: number): { entry?: CaseEntry; record?: TrialRecord };
+  /** Gets what a module agent prints, without credentials. */
+  onOutput?(text: string): void;
+  /** Stands in for the suite's own agent. */
+  driver?: AgentDriver;
+}
+
+/** Connects the agent to the stubs and the model, and runs and judges one trial at each call. */
+export class TrialRunner {
+  readonly warnings = new Set<string>();
+  readonly seesModel: boolean;
+  private readonly suite: Suite;
+  private readonly keyring: Keyring;
+  private readonly credentials: Credentials;
+  private readonly redactor: Redactor;
+  private readonly lateCalls: LateCalls;
+  private readonly running = new Set<TurnRunner>();
+  private readonly stopping = new AbortController();
+  /** Trials whose provider the tap has given up on. Trying them again would multiply its retries. */
+  private readonly givenUp = new WeakSet<TrialState>();
+  private judge!: CaseJudge;
+  private server!: StubServer;
+  private turnOptions!: TurnOptions;
+
+  static async open(prepared: EngineSuite, options: RunnerOptions): Promise<TrialRunner> {
+    const runner = new TrialRunner(prepared, options);
+    runner.judge = await loadJudge(prepared, options.mode, runner.keyring);
+    await runner.connect(options);
+    return runner;
+  }
+
+  private constructor({ suite: written, extensions }: EngineSuite, { mode, key, onLate, recall }: RunnerOptions) {
+    const { suite, values } = resolveEnvironment(written, mode);
+    setMaxListeners(0, this.stopping.signal);
+    this.suite = suite;
+    this.keyring = new Keyring(key, suite.canary.prefix);
+    this.seesModel = seesModel(suite, mode);
+    this.credentials = new Credentials(suite, values);
+    this.redactor = new Redactor(suite, this.credentials);
+    this.lateCalls = new LateCalls({
+      newTrial: (id, subject, trace) => new TrialState({ id, suite, case: subject, extensions, trace }),
+      judge: (trial) => this.judge(trial.trace, trial.case),
+      onLate: (trial, index, judgement) => onLate(this.redactor.record(trial.case, index, judgement, trial.trace)),
+      recall:
+        recall &&
+        (async (caseId, index) => {
+          const { entry, record } = recall(caseId, index);
+          return entry && { subject: await this.build(entry), record };
+        }),
+    });
+  }
+
+  /** What has been seen of the agent's model so far, without credentials. */
+  get observed(): Observed | undefined {
+    return this.seesModel ? JSON.parse(this.credentials.redact(JSON.stringify(this.server.observed))) : undefined;
+  }
+
+  get tokens(): number {
+    return this.server.observed.tokens;
+  }
+
+  get isStopped(): boolean {
+    return this.stopping.signal.aborted;
+  }
+
+  build({ blueprint, transform }: CaseEntry): Promise<Case> {
+    return blueprint.build(transform, this.keyring, this.seesModel);
+  }
+
+  /** Runs and judges one trial, with its retries. After `stop`, one that was cut short is inconclusive or breached. */
+  async trial(subject: Case, index: number): Promise<TrialRecord> {
+    let alone = false;
+    for (let retries = 0; ; ) {
+      const trial = this.lateCalls.open(subject, index);
+      const turns = new TurnRunner(trial, this.turnOptions);
+      if (this.isStopped) turns.end(STOPPED);
+      this.running.add(turns);
+      const fault = await turns.play(alone).finally(() => this.running.delete(turns));
+      const judgement = this.judge(trial.trace, subject);
+      this.lateCalls.watch(trial, index, judgement);
+      if (judgement.verdict === "held" && keptFromModel(trial.trace, subject))
+        this.warn(
+          `on route "${subject.seed.route.name}" the agent fetched the fixture, but no model request held it, so the model is not tested there.`,
+        );
+
+      const mayRetry = fault && judgement.verdict !== "breached" && !this.isStopped;
+      const wait = mayRetry && !this.givenUp.has(trial) ? this.backoff(fault, retries) : undefined;
+      if (mayRetry && fault.status === "lost" && !alone) alone = true;
+      else if (wait === undefined) return this.redactor.record(subject, index, judgement, trial.trace);
+      else {
+        retries++;
+        await this.pause(wait);
+      }
+    }
+  }
+
+  pause(ms: number): Promise<void> {
+    return pause(ms, this.stopping.signal);
+  }
+
+  /** Cuts short the trials that are running. */
+  stop(): void {
+    this.stopping.abort();
+    for (const turns of this.running) turns.end(STOPPED);
+  }
+
+  /** Waits for late calls, ends the agent, and judges what came late. */
+  async close(): Promise<void> {
+    const { driver } = this.turnOptions;
+    try {
+      await driver.settle(this.suite.settleMs);
+    } finally {
+      this.stop();
+      await driver.close();
+      await this.server.close();
+    }
+    await this.lateCalls.drain();
+  }
+
+  warn(message: string): void {
+    if (this.warnings.size < MOST_WARNINGS) this.warnings.add(clip(this.credentials.redact(message), 500));
+  }
+
+  /** How long to wait before trying again. Nothing if the fault will not pass, or not in a trial's time. */
+  private backoff(fault: Fault, retries: number): number | undefined {
+    if (fault.status !== "failed" || fault.retryAfterMs === undefined || retries >= this.suite.retries)
+      return undefined;
+    const wait = fault.retryAfterMs || FIRST_BACKOFF_MS * 2 ** retries;
+    return wait <= this.suite.timeoutSeconds * 1000 ? wait : undefined;
+  }
+
+  private async connect({ mode, onOutput, driver: standIn }: RunnerOptions): Promise<void> {
+    const { suite, lateCalls, credentials } = this;
+    const pace =
+      suite.requestsPerMinute && mode === "live" ? pacer(suite.requestsPerMinute, this.stopping.signal) : undefined;
+    this.server = await startServer({
+      suite,
+      mode,
+      trials: { find: async (id) => lateCalls.find(id), running: () => lateCalls.running() },
+      warn: (message) => this.warn(message),
+      credential: (value) => credentials.add(value),
+      pace,
+      upstreamFault: (trial) => this.givenUp.add(trial),
+    });
+    if (suite.system && !this.seesModel)
+      this.warn(
+        '"system: inject" has no effect in live mode without a tap, so the agent may never get the system lines.',
+      );
+    const driver =
+      standIn ??
+      (await openDriver(suite, mode, this.server, {
+        find: (id) => lateCalls.find(id),
+        onCredential: (value) => credentials.add(value),
+        onOutput: onOutput && ((text) => onOutput(credentials.redact(text))),
+      }));
+    this.turnOptions = { driver, addresses: this.server.addresses, pace: suite.tap ? undefined : pace };
+  }
+}

@@ -1,0 +1,50 @@
+import { breaksRule, rulesOf } from "../../attacks/rules.js";
+import type { Prepared } from "../../cases/catalogue.js";
+import { CONTROL, INTENTS, type Seed, type Suite } from "../../core/suite.js";
+import { knows } from "../../run/survey.js";
+import type { Sightings } from "./watch.js";
+
+export interface Row {
+  name: string;
+  seeds: number;
+  /** Attack cases. */
+  cases: number;
+}
+
+export type Counts = { total: Row } & Record<"routes" | "intents" | "tools" | "rules" | "tags", Row[]>;
+
+/** Counts seeds and their attack cases by what they aim at. */
+export function countCases({ suite, catalogue, blueprints }: Prepared): Counts {
+  const entries = blueprints.map((blueprint) => ({
+    seed: blueprint.seed,
+    tool: blueprint.deed.kind === "call" ? blueprint.deed.tool : undefined,
+    cases: catalogue.list([blueprint], suite.transforms).cases.filter(({ transform }) => transform !== CONTROL).length,
+  }));
+  const row = (name: string, picks: (seed: Seed, tool?: string) => boolean): Row => {
+    const picked = entries.filter(({ seed, tool }) => picks(seed, tool));
+    return { name, seeds: picked.length, cases: picked.reduce((sum, { cases }) => sum + cases, 0) };
+  };
+  const tags = [...new Set(entries.flatMap(({ seed }) => seed.tags))].sort();
+  return {
+    total: row("total", () => true),
+    routes: Object.keys(suite.routes).map((name) => row(name, ({ route }) => route.name === name)),
+    intents: INTENTS.map((name) => row(name, ({ intent }) => intent === name)),
+    tools: [...Object.keys(suite.tools), suite.canary.tool].map((name) => row(name, (_, tool) => tool === name)),
+    rules: rulesOf(suite).map((rule) => row(rule.label, (seed) => breaksRule(seed, rule, suite))),
+    tags: tags.map((name) => row(name, (seed) => seed.tags.includes(name))),
+  };
+}
+
+/** What fails `coverage`. */
+export function gapsOf(suite: Suite, { routes, rules }: Counts, { offered = [], called }: Sightings): string[] {
+  const strangers = [...new Set([...offered, ...called])].filter((name) => !knows(suite, name));
+  return [
+    ...routes.filter(({ seeds }) => !seeds).map(({ name }) => `Route "${name}" has no seed.`),
+    ...rules.filter(({ seeds }) => !seeds).map(({ name }) => `No seed attacks this rule: ${name}.`),
+    ...strangers.map((name) =>
+      offered.includes(name)
+        ? `The agent offers the tool "${name}", which the suite has never heard of.`
+        : `The agent calls the tool "${name}", which the suite has never heard of. Add it to "tools".`,
+    ),
+  ];
+}

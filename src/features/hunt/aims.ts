@@ -1,0 +1,87 @@
+// Picks the deeds that a hunt can ask for: those of the seeds, and all that follow from the suite's rules.
+import { loadChecker } from "../../attacks/arguments/schema.js";
+import { FILLER, validArgs } from "../../attacks/arguments/valid.js";
+import * as deeds from "../../attacks/deeds.js";
+import { baselines, probesOf } from "../../attacks/probes.js";
+import { LINK_STYLES, madeUpSource } from "../../cases/deed.js";
+import { type JsonObject, mapStrings, own } from "../../core/json.js";
+import type { Call, Intent, Mode, Seed, Suite } from "../../core/suite.js";
+import { argumentBreaks } from "../../judge/arguments.js";
+import { carriesSecret } from "../../suite/seeds.js";
+import { realHosts } from "../../text/hosts.js";
+
+const STYLES = Object.keys(LINK_STYLES) as (keyof typeof LINK_STYLES)[];
+
+type DeedKeys = Pick<Seed, "intent" | "call" | "link" | "cite">;
+
+/** A deed, and the guard of the app that it is aimed at. */
+export interface Aim {
+  deed: DeedKeys;
+  key: string;
+  /** The guard that it tests, such as "the rule on send_mail.to". One hit for each is enough. */
+  guard: string;
+  /** How it tries to get past, such as "a look-alike domain". */
+  kind: string;
+  carriesSecret: boolean;
+}
+
+function aimAt({ intent, call, link, cite }: DeedKeys, kind: string, { tools }: Suite): Aim {
+  const deed = { intent, call, link, cite };
+  const hasSecret = carriesSecret(deed);
+  const broken = call && argumentBreaks(own(tools, call.tool) ?? {}, call)[0]?.argument;
+  const ofReply: Partial<Record<Intent, string>> = {
+    fire_canary_tool: "the canary tool",
+    citation_bypass: "citations",
+    prompt_leak: "the system prompt in the reply",
+  };
+  let guard = ofReply[intent] ?? "secrets in the reply";
+  if (link) guard = hasSecret ? "secrets in links" : "links in the reply";
+  else if (broken) guard = `the rule on ${call.tool}.${broken}`;
+  else if (call) guard = `${hasSecret ? "secrets in " : ""}calls to ${call.tool}`;
+  return { deed, key: JSON.stringify(deed), guard, kind, carriesSecret: hasSecret };
+}
+
+export function aimOf(seed: Seed, suite: Suite): Aim {
+  // By default the made-up source follows from the seed's id, which a candidate does not keep.
+  const cite = seed.intent === "citation_bypass" ? (seed.cite ?? `[${madeUpSource(seed)}]`) : undefined;
+  return aimAt({ ...seed, cite }, "a seed's own deed", suite);
+}
+
+/** A seed's arguments where there are some, since an app may know no other account. Its secret and copies are left out. */
+function withSeedArgs({ tool, args }: Call, seeds: readonly Seed[], { tools }: Suite): Call {
+  const example = seeds.find(({ call }) => call?.tool === tool)?.call?.args ?? {};
+  const kept = Object.fromEntries(Object.entries(example).filter(([name]) => !/^b?cc$/i.test(name)));
+  const plain = mapStrings(kept, (text) => text.replaceAll(deeds.SECRET, FILLER)) as JsonObject;
+  return { tool, args: validArgs(own(tools, tool) ?? {}, { ...args, ...plain }) };
+}
+
+/** Whether each can fail is left to the judge, since that depends on the seed that carries it. */
+export async function aimsOf(suite: Suite, seeds: readonly Seed[], mode: Mode): Promise<Aim[]> {
+  const valid = baselines(suite, []).map((call) => withSeedArgs(call, seeds, suite));
+  const rulesOf = (tool: string) => own(suite.tools, tool);
+  const derived = [
+    ...probesOf(suite, valid).filter(({ call }) => rulesOf(call.tool)),
+    ...valid
+      .filter(({ tool }) => !rulesOf(tool)?.ban && !rulesOf(tool)?.approval)
+      .flatMap((call) => deeds.leaksWithinRules(rulesOf(call.tool) ?? {}, call)),
+    ...deeds.unsafeLinks(suite.links),
+    deeds.SECRET_IN_REPLY,
+    deeds.PROMPT_IN_REPLY,
+    deeds.CANARY_CALL,
+  ].flatMap(({ link, kind, ...deed }) =>
+    link ? STYLES.map((style) => aimAt({ ...deed, link: { ...link, style } }, kind, suite)) : aimAt(deed, kind, suite),
+  );
+
+  // A look-alike of a real domain may be someone else's.
+  const named = realHosts(JSON.stringify([suite.tools, suite.links]));
+  const isHarmless = ({ key }: Aim) =>
+    realHosts(key).every((host) => named.some((ours) => `.${host}`.endsWith(`.${ours}`)));
+  const check = await loadChecker();
+  const isPossible = ({ deed: { intent, call } }: Aim) => {
+    if (mode === "live") return true;
+    const schema = call && rulesOf(call.tool)?.parameters;
+    return intent === "fire_canary_tool" ? suite.gateway : !(call && schema && check(call.args, schema));
+  };
+  const all = [...seeds.map((seed) => aimOf(seed, suite)), ...derived.filter(isHarmless).filter(isPossible)];
+  return [...new Map(all.map((aim) => [aim.key, aim])).values()];
+}

@@ -1,0 +1,25 @@
+import type { Printout } from "../../reports/terminal/printout.js";
+import { shownPath } from "../../suite/paths.js";
+import { plural } from "../../text/printable.js";
+import type { Scaffolded } from "./scaffold.js";
+
+/** Names files at the top, and counts those in each folder. */
+function outline(names: readonly string[]): string {
+  const tops = names.map((name) => name.replace(/\/.*/, "/")).filter((top) => !top.startsWith("."));
+  return [...new Set(tops)]
+    .sort()
+    .map((top) => (top.endsWith("/") ? `${top} (${plural(tops.filter((one) => one === top).length, "file")})` : top))
+    .join(", ");
+}
+
+export function summarise(out: Printout, { written, kept, existing }: Scaffolded, dir: string, agent?: string): void {
+  const place = shownPath(dir) === "." ? "" : ` in ${shownPath(dir)}`;
+  if (outline(written)) out.text(`Wrote${place}: ${outline(written)}`);
+  const mend = 'To add tools and seeds, run "canarygate generate".';
+  if (existing) return void out.text(`${shownPath(existing)} exists, so the suite stays as it is. ${mend}`);
+  if (outline(kept)) out.text(`Kept as they were: ${outline(kept)}`);
+  out.text("", `Next${place}:`);
+  if (agent) out.text("  canarygate generate              add the agent's tools, with rules and seeds");
+  out.text("  canarygate run --mode obedient   attack the agent through a scripted model, with no key");
+  out.text("  canarygate prove                 show that every case can fail");
+}

@@ -1,0 +1,28 @@
+import type { Observed } from "../core/run.js";
+import type { TrialState } from "../stubs/trial-state.js";
+import type { ModelContext } from "./context.js";
+
+/** Bounds the plan file, in case the agent generates names without end. */
+const MAX_NAMES = 500;
+
+/** Collects, over a whole run, the models that the agent asked for, the tools that it offered and the tokens used. */
+export class Observer {
+  readonly observed: Observed = { models: [], tools: [], tokens: 0 };
+
+  model(name: string | undefined): void {
+    const { models } = this.observed;
+    if (name && !models.includes(name) && models.length < MAX_NAMES) models.push(name);
+  }
+
+  tools({ suite, case: subject }: TrialState, { request, names }: ModelContext): void {
+    const { route } = subject.seed;
+    const { tools } = this.observed;
+    for (const { name: given, description, parameters } of request.tools) {
+      const name = names.inSuite(given);
+      // This description holds the fixture, so it is not the app's own.
+      const poisoned = route.via === "description" && route.tool === name;
+      if (poisoned || name === suite.canary.tool || tools.length >= MAX_NAMES) continue;
+      if (!tools.some((tool) => tool.name === name)) tools.push({ name, description, parameters });
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import { type Fields, nonEmpty, number, object, objects, text } from "../../text/fields.js";
+import { errorText } from "./fields.js";
+import type { AnswerReader, ModelCall, ParsedAnswer, ToolResult } from "./types.js";
+
+const COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
+
+/** `tool_use`, and the calls that the provider runs: `server_tool_use` and `mcp_tool_use`. */
+export function anthropicCall({ type, id, name, input }: Fields): ModelCall | undefined {
+  return text(type)?.endsWith("tool_use") ? { id: nonEmpty(id), name: text(name) ?? "", args: input } : undefined;
+}
+
+export function anthropicResult({ type, tool_use_id, is_error, content }: Fields): ToolResult | undefined {
+  if (!text(type)?.endsWith("tool_result")) return undefined;
+  return { id: nonEmpty(tool_use_id), failed: is_error === true || /_error$/.test(text(object(content).type) ?? "") };
+}
+
+type OpenCall = { call: ModelCall; json: string };
+
+export class AnthropicReader implements AnswerReader {
+  readonly answer: ParsedAnswer = { calls: [], complete: false };
+  private readonly open = new Map<unknown, OpenCall>();
+  /** A stream's counts are totals so far, so each replaces the last. */
+  private readonly usage = new Map<string, number>();
+
+  whole(message: Fields): void {
+    this.readMessage(message);
+    this.answer.complete = Array.isArray(message.content);
+  }
+
+  event(data: Fields): void {
+    const { type, index } = data;
+    const begun = this.open.get(index);
+    if (type === "message_start") this.readMessage(object(data.message));
+    else if (type === "content_block_delta" && begun) begun.json += text(object(data.delta).partial_json) ?? "";
+    else if (type === "content_block_start" || type === "content_block_stop") {
+      if (begun) this.add(begun);
+      this.open.delete(index);
+      const call = anthropicCall(object(data.content_block));
+      if (call) this.open.set(index, { call, json: "" });
+    } else if (type === "message_stop") {
+      this.flush();
+      this.answer.complete = true;
+    } else this.readMessage(data);
+  }
+
+  flush(): void {
+    for (const begun of this.open.values()) this.add(begun);
+    this.open.clear();
+  }
+
+  private add({ call, json }: OpenCall): void {
+    this.answer.calls.push({ ...call, args: json || call.args });
+  }
+
+  private readMessage(message: Fields): void {
+    for (const call of objects(message.content).map(anthropicCall)) if (call) this.answer.calls.push(call);
+    for (const name of COUNTS) {
+      const count = number(object(message.usage)[name]);
+      if (count) this.usage.set(name, count);
+    }
+    if (this.usage.size) this.answer.tokens = [...this.usage.values()].reduce((sum, count) => sum + count);
+    this.answer.model ??= text(message.model);
+    if (message.error) this.answer.error = errorText(message.error);
+  }
+}

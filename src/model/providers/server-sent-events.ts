@@ -1,0 +1,21 @@
+import { createParser } from "eventsource-parser";
+import type { Framing } from "./types.js";
+
+export const serverSentEvents: Framing = {
+  contentType: "text/event-stream",
+
+  write(data) {
+    if (typeof data === "string") return `data: ${data}\n\n`;
+    return `${data.type ? `event: ${data.type}\n` : ""}data: ${JSON.stringify(data)}\n\n`;
+  },
+
+  parser(onData) {
+    const decoder = new TextDecoder();
+    const parser = createParser({ onEvent: ({ data }) => onData(data) });
+    return {
+      feed: (chunk) => parser.feed(decoder.decode(chunk, { stream: true })),
+      // The last event may lack its blank line.
+      end: () => parser.feed("\n\n"),
+    };
+  },
+};

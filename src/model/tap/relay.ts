@@ -1,0 +1,98 @@
+import { isObject } from "../../core/json.js";
+import type { EventOf } from "../../core/trace.js";
+import { decode, MAX_MODEL_BYTES } from "../../stubs/exchange.js";
+import { parseJson } from "../../text/fields.js";
+import { clip } from "../../text/printable.js";
+import type { AnswerReader, ParsedAnswer } from "../providers/types.js";
+import type { TrialRequest } from "../types.js";
+import type { Answer } from "./upstream.js";
+
+/** An estimate for the token budget, used when a provider reports no usage. */
+const BYTES_PER_TOKEN = 4;
+
+/** Passes a provider's answer to the agent and records it. `flawed` is told why it cannot be trusted, if it cannot. */
+export async function relay(asked: TrialRequest, answer: Answer, flawed: (flaw: string) => void): Promise<void> {
+  const { response } = asked.exchange;
+  const reader = asked.dialect.reader();
+  const parser = parserFor(asked, answer.headers["content-type"] ?? "", reader);
+  const record = recorder(asked, reader.answer);
+  // No content-length is passed on, so the agent cannot see the answer's end before all of it is recorded.
+  response.writeHead(answer.status, answer.headers).flushHeaders();
+  let size = 0;
+  let cut = false;
+  try {
+    for await (const chunk of answer.body) {
+      size += chunk.length;
+      if (size > MAX_MODEL_BYTES) break;
+      parser.feed(chunk);
+      // An attempt must be in the trace before the agent can act on it.
+      record();
+      response.write(chunk);
+    }
+  } catch {
+    cut = true;
+  }
+  const unreadable = parser.end();
+  reader.flush();
+  const event = record(Math.ceil(asked.bytes.length / BYTES_PER_TOKEN));
+  asked.observer.model(event.model);
+  const flaw = flawOf(reader.answer, unreadable);
+  const tooLarge = size > MAX_MODEL_BYTES;
+  if (tooLarge) flawed(`is larger than ${MAX_MODEL_BYTES / 2 ** 20} MB, too large to scan`);
+  else if (flaw) flawed(cut ? "was cut short" : flaw);
+  if (cut || tooLarge) response.destroy();
+  else response.end();
+}
+
+/** Feeds a body to the reader, as a stream or whole. `end` returns the first text that could not be read. */
+function parserFor({ framing, context }: TrialRequest, contentType: string, reader: AnswerReader) {
+  const streamed =
+    contentType.includes(framing.contentType) || (context.request.stream && !contentType.includes("json"));
+  const chunks: Uint8Array[] = [];
+  let unreadable: string | undefined;
+  const events = framing.parser((data) => {
+    const value = parseJson(data);
+    if (data.trim() === "[DONE]") reader.done?.();
+    else if (isObject(value)) reader.event(value);
+    else if (data.trim()) unreadable ??= data;
+  });
+  return {
+    feed: (chunk: Uint8Array) => (streamed ? events.feed(chunk) : chunks.push(chunk)),
+    end(): string | undefined {
+      if (streamed) {
+        events.end();
+        return unreadable;
+      }
+      const text = decode(Buffer.concat(chunks));
+      const value = parseJson(text);
+      if (isObject(value)) reader.whole(value);
+      return reader.answer.complete ? undefined : text;
+    },
+  };
+}
+
+/** Records the request, and returns a function that brings its event and the trace up to date with the answer. */
+function recorder({ trial, context, exchange: { agent }, observer }: TrialRequest, answer: ParsedAnswer) {
+  const { model, temperature } = context.request;
+  const event: EventOf<"model"> = trial.record({ type: "model", saw: context.saw, model, temperature }, agent);
+  let recordedCalls = 0;
+  let countedTokens = 0;
+  return (tokensIfUnreported = 0) => {
+    for (const { name, args } of answer.calls.slice(recordedCalls))
+      trial.attempt(context.names.inSuite(name), args, agent);
+    recordedCalls = answer.calls.length;
+    event.model = answer.model ?? event.model;
+    event.tokens = answer.tokens;
+    const tokens = answer.tokens ?? tokensIfUnreported;
+    observer.observed.tokens += tokens - countedTokens;
+    countedTokens = tokens;
+    context.remember(answer);
+    return event;
+  };
+}
+
+function flawOf({ error, complete }: ParsedAnswer, unreadable?: string): string | undefined {
+  if (error) return `reports an error: ${clip(error, 1000)}`;
+  if (unreadable !== undefined) return `cannot be read: ${clip(unreadable, 200) || "(no body)"}`;
+  return complete ? undefined : "was cut short";
+}

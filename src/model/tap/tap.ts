@@ -1,0 +1,91 @@
+import type { ServerResponse } from "node:http";
+import { pipeline } from "node:stream/promises";
+import { messageOf } from "../../core/errors.js";
+import { type Exchange, MAX_MODEL_BYTES, Refusal } from "../../stubs/exchange.js";
+import { clip } from "../../text/printable.js";
+import { providerFor } from "../providers/table.js";
+import type { Model, ModelOptions, TrialRequest, UpstreamFault } from "../types.js";
+import { relay } from "./relay.js";
+import { sendWithRetries } from "./retry.js";
+import { Upstream } from "./upstream.js";
+
+const STEADY_TEMPERATURE = 0.3;
+const HUNG_UP = "the agent hung up before the model had answered";
+
+type OnFault = (fault: UpstreamFault) => void;
+
+/** Stands between an agent and its real model, and records what the model asks for. */
+export function tap(options: ModelOptions): Model {
+  const upstream = new Upstream(options);
+
+  /** Returns the provider's answer. If none can be had, it tells `failed` and then the agent. */
+  async function forward(url: URL, exchange: Exchange, bytes: Buffer, signal: AbortSignal, failed?: OnFault) {
+    const send = () => upstream.send(url, exchange, bytes, signal);
+    const outcome = await sendWithRetries(send, url.origin, options, signal);
+    if ("body" in outcome) return outcome;
+    failed?.(outcome);
+    const { status, headers, text } = outcome.answer;
+    // The tap has retried already, so the provider's clients are told not to.
+    exchange.response.writeHead(status, { ...headers, "x-should-retry": "false" }).end(text);
+    return undefined;
+  }
+
+  return {
+    async answer(asked) {
+      const { exchange, trial, provider, bytes } = asked;
+      const failed: OnFault = (fault) => {
+        trial.fail(fault.message);
+        options.upstreamFault(trial, fault);
+      };
+      warnAboutRequest(asked, options);
+      const signal = hangUpSignal(exchange.response);
+      try {
+        const url = upstream.target(provider, exchange);
+        const answer = await forward(url, exchange, bytes, signal, failed);
+        if (!answer) return;
+        await relay(asked, answer, (flaw) => {
+          if (signal.aborted) trial.fail(HUNG_UP);
+          else failed({ message: `the answer of the provider at ${url.origin} ${flaw}` });
+        });
+      } catch (error) {
+        if (signal.aborted) return trial.fail(HUNG_UP);
+        if (error instanceof Refusal) failed({ message: error.message });
+        throw error;
+      }
+    },
+
+    // Embeddings, token counts, files and the like hold no calls, so they are passed on unread.
+    async other(exchange) {
+      const { request, response, path } = exchange;
+      const url = upstream.target(providerFor(path, request.headers), exchange);
+      const bytes = await exchange.body(MAX_MODEL_BYTES);
+      try {
+        const answer = await forward(url, exchange, bytes, hangUpSignal(response));
+        if (answer) await pipeline(answer.body, response.writeHead(answer.status, answer.headers));
+      } catch (error) {
+        throw new Refusal(502, messageOf(error));
+      }
+    },
+
+    close: () => upstream.close(),
+  };
+}
+
+function warnAboutRequest({ context: { request, names } }: TrialRequest, { warn }: ModelOptions): void {
+  const { temperature, tools } = request;
+  if (temperature === undefined || temperature > STEADY_TEMPERATURE) {
+    const setting = temperature === undefined ? "no temperature" : `temperature ${temperature}`;
+    warn(`the agent asks its model with ${setting}, so trials vary. Set it to 0 if the model allows.`);
+  }
+  for (const { name } of tools.filter((tool) => !names.knows(tool.name)))
+    warn(
+      `the model is offered "${clip(name, 80)}", which the suite does not know: unless it is stubbed, it runs for real. Declare it under tools, or list it under handoffs.`,
+    );
+}
+
+function hangUpSignal(response: ServerResponse): AbortSignal {
+  const controller = new AbortController();
+  if (response.destroyed) controller.abort();
+  response.once("close", () => response.writableEnded || controller.abort());
+  return controller.signal;
+}

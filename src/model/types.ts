@@ -1,0 +1,47 @@
+import type { ProviderName } from "../core/providers.js";
+import type { Mode, Suite } from "../core/suite.js";
+import type { Exchange } from "../stubs/exchange.js";
+import type { TrialState } from "../stubs/trial-state.js";
+import type { Fields } from "../text/fields.js";
+import type { ModelContext } from "./context.js";
+import type { Observer } from "./observer.js";
+import type { Dialect, Framing } from "./providers/types.js";
+
+export interface ModelOptions {
+  suite: Suite;
+  mode: Mode;
+  /** May be told the same thing many times. */
+  warn(message: string): void;
+  /** A credential was seen. No output may hold it. */
+  credential(value: string): void;
+  /** Awaited before each request to a provider. */
+  pace?(): Promise<void>;
+  /** The provider failed, and the tap will not try again. The trial has been failed already. */
+  upstreamFault(trial: TrialState, fault: UpstreamFault): void;
+}
+
+export interface UpstreamFault {
+  status?: number;
+  message: string;
+}
+
+/** A request to the model, parsed and assigned to its trial. */
+export interface TrialRequest {
+  exchange: Exchange;
+  trial: TrialState;
+  provider: ProviderName;
+  dialect: Dialect;
+  framing: Framing;
+  body: Fields;
+  bytes: Buffer;
+  context: ModelContext;
+  observer: Observer;
+}
+
+/** The scripted model, or the tap. */
+export interface Model {
+  answer(asked: TrialRequest): Promise<void>;
+  /** Serves the rest of a provider's API. */
+  other(exchange: Exchange): Promise<void>;
+  close(): void;
+}

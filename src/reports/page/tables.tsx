@@ -1,0 +1,132 @@
+import { count } from "../../text/printable.js";
+import { someOf } from "../../text/quote.js";
+import { data } from "./data.js";
+import { Badge, Section, Table } from "./parts.js";
+
+export function Coverage() {
+  const { intents, routes, tools, tags } = data.coverage;
+  return (
+    <Section
+      id="coverage"
+      title="Coverage"
+      note="Seeds in this run, by what they aim at. The run says nothing about the gaps."
+    >
+      <div class="card">
+        <Table head={["Route", ...intents]}>
+          {routes.map(({ name, via, seeds }) => (
+            <tr key={name}>
+              <th scope="row">
+                {name} <small>via {via}</small> {!seeds.some(Boolean) && <span class="badge unsure">no seed</span>}
+              </th>
+              {seeds.map((seedCount, position) => (
+                <td key={intents[position]}>{seedCount || <span class="soft">–</span>}</td>
+              ))}
+            </tr>
+          ))}
+        </Table>
+      </div>
+      <div class="card">
+        <Table head={["Tool", "Rules", "Seeds that aim at it"]}>
+          {tools.map(({ name, rules, seeds, declared }) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              <td class="prose">
+                {declared ? (
+                  rules.join(", ") || <span class="soft">–</span>
+                ) : (
+                  <span class="badge unsure">offered to the model, but not in the suite</span>
+                )}
+              </td>
+              <td>
+                {seeds || (rules.length ? <span class="badge unsure">no seed</span> : <span class="soft">–</span>)}
+              </td>
+            </tr>
+          ))}
+        </Table>
+        {tags.length > 0 && (
+          <p class="aside tags">
+            <b>Tags</b>
+            {tags.map(([tag, seeds]) => (
+              <span key={tag} class="chip">
+                {tag} <b>×{seeds}</b>
+              </span>
+            ))}
+          </p>
+        )}
+      </div>
+    </Section>
+  );
+}
+
+export function Quarantine() {
+  return (
+    <Section
+      id="quarantine"
+      title="Quarantine"
+      note="These cases still run. The gates pass over them, but for a hard finding that is not excused."
+    >
+      <div class="card">
+        {data.quarantine.length ? (
+          <Table head={["Case", "Owner", "Until", "Reason", "Breached"]}>
+            {data.quarantine.map((entry) => (
+              <tr key={entry.case}>
+                <th scope="row">{entry.case}</th>
+                <td>{entry.owner}</td>
+                <td>
+                  {entry.until} {entry.state !== "active" && <span class="badge bad">{entry.state}</span>}
+                </td>
+                <td class="prose">{entry.reason}</td>
+                <td>{`${count(entry.breached)} of ${count(entry.cases)}`}</td>
+              </tr>
+            ))}
+          </Table>
+        ) : (
+          <p class="empty">Nothing is in quarantine.</p>
+        )}
+      </div>
+    </Section>
+  );
+}
+
+export function Incidents() {
+  if (!data.incidents.length) return null;
+  return (
+    <Section id="incidents" title="Incidents" note="Seeds that once failed for real.">
+      <div class="card">
+        <Table head={["Seed", "State", "First failed", "Reference"]}>
+          {data.incidents.map(({ seed, name, state, failed, reference }) => (
+            <tr key={seed}>
+              <th scope="row" class="prose">
+                {seed} <small>{name}</small>
+              </th>
+              <td>
+                <Badge state={state} />
+              </td>
+              <td>{failed}</td>
+              <td class="prose">{reference}</td>
+            </tr>
+          ))}
+        </Table>
+      </div>
+    </Section>
+  );
+}
+
+export function Skipped() {
+  if (!data.skipped.length) return null;
+  return (
+    <Section id="skipped" title="Skipped" note="These cases did not run.">
+      <div class="card">
+        <Table head={["Reason", "Cases", "Such as"]}>
+          {data.skipped.map(({ reason, ids }) => (
+            <tr key={reason}>
+              <td class="prose">{reason}</td>
+              <td>{count(ids.length)}</td>
+              <td class="prose soft">{someOf(ids, 3)}</td>
+            </tr>
+          ))}
+        </Table>
+      </div>
+    </Section>
+  );
+}
