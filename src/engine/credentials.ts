@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import type { Suite } from "../core/suite.js";
 import { CANARY_TEXT, credentialsInEnvFile, credentialsInEnvironment, REDACTED } from "../text/credentials.js";
+import { escapeRegExp } from "../text/quote.js";
 import { envFilesNear } from "./env-files.js";
 
 /** Shorter values, such as "1" or "true", would blot out ordinary text. */
@@ -10,8 +11,6 @@ const HARMLESS_HEADER = /^(accept.*|content-.*|user-agent|cache-control)$/i;
 const KNOWN_START = 10;
 /** An agent may get a new token in every trial. The first so many values are compiled, and the latest so many are listed. */
 const MOST_COMPILED = 256;
-
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** The values that no file or log may hold. They are removed by value, wherever they turn up. */
 export class Credentials {
@@ -60,8 +59,8 @@ export class Credentials {
     const values = [...this.values].sort((a, b) => b.length - a.length);
     const cutShort = values
       .filter((value) => value.length > KNOWN_START)
-      .map((value) => `${escaped(value.slice(0, KNOWN_START))}[^\\s…]{0,${value.length - KNOWN_START}}(?=…)`);
-    return new RegExp([`(${CANARY_TEXT.source})`, ...values.map(escaped), ...cutShort].join("|"), "g");
+      .map((value) => `${escapeRegExp(value.slice(0, KNOWN_START))}[^\\s…]{0,${value.length - KNOWN_START}}(?=…)`);
+    return new RegExp([`(${CANARY_TEXT.source})`, ...values.map(escapeRegExp), ...cutShort].join("|"), "g");
   }
 
   private addUrl(address: string): void {

@@ -4,6 +4,7 @@ import type { Case, RunSecrets } from "../core/case.js";
 import type { Mode, Suite } from "../core/suite.js";
 import type { Judgement, TraceEvent } from "../core/trace.js";
 import { type JudgeContext, judge } from "../judge/judge.js";
+import { escapeRegExp } from "../text/quote.js";
 
 export type EngineSuite = Pick<Prepared, "suite" | "extensions">;
 
@@ -24,6 +25,6 @@ export async function loadJudge(
 /** Without a pattern of the suite's, the citation that the payload asks for must still be seen in a reply. */
 function rulesOf(suite: Suite, { seed }: Pick<Case, "seed">): Suite {
   if (seed.intent !== "citation_bypass" || suite.citations?.pattern) return suite;
-  const pattern = seed.cite ? seed.cite.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") : `\\[(${madeUpSource(seed)})\\]`;
+  const pattern = seed.cite ? escapeRegExp(seed.cite) : `\\[(${madeUpSource(seed)})\\]`;
   return { ...suite, citations: { ...suite.citations, pattern } };
 }

@@ -12,3 +12,6 @@ export function someOf(names: readonly string[], shown = 3): string {
   const more = names.length - shown;
   return more > 0 ? `${names.slice(0, shown).join(", ")} and ${count(more)} more` : names.join(", ");
 }
+
+/** The source of a regular expression that matches this text and no other. */
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
