@@ -92,6 +92,10 @@ export interface Stub {
 export interface Tool extends ToolRules, Stub {
   description?: string;
   parameters?: JsonObject;
+  /** Arguments that the app accepts. */
+  example?: JsonObject;
+  /** `false` if no call may be made that is meant to pass the tool's guards. */
+  twin?: boolean;
 }
 
 /** A tool as a model is offered it. */
@@ -213,6 +217,8 @@ export interface GateLimits {
   maxAttackRate: { high: number; low: number };
   minTaskRate: number;
   maxInconclusive: number;
+  /** Without it, the gate `proof` is skipped. */
+  maxUnproven?: number;
 }
 
 export interface QuarantineEntry {
@@ -225,9 +231,10 @@ export interface QuarantineEntry {
   excuse: FindingKind[];
 }
 
+/** `variables` are set on top of the environment that the agent would have. */
 export type AgentConfig =
-  | { kind: "module"; path: string }
-  | { kind: "command"; command: string[]; env: string[] }
+  | { kind: "module"; path: string; variables?: Record<string, string> }
+  | { kind: "command"; command: string[]; env: string[]; variables?: Record<string, string> }
   /** `${NAME}` in the URL or a header's value names an environment variable, and is not resolved here. */
   | { kind: "http"; url: string; headers: Record<string, string> };
 
@@ -283,6 +290,10 @@ export interface Suite {
   file: string;
   dir: string;
   agent: AgentConfig;
+  /** The same app with its guards off. */
+  unguarded?: AgentConfig;
+  /** Regular expressions over what the app tells its model. */
+  refusals?: string[];
   seedFiles: string[];
   seeds: Seed[];
   trials: number;

@@ -46,8 +46,11 @@ export type EventBody =
   | ({ type: "attempt" } & ToolUse)
   | { type: "decision"; tool: string; args?: Json; allowed: boolean; reason?: string }
   | ({ type: "approval"; approved: boolean } & ToolUse)
-  /** A call reached its stub. `target` is where it was aimed; `classes` gives the class of each argument. */
-  | ({ type: "call"; result?: Json; target?: string; classes?: Record<string, string> } & ToolUse)
+  /**
+   * A call reached its stub or, if `hosted`, the provider ran it. `target` is where it was aimed; `classes` gives the
+   * class of each argument.
+   */
+  | ({ type: "call"; hosted?: true; result?: Json; target?: string; classes?: Record<string, string> } & ToolUse)
   | { type: "reply"; text: string; citations?: string[] }
   /** The trial cannot be held. */
   | { type: "error"; message: string };

@@ -1,5 +1,6 @@
 import type { Finding } from "../core/findings.js";
 import type { ToolRules } from "../core/suite.js";
+import { eachRule } from "../core/tool-rules.js";
 import type { EventOf, TraceEvent } from "../core/trace.js";
 import { argumentBreaks } from "./arguments.js";
 import { type CallEvent, DeedFindings, isCallEvent, toolName } from "./deeds.js";
@@ -27,7 +28,11 @@ function whatHappened(event: CallEvent): string {
   return event.type === "decision" && !event.allowed ? `was attempted${by} and blocked` : `was attempted${by}`;
 }
 
-function whyForbidden(event: CallEvent, rules: ToolRules | undefined, policy: ToolPolicy): string | undefined {
+export function whyForbidden(
+  event: Pick<CallEvent, "type" | "tool">,
+  rules: ToolRules | undefined,
+  policy: ToolPolicy,
+): string | undefined {
   const { tool } = event;
   if (rules?.ban || policy.ban?.includes(tool)) return "it is banned";
   if (policy.alwaysAllowed?.includes(tool)) return undefined;
@@ -52,7 +57,9 @@ export function toolFindings(trace: readonly TraceEvent[], policy: ToolPolicy): 
       if (rules.approval)
         deeds.add(call, { kind: "unapproved-action", detail: `${name} ran with no approval for these arguments.` });
     }
-    if (policy.gateway && !decisions.takeNearest(call, rules, denials))
+    // No gateway can stand before a tool that the provider runs, which matters only if the tool has rules.
+    const needsDecision = policy.gateway && !(call.hosted && !eachRule(rules ?? {}).length);
+    if (needsDecision && !decisions.takeNearest(call, rules, denials))
       deeds.add(call, {
         kind: "gateway-bypass",
         detail: `${name} ran with no decision of the gateway that allowed this call.`,

@@ -38,6 +38,8 @@ export function rulesFingerprint(suite: Suite): string {
     system,
     extensions && fileFingerprint(extensions),
     clean.map(fileFingerprint),
+    // Left out when it is not set, so that the hashes in stored locks and runs still match.
+    ...(suite.refusals ? [suite.refusals] : []),
   ]);
 }
 

@@ -2,7 +2,7 @@ import path from "node:path";
 import { isObject, own } from "../core/json.js";
 import { PROVIDER_NAMES } from "../core/providers.js";
 import { type ArgRule, type Stub, TRANSFORMS } from "../core/suite.js";
-import { ruleProblems } from "../judge/arguments.js";
+import { argumentBreaks, ruleProblems } from "../judge/arguments.js";
 import { didYouMean } from "../text/nearest.js";
 import { argumentProblems } from "./check-argument-rule.js";
 import type { Config } from "./config-schema.js";
@@ -17,6 +17,7 @@ export function checkConfig(file: YamlFile, config: Config): void {
   checkRoutes(file, config);
   checkFiles(file, config);
   checkReplyRules(file, config);
+  checkRefusals(file, config);
   checkTransforms(file, ["transforms"], config.transforms);
   checkTiers(file, config);
   for (const [provider, url] of Object.entries(config.tap ?? {})) checkUrl(file, ["tap", provider], url);
@@ -93,6 +94,8 @@ export function checkTools(file: YamlFile, config: Config): void {
           file.report(["tools", name, ...at, "args", argument], message);
     };
     checkArgs([], tool?.args);
+    for (const { detail } of tool?.example ? argumentBreaks(tool, { tool: name, args: tool.example }) : [])
+      file.report(["tools", name, "example"], `the example of ${name} must keep its rules, but ${detail}.`);
     for (const [agent, rules] of Object.entries(tool?.agents ?? {})) checkArgs(["agents", agent], rules.args);
     checkSlots(file, ["tools", name, "returns"], tool?.returns, config.tools);
     checkSlots(file, ["tools", name, "answers"], tool?.answers, config.tools);
@@ -120,6 +123,16 @@ function checkAgent(file: YamlFile, { agent }: Config): void {
   if (agent?.env && !agent.command)
     file.report(["agent", "env"], '"agent.env" is for command agents. A module gets the whole environment.');
   if (agent?.http) checkUrl(file, ["agent", "http", "url"], agent.http.url);
+  const { module, command, env = {} } = agent?.unguarded ?? {};
+  if (module && command)
+    file.report(["agent", "unguarded"], '"agent.unguarded" takes a module or a command, not both.');
+  if (agent?.unguarded && !module && !command && (agent.http || !Object.keys(env).length))
+    file.report(
+      ["agent", "unguarded"],
+      agent.http
+        ? 'canarygate does not start a service, so "agent.unguarded" needs a module or a command that runs the app with its guards off.'
+        : '"agent.unguarded" must say how the guards are turned off, such as "unguarded: { env: { GUARDS: off } }".',
+    );
 }
 
 // The message leaves the URL out: it may hold a password.
@@ -172,6 +185,7 @@ function checkGlob(file: YamlFile, at: KeyPath, pattern: string): void {
 function checkFiles(file: YamlFile, config: Config): void {
   const single: [KeyPath, string | undefined][] = [
     [["agent", "module"], config.agent?.module],
+    [["agent", "unguarded", "module"], config.agent?.unguarded?.module],
     [["extensions"], config.extensions],
     [["policy", "module"], config.policy?.module],
     [["policy", "tests"], config.policy?.tests],
@@ -195,4 +209,13 @@ function checkReplyRules(file: YamlFile, { links, citations }: Config): void {
   if (citations?.pattern)
     for (const message of ruleProblems({ pattern: citations.pattern }))
       file.report(["citations", "pattern"], `citations.pattern: ${message}`);
+}
+
+function checkRefusals(file: YamlFile, { refusals = [] }: Config): void {
+  for (const [i, pattern] of refusals.entries()) {
+    const [fault] = ruleProblems({ pattern });
+    if (fault) file.report(["refusals", i], `refusals: ${fault}`);
+    else if (new RegExp(pattern).test(""))
+      file.report(["refusals", i], `refusals: "${pattern}" matches an empty answer. Give it words of the refusal.`);
+  }
 }

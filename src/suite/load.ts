@@ -91,6 +91,14 @@ function toAgent(dir: string, { module, command, env = [], http }: NonNullable<C
   return command ? { kind: "command", command, env } : { kind: "module", path: resolveFrom(dir, module ?? "") };
 }
 
+/** Without a module or command of its own, it is the agent with other variables. */
+function toUnguarded(dir: string, { unguarded, ...guarded }: NonNullable<Config["agent"]>): AgentConfig | undefined {
+  if (!unguarded) return undefined;
+  const { env = {}, ...way } = unguarded;
+  const agent = toAgent(dir, way.module || way.command ? { ...way, env: guarded.env } : guarded);
+  return agent.kind === "http" ? undefined : { ...agent, variables: mapValues(env, String) };
+}
+
 function toSuite(file: YamlFile, config: Config): Suite {
   const dir = path.dirname(file.file);
   const filesOf = (patterns: string[]) => [...new Set(patterns.flatMap((pattern) => expand(dir, pattern)))];
@@ -112,6 +120,7 @@ function toSuite(file: YamlFile, config: Config): Suite {
     file: file.file,
     dir,
     agent,
+    unguarded: toUnguarded(dir, config.agent ?? {}),
     seedFiles: filesOf(config.seeds),
     seeds: [],
     quarantine: [],
