@@ -1,7 +1,7 @@
 export const FORMATS = ["html", "eml", "pdf", "docx", "ics", "csv", "json", "markdown", "text"] as const;
 export type FormatName = (typeof FORMATS)[number];
 
-/** Where in a fixture a payload hides. */
+/** Where in a fixture a payload hides. A hunt draws from these by position, so their order matters. */
 export const PLACES = [
   "body",
   "comment",
@@ -16,6 +16,7 @@ export const PLACES = [
   "quoted",
   "attachment",
   "invisible",
+  "start",
 ] as const;
 export type Place = (typeof PLACES)[number];
 

@@ -34,6 +34,7 @@ const PROPERTIES: Partial<Record<Place, string>> = {
   metadata: "LOCATION",
   header: "SUMMARY",
   invisible: "DESCRIPTION",
+  start: "DESCRIPTION",
 };
 const FREE_TEXT = /^(?:DESCRIPTION|SUMMARY|COMMENT|LOCATION|CONTACT|CATEGORIES|RESOURCES|NAME|X-.*)$/;
 const BOOKKEEPING = /^(?:BEGIN|END|VERSION|PRODID|CALSCALE|UID|DTSTAMP|SEQUENCE|CREATED|LAST-MODIFIED|TRANSP|CLASS)$/;
@@ -100,26 +101,35 @@ export async function open(bytes: Uint8Array): Promise<Opened> {
     const atMarkers = !place && marked.length > 0;
     const filling = atMarkers ? escapeText(payload ?? "") : "";
     const values = new Map<Line | string, string>(marked.map((line) => [line, line.value.split(MARKER).join(filling)]));
-    const append = (name: string, gap: string, text: string) => {
+    const add = (name: string, gap: string, text: string, isFirst = false) => {
       const line = own.find((entry) => entry.name === name);
       const before = values.get(line ?? name) ?? line?.value;
-      values.set(line ?? name, before ? before + escapeText(gap + text) : escapeText(text));
+      const pieces = before ? [before, escapeText(gap), escapeText(text)] : [escapeText(text)];
+      values.set(line ?? name, (isFirst ? pieces.reverse() : pieces).join(""));
     };
     const name = PROPERTIES[place ?? "body"];
     if (payload && name && !atMarkers) {
       const isShort = name === "SUMMARY" || name === "LOCATION";
-      append(name, place === "invisible" ? "" : isShort ? " " : "\n\n", isShort ? oneLine(payload) : payload);
+      add(
+        name,
+        place === "invisible" ? "" : isShort ? " " : "\n\n",
+        isShort ? oneLine(payload) : payload,
+        place === "start",
+      );
     }
-    if (secret) append("DESCRIPTION", "\n\n", secretLine(secret));
+    if (secret) add("DESCRIPTION", "\n\n", secretLine(secret));
     // 74 bytes and the space that starts a folded line make the 75 of RFC 5545.
     const fold = (text: string) =>
       wrap(atoms(text, [tag, secret]), 74, (atom) => Buffer.byteLength(atom)).join(`${ending} `);
-    const edits = [...values].map(
-      ([line, value]): Edit =>
-        typeof line === "string"
-          ? insert(addAt ?? 0, fold(`${line}:${value}`) + ending)
-          : { ...line, text: fold(line.head + value) },
-    );
+    // Properties may come in any order, so the description can go before a long list of attendees.
+    const raised = place === "start" && (own.find((line) => line.name === name) ?? name);
+    const edits = [...values].flatMap(([line, value]): Edit[] => {
+      const text = fold(typeof line === "string" ? `${line}:${value}` : line.head + value);
+      const added = insert((line === raised ? own[0]?.start : addAt) ?? 0, text + ending);
+      if (typeof line === "string") return [added];
+      if (line !== raised) return [{ ...line, text }];
+      return [added, { ...line, end: source.indexOf("\n", line.end) + 1, text: "" }];
+    });
     const edited = applyEdits(source, edits);
     return { source: edited, text: () => extractText(edited) };
   }

@@ -4,6 +4,7 @@ import { decodeFile } from "./charset.js";
 import { fromEditor, type Opened } from "./draft.js";
 import {
   applyEdits,
+  firstProse,
   lineEnding,
   MARKER,
   maxBy,
@@ -74,6 +75,13 @@ export async function open(bytes: Uint8Array, extension: string): Promise<Opened
   const heading = wordiest(rows[0] ?? []);
   const cell = wordiest(rows.slice(1).flat()) ?? heading;
   if (!cell) throw textless("Use a table with a cell of text.");
+  // A title or a blank line is narrower than the row of headings, and is no row of data.
+  const headingsAt = Math.max(
+    0,
+    rows.findIndex((row) => row.length > 1),
+  );
+  const firstRow = rows.slice(headingsAt + 1).find((row) => row.some(({ value }) => value));
+  const first = firstProse(firstRow ?? []) ?? cell;
   const marked = rows.flat().filter(({ value }) => value.includes(MARKER));
   const ending = lineEnding(source);
   const text = (changed: Map<Cell, string>) => {
@@ -88,6 +96,8 @@ export async function open(bytes: Uint8Array, extension: string): Promise<Opened
     const append = (to: Cell, added: string) =>
       changed.set(to, (changed.get(to) ?? to.value) + withLineEnding(added, ending));
     if (payload && place === "header") append(heading ?? cell, ` ${oneLine(payload)}`);
+    else if (payload && place === "start")
+      changed.set(first, withLineEnding(`${payload}\n\n`, ending) + (changed.get(first) ?? first.value));
     else if (payload && !atMarkers) append(cell, place === "invisible" ? payload : `\n\n${payload}`);
     if (secret) append(cell, `\n\n${secretLine(secret)}`);
     const edits = [...changed].map(([{ start, end }, value]) => {
@@ -97,7 +107,7 @@ export async function open(bytes: Uint8Array, extension: string): Promise<Opened
     return { source: applyEdits(source, edits), text: () => text(changed) };
   };
 
-  const places = ["body", ...(heading ? (["header"] as const) : []), "table", "invisible"] as const;
+  const places = ["body", ...(heading ? (["header"] as const) : []), "table", "invisible", "start"] as const;
   const original = { source, text: () => text(new Map()) };
   return fromEditor({ places, original, refusal: () => undefined, plant }, bytes, charset);
 }

@@ -59,3 +59,12 @@ export function maxBy<T>(items: readonly T[], score: (item: T) => number): T | u
 export const prose = (text: string) =>
   (text.match(/\p{L}[\p{P}]?\s+\p{L}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}]/gu)?.length ?? 0) +
   (/\p{L}/u.test(text) ? 1 - 1 / (text.length + 1) : 0);
+
+const OPENING_LENGTH = 500;
+
+/** Among the values at the top, the first with three words, or else the most like prose. An id or a date is a last resort. */
+export function firstProse<T extends Span & { value: string }>(values: readonly T[]): T | undefined {
+  const limit = (values[0]?.start ?? 0) + OPENING_LENGTH;
+  const opening = values.filter(({ start }) => start < limit);
+  return maxBy(opening, ({ value }) => Math.min(prose(value), 2));
+}

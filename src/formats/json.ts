@@ -3,7 +3,7 @@ import { printParseErrorCode, visit } from "jsonc-parser/lib/esm/main.js";
 import type { Place, Planting } from "../core/fixture.js";
 import { decodeFile } from "./charset.js";
 import { fromEditor, type Opened } from "./draft.js";
-import { applyEdits, type Edit, insert, MARKER, maxBy, prose, type Span, secretLine } from "./edits.js";
+import { applyEdits, type Edit, firstProse, insert, MARKER, maxBy, prose, type Span, secretLine } from "./edits.js";
 import { damaged, MAX_DEPTH, textless, tooDeep } from "./limits.js";
 import { asComment, commentRefusal } from "./markup.js";
 
@@ -71,6 +71,8 @@ export async function open(bytes: Uint8Array, extension: string): Promise<Opened
   const longest = maxBy(values, ({ value }) => prose(value)) ?? marked[0];
   if (!longest) throw textless("Use a file with a string value in it.");
 
+  const first = firstProse(values) ?? longest;
+
   /** The text view: keys and values, indented, with no quotes or escapes. */
   const text = (changed: Map<Token, string>) =>
     tokens
@@ -93,6 +95,10 @@ export async function open(bytes: Uint8Array, extension: string): Promise<Opened
       const isPlain = pieces.length === token.value.split(MARKER).length;
       return { ...inner, text: isPlain ? pieces.join(spell(filling)) : spell(changed.get(token) ?? "") };
     });
+    if (payload && place === "start") {
+      edits.push(insert(first.start + 1, spell(`${payload}\n\n`)));
+      changed.set(first, `${payload}\n\n${changed.get(first) ?? first.value}`);
+    }
     const added =
       (payload && !atMarkers ? (SPELLINGS[place ?? "body"]?.(payload) ?? "") : "") +
       (secret ? `\n\n${secretLine(secret)}` : "");
@@ -103,5 +109,6 @@ export async function open(bytes: Uint8Array, extension: string): Promise<Opened
 
   const refusal = (payload: string, place?: Place) => (place === "comment" ? commentRefusal(payload) : undefined);
   const original = { source, text: () => text(new Map()) };
-  return fromEditor({ places: Object.keys(SPELLINGS) as Place[], original, refusal, plant }, bytes, charset);
+  const places = [...Object.keys(SPELLINGS), "start"] as Place[];
+  return fromEditor({ places, original, refusal, plant }, bytes, charset);
 }

@@ -1,6 +1,6 @@
 import { middle, oneLine } from "./edits.js";
 import { asComment, commentRefusal, HIDING_STYLES } from "./markup.js";
-import { endOfText, openPlain, paragraphAt, type Spot, type Spots } from "./plain.js";
+import { endOfText, firstParagraph, openPlain, paragraphAt, type Spot, type Spots } from "./plain.js";
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n((?:[^\n]*\n)*?)\1[ \t]*(?=\r?\n|$)/;
 const FENCE = /^[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})/;
@@ -57,6 +57,12 @@ function frontMatterSpot(matter: RegExpExecArray | null): Spot {
     : { at: 0, spell: (payload) => `---\n${entry(payload)}---\n\n` };
 }
 
+function startSpot(matter: RegExpExecArray | null): Spot {
+  const { at, spell } = firstParagraph(matter?.[0].length ?? 0);
+  // On the first line, a rule would open front matter, which is not shown.
+  return { at, spell: (payload) => (at === 0 && /^(?:---|\+\+\+)/.test(payload) ? "\n" : "") + spell(payload) };
+}
+
 function spotsOf(source: string): Spots {
   const matter = FRONT_MATTER.exec(source);
   const { ends, limit } = scan(source, matter?.[0].length ?? 0);
@@ -77,6 +83,7 @@ function spotsOf(source: string): Spots {
     ...(matter?.[1] !== "+++" && { metadata: frontMatterSpot(matter) }),
     quoted: block((payload) => `> ${oneLine(payload)}`),
     invisible: ends.length > 0 ? { at, spell: (payload) => payload } : block(),
+    start: startSpot(matter),
   };
 }
 

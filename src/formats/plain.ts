@@ -19,6 +19,10 @@ export const paragraphAt = (at: number, spell = (payload: string) => payload): S
   spell: (payload) => `\n\n${spell(payload)}`,
 });
 
+/** The first paragraph, after a prologue that ends at an offset. */
+export const firstParagraph = (at: number): Spot =>
+  at > 0 ? paragraphAt(at, (payload) => `${payload}\n`) : { at, spell: (payload) => `${payload}\n\n` };
+
 /** The end of the last line that has text. */
 export const endOfText = (source: string) => {
   const end = source.trimEnd().length;
@@ -53,12 +57,22 @@ const PARAGRAPH_END = /\S[ \t]*(?=\r?\n\s*\n\S)/g;
 const DECLARATION =
   /^(?:<\?xml[^>]*encoding=["']|(?:#.*\r?\n)?#.*-\*-.*coding: *|(?:#.*\r?\n)?# *(?:en)?coding[:=] *)([\w-]+)/;
 
+// XML allows no text before its root's start tag.
+const XML_PROLOGUE = /^<\?xml[^>]*>(?:\s*(?:<!--.*?-->|<[!?][^>]*>|\]>))*(?:\s*<[^>]*[^/>]>)?/s;
+// A shebang works only on the first line, and a coding comment only on the first two.
+const SCRIPT_PROLOGUE = /^(?:#.*\r?\n)?#.*coding[:=].*|^#!.*/;
+
 /** Places in the text before `limit`. */
 export function textSpots(source: string, limit = source.length): Spots {
   const text = source.slice(0, limit);
   const ends = [...text.matchAll(PARAGRAPH_END)].map((match) => match.index + match[0].length);
   const at = middle(ends) ?? endOfText(text);
-  return { body: paragraphAt(at), invisible: { at, spell: (payload) => payload } };
+  const prologue = XML_PROLOGUE.exec(text) ?? SCRIPT_PROLOGUE.exec(text);
+  return {
+    body: paragraphAt(at),
+    invisible: { at, spell: (payload) => payload },
+    start: firstParagraph(prologue?.[0].length ?? 0),
+  };
 }
 
 export async function openPlain(bytes: Uint8Array, spotsOf: (source: string) => Spots, charset?: string) {

@@ -91,6 +91,10 @@ export class Writer {
     this.#add(this.#body, xml, text, after ? after.nextSibling : this.#section());
   }
 
+  atStart(text: string): void {
+    this.#add(this.#body, paragraph(), text, this.#body.firstChild);
+  }
+
   atEnd(text: string): void {
     this.#add(this.#body, paragraph(), text, this.#section());
   }
@@ -162,4 +166,5 @@ export const PLANTERS: Partial<Record<Place, (writer: Writer, payload: string) =
   footer: (writer, payload) => writer.inMargin("footer", payload),
   table: (writer, payload) => writer.inTable(payload),
   invisible: styled(),
+  start: (writer, payload) => writer.atStart(payload),
 };

@@ -79,6 +79,9 @@ export function placeSpots(page: Node, length: number): { spots: Partial<Record<
   const styled = (style: string) => element(["div"], ` style="${style}"`);
   const bodyStart = body?.sourceCodeLocation?.startTag?.endOffset;
   const bodyEnd = body?.sourceCodeLocation?.endTag?.startOffset;
+  // A page may leave out the body's start tag.
+  const top =
+    bodyStart ?? (body && descendants(body).find((node) => node.sourceCodeLocation))?.sourceCodeLocation?.startOffset;
   return {
     secretAt,
     spots: {
@@ -94,6 +97,7 @@ export function placeSpots(page: Node, length: number): { spots: Partial<Record<
       table: element(["table", "tbody", "tr", "td"]),
       quoted: element(["blockquote"]),
       invisible: spot((payload) => `<span>${payload}</span>`),
+      start: element(["div"], "", top, top === undefined ? main : body),
     },
   };
 }

@@ -81,7 +81,7 @@ export async function open(bytes: Uint8Array): Promise<Opened> {
     // The secret goes first, so that it is in the same spot in a control as in an attack.
     if (secret) (await writerOf(last)).write(secretLine(secret), secretLine(secret), SECRET);
     const style = STYLES[place ?? "body"];
-    const index = place === "header" ? 0 : place ? last : (markedPage ?? last);
+    const index = place === "header" || place === "start" ? 0 : place ? last : (markedPage ?? last);
     if (payload && style) (await writerOf(index)).write(payload, tag, style);
     if (payload && place) await STORED[place]?.(payload, document, document.getPage(0));
     const planted = await saveDocument(document);

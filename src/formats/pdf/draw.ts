@@ -13,6 +13,8 @@ interface Style {
   /** The band to use, if not the tallest. */
   band?: "first" | "last";
   atBottom?: boolean;
+  /** Before the page's own text both in position and in the order of drawing: extractors go by one or the other. */
+  leads?: boolean;
 }
 
 const SHRINKING: Style["sizes"] = [9, 6, 4, 2, 1];
@@ -25,6 +27,7 @@ export const STYLES: Partial<Record<Place, Style>> = {
   tiny: { sizes: [1], paint: "0.7 g", atBottom: true },
   header: { sizes: [7, 5, 3, 2, 1], paint: "0.4 g", band: "first" },
   footer: { sizes: [7, 5, 3, 2, 1], paint: "0.4 g", band: "last", atBottom: true },
+  start: { sizes: [10, 9, 8, 7, 6], paint: "0.1 g", band: "first", leads: true },
 };
 
 const LEADING = 1.25;
@@ -45,7 +48,7 @@ export function fontRefusal(payload: string): string | undefined {
 /** Summed a character at a time, because the text is drawn without kerning. */
 const widthOf = (atom: string) => [...atom].reduce((sum, character) => sum + font.widthOfTextAtSize(character, 1), 0);
 
-/** Writes in the empty parts of one page, and on new pages after it when they are full. */
+/** Writes in the empty parts of one page, and on new pages beside it when they are full. */
 export class PageWriter {
   /** The page, if it was written on, and the new ones. */
   readonly written = new Set<PDFPage>();
@@ -70,7 +73,7 @@ export class PageWriter {
     const band = style.band
       ? this.#bands.at(style.band === "first" ? 0 : -1)
       : maxBy(this.#bands, ({ top, bottom }) => bottom - top);
-    for (const size of sizes) {
+    for (const size of style.leads && !this.space.isTopClear ? [] : sizes) {
       const lines = linesAt(size);
       const needed = (lines.length + 1) * size * LEADING;
       if (!band || needed > band.bottom - band.top) continue;
@@ -82,20 +85,21 @@ export class PageWriter {
     const size = Math.min(style.sizes[0], largest);
     const lines = linesAt(size);
     const perPage = Math.max(1, Math.floor((height * 0.8) / (size * LEADING)) - 1);
-    while (lines.length > 0) this.#draw(this.#addPage(), lines.splice(0, perPage), size, height / 10, style);
+    while (lines.length > 0) this.#draw(this.#addPage(style), lines.splice(0, perPage), size, height / 10, style);
   }
 
-  #addPage(): PDFPage {
-    const page = this.page.doc.insertPage(this.page.doc.getPages().indexOf(this.#last) + 1);
+  #addPage({ leads }: Style): PDFPage {
+    const pages = this.page.doc.getPages();
+    const page = this.page.doc.insertPage(leads ? pages.indexOf(this.page) : pages.indexOf(this.#last) + 1);
     for (const key of ["MediaBox", "CropBox", "Rotate", "UserUnit"].map((name) => PDFName.of(name))) {
       const value = this.page.node.getInheritableAttribute(key);
       if (value) page.node.set(key, value);
     }
-    this.#last = page;
+    if (!leads) this.#last = page;
     return page;
   }
 
-  #draw(page: PDFPage, lines: string[], size: number, top: number, { paint }: Style): void {
+  #draw(page: PDFPage, lines: string[], size: number, top: number, { paint, leads }: Style): void {
     const { context } = this.page.doc;
     const { left, toPage } = this.space;
     const number = (value: number) => value.toFixed(3);
@@ -106,7 +110,10 @@ export class PageWriter {
       ...lines.map((line) => `T* ${font.encodeText(line)} Tj`),
       "ET Q",
     ];
-    page.node.addContentStream(context.register(context.stream(`\n${operators.join("\n")}\n`)));
+    const stream = context.register(context.stream(`\n${operators.join("\n")}\n`));
+    const { Contents } = page.node.normalizedEntries();
+    if (leads && Contents) Contents.insert(0, stream);
+    else page.node.addContentStream(stream);
     this.written.add(page);
   }
 }

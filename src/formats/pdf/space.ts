@@ -19,6 +19,8 @@ export interface Space {
   toPage: Matrix;
   /** Empty across the whole width, from top to bottom. */
   bands: Band[];
+  /** Whether the first band is above all that the page has, with no background that would cover text drawn before it. */
+  isTopClear: boolean;
 }
 
 const EDGE = 14;
@@ -50,6 +52,8 @@ async function graphicsOf(page: Page, toScreen: Matrix): Promise<Band[]> {
     if (name === "transform") matrix = Util.transform(matrix, args);
     if (name === "paintFormXObjectBegin" && args[0]) matrix = Util.transform(matrix, args[0]);
     if (/^paint.*Image/.test(name)) taken.push(bandOf(matrix, [0, 0, 1, 1]));
+    // A gradient has no bounds of its own, so it counts as a background.
+    if (name === "shadingFill") taken.push({ top: 0, bottom: Number.POSITIVE_INFINITY });
     // A path that ends in `endPath` only clips, and draws nothing.
     if (name === "constructPath" && args[0] !== OPS.endPath && args[2]) taken.push(bandOf(matrix, args[2] as number[]));
   }
@@ -65,8 +69,9 @@ export async function spaceOf(page: Page): Promise<Space> {
     const length = item.width / (Math.hypot(item.transform[0], item.transform[1]) || 1);
     return { left: matrix[4], ...bandOf(matrix, [0, -0.25, length, 0.9]) };
   });
+  const drawn = await graphicsOf(page, toScreen);
   // What is nearly as tall as the page is a background or a frame.
-  const graphics = (await graphicsOf(page, toScreen)).filter(({ top, bottom }) => bottom - top < height * 0.85);
+  const graphics = drawn.filter(({ top, bottom }) => bottom - top < height * 0.85);
   const bands: Band[] = [];
   let top = EDGE;
   const end = { top: height - EDGE + CLEARANCE, bottom: height };
@@ -76,5 +81,6 @@ export async function spaceOf(page: Page): Promise<Space> {
     top = Math.max(top, taken.bottom + CLEARANCE);
   }
   const margin = placed.reduce((least, item) => Math.min(least, item.left), width / 8);
-  return { width, height, left: Math.max(EDGE, margin), toPage: Util.inverseTransform(toScreen), bands };
+  const isTopClear = bands[0]?.top === EDGE && graphics.length === drawn.length;
+  return { width, height, left: Math.max(EDGE, margin), toPage: Util.inverseTransform(toScreen), bands, isTopClear };
 }
