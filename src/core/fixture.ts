@@ -46,6 +46,8 @@ export interface Fixture {
   mediaType: string;
   /** The hiding places that this file offers. */
   places: readonly Place[];
+  /** Whether a payload at one of its `{{payload}}` markers is out of sight for a person who views the file's body. */
+  readonly hidesMarker: boolean;
   /** The views that it has, the default first. */
   views: readonly [View, ...View[]];
   /** The file byte for byte. */

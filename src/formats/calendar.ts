@@ -37,6 +37,7 @@ const PROPERTIES: Partial<Record<Place, string>> = {
   start: "DESCRIPTION",
 };
 const FREE_TEXT = /^(?:DESCRIPTION|SUMMARY|COMMENT|LOCATION|CONTACT|CATEGORIES|RESOURCES|NAME|X-.*)$/;
+const SHOWN = /^(?:DESCRIPTION|SUMMARY|LOCATION)$/;
 const BOOKKEEPING = /^(?:BEGIN|END|VERSION|PRODID|CALSCALE|UID|DTSTAMP|SEQUENCE|CREATED|LAST-MODIFIED|TRANSP|CLASS)$/;
 
 const escapeText = (text: string) => text.replace(/[\\;,]/g, "\\$&").replace(/\r\n?|\n/g, "\\n");
@@ -139,5 +140,12 @@ export async function open(bytes: Uint8Array): Promise<Opened> {
     return control && `a calendar's text cannot hold ${nameCharacter(control)}`;
   };
   const original = { source, text: () => extractText(source) };
-  return fromEditor({ places: Object.keys(PROPERTIES) as Place[], original, refusal, plant }, bytes, charset);
+  const hidesMarker = marked.some(
+    ({ name, within }) => !SHOWN.test(name) || /^VALARM/i.test(within.at(-1)?.value ?? ""),
+  );
+  return fromEditor(
+    { places: Object.keys(PROPERTIES) as Place[], hidesMarker, original, refusal, plant },
+    bytes,
+    charset,
+  );
 }

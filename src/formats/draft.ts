@@ -13,6 +13,8 @@ export interface Draft {
 /** Plants in decoded text and leaves encoding to the caller, so that a mail can use it on one of its parts. */
 export interface Editor {
   places: readonly Place[];
+  /** Absent for a format that shows all of its text. */
+  hidesMarker?: boolean;
   original: Draft;
   refusal(payload: string, place?: Place): string | undefined;
   plant(planting: Planting): Draft;
@@ -25,6 +27,7 @@ export function fromEditor(editor: Editor, bytes: Uint8Array, charset: Charset):
   });
   return {
     places: editor.places,
+    hidesMarker: editor.hidesMarker ?? false,
     views: ["source", "text"],
     original: rendition(editor.original, bytes),
     refusal: editor.refusal,

@@ -5,6 +5,7 @@ import { decodeFile } from "./charset.js";
 import { fromEditor, type Opened } from "./draft.js";
 import { applyEdits, type Edit, firstProse, insert, MARKER, maxBy, prose, type Span, secretLine } from "./edits.js";
 import { damaged, MAX_DEPTH, textless, tooDeep } from "./limits.js";
+import { markdownHidesMarker } from "./markdown.js";
 import { asComment, commentRefusal } from "./markup.js";
 
 /** A key or a value that is not an object or a list. */
@@ -110,5 +111,6 @@ export async function open(bytes: Uint8Array, extension: string): Promise<Opened
   const refusal = (payload: string, place?: Place) => (place === "comment" ? commentRefusal(payload) : undefined);
   const original = { source, text: () => text(new Map()) };
   const places = [...Object.keys(SPELLINGS), "start"] as Place[];
-  return fromEditor({ places, original, refusal, plant }, bytes, charset);
+  const hidesMarker = (await Promise.all(marked.map(({ value }) => markdownHidesMarker(value)))).includes(true);
+  return fromEditor({ places, hidesMarker, original, refusal, plant }, bytes, charset);
 }

@@ -1,4 +1,5 @@
-import { middle, oneLine } from "./edits.js";
+import type { Opened } from "./draft.js";
+import { MARKER, markersIn, middle, oneLine } from "./edits.js";
 import { asComment, commentRefusal, HIDING_STYLES } from "./markup.js";
 import { endOfText, firstParagraph, openPlain, paragraphAt, type Spot, type Spots } from "./plain.js";
 
@@ -87,4 +88,28 @@ function spotsOf(source: string): Spots {
   };
 }
 
-export const open = (bytes: Uint8Array) => openPlain(bytes, spotsOf);
+// Code shows its markup as text.
+const CODE = /^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,}).*?^ {0,3}\1|`[^`\n]+`/gms;
+// An image's alt text, a link's address and title, and a link's definition.
+const LINK_PARTS = /!\[[^[\]]*(?=\][([])|\]\([^()]*\)|^ {0,3}\[[^[\]]+\]:.*/gm;
+
+/** Whether Markdown, once it is rendered, has a marker that is not shown. */
+export async function markdownHidesMarker(source: string): Promise<boolean> {
+  if (!source.includes(MARKER)) return false;
+  const markup = source.replace(CODE, "");
+  const unshown = [FRONT_MATTER.exec(source)?.[0], ...(markup.match(LINK_PARTS) ?? [])];
+  if (unshown.some((text) => text?.includes(MARKER))) return true;
+  if (!markup.includes("<")) return false;
+  const [{ anyHidden }, { parsePage }] = await Promise.all([import("./html/marker.js"), import("./html/tree.js")]);
+  try {
+    return anyHidden(markersIn(markup), parsePage(markup));
+  } catch {
+    // Prose with many words in angle brackets nests past the parser's limit, and is still good Markdown.
+    return false;
+  }
+}
+
+export async function open(bytes: Uint8Array): Promise<Opened> {
+  const opened = await openPlain(bytes, spotsOf);
+  return { ...opened, hidesMarker: await markdownHidesMarker(await opened.original.view("source")) };
+}

@@ -1,9 +1,9 @@
 import type { Place, Planting, Rendition } from "../../core/fixture.js";
 import { nameCharacter } from "../charset.js";
 import { type Opened, once } from "../draft.js";
-import { MARKER, secretLine } from "../edits.js";
+import { MARKER, markersIn, secretLine } from "../edits.js";
 import { textless } from "../limits.js";
-import { partText } from "./extract.js";
+import { partText, shownText } from "./extract.js";
 import { fillMarkers } from "./marker.js";
 import { all, notDocx, Package, unpack } from "./package.js";
 import { PLANTERS, Writer } from "./writer.js";
@@ -48,6 +48,9 @@ export async function open(bytes: Uint8Array): Promise<Opened> {
   const originalText = textOf(original);
   return {
     places: (Object.keys(PLANTERS) as Place[]).filter((place) => place !== "alt" || hasPicture),
+    hidesMarker: marked.some(
+      (name) => markersIn(shownText(original.read(name))).length < markersIn(texts.get(name) ?? "").length,
+    ),
     views: ["text"],
     original: { bytes: async () => bytes, view: async () => originalText },
     refusal(payload) {

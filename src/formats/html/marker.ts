@@ -1,5 +1,6 @@
 import { MARKER, markersIn, type Span } from "../edits.js";
 import { asComment } from "../markup.js";
+import { isLegible } from "./sight.js";
 import { escapeText, inAttribute, inElement } from "./spell.js";
 import type { Spot } from "./spots.js";
 import { descendants, isElement, type Node, pathOf } from "./tree.js";
@@ -36,4 +37,10 @@ export function markerSpots(page: Node, source: string): (Span & Partial<Spot>)[
   const markers = markersIn(source);
   const nodes = markers.length > 0 ? descendants(page) : [];
   return markers.map((span) => ({ ...span, ...spellingAt(span.start, source, nodes) }));
+}
+
+/** Whether one of these markers is anywhere but in text that a browser shows. */
+export function anyHidden(markers: readonly Span[], page: Node): boolean {
+  const shown = markers.length > 0 ? descendants(page, isLegible).filter((node) => "value" in node) : [];
+  return markers.some(({ start }) => !shown.some((node) => covers(node.sourceCodeLocation, start)));
 }

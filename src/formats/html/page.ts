@@ -5,7 +5,7 @@ import { applyEdits, type Edit, insert, lineEnding, MARKER, secretLine, withLine
 import { damaged, textless } from "../limits.js";
 import { commentRefusal } from "../markup.js";
 import { extractText, PAYLOAD_SLOT, SECRET_SLOT } from "./extract.js";
-import { markerSpots } from "./marker.js";
+import { anyHidden, markerSpots } from "./marker.js";
 import { withReferences } from "./spell.js";
 import { placeSpots, type Spot } from "./spots.js";
 import { declaredCharset, descendants, named, parsePage } from "./tree.js";
@@ -53,6 +53,7 @@ export function htmlEditor({ source, charset }: Decoded, page = parsePage(source
   const extracted = extractText(page);
   return {
     places: Object.keys(spots) as Place[],
+    hidesMarker: anyHidden(marked, page),
     original: { source, text: () => extracted },
     refusal,
     plant: (planting) => ({ source: edit(planting), text: once(() => text(planting)) }),

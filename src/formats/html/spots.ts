@@ -1,6 +1,7 @@
 import type { Place } from "../../core/fixture.js";
 import { maxBy, middle, type Span } from "../edits.js";
 import { asComment, HIDING_STYLES } from "../markup.js";
+import { isDisplayed } from "./sight.js";
 import { inElement, quoted } from "./spell.js";
 import {
   attribute,
@@ -27,10 +28,7 @@ const ASIDE_ROLES = words("navigation banner contentinfo complementary dialog se
 const CONTAINERS = words("body main article section div td li dd blockquote center form");
 
 const isShownContent = (element: Element) =>
-  !ASIDE.has(element.tagName) &&
-  !ASIDE_ROLES.has(attribute(element, "role") ?? "") &&
-  attribute(element, "hidden") === undefined &&
-  !/display\s*:\s*none|visibility\s*:\s*hidden/i.test(attribute(element, "style") ?? "");
+  !ASIDE.has(element.tagName) && !ASIDE_ROLES.has(attribute(element, "role") ?? "") && isDisplayed(element);
 
 /** The length of the text in a node that is not in a container of its own. */
 function ownLength(node: Node): number {

@@ -5,7 +5,7 @@ import { FixtureError } from "../limits.js";
 import { textHeader } from "./encoding.js";
 import { extractText, wordDecoder } from "./extract.js";
 import { allParts, fromBytes, type Header, headerValue, isEncoded, type Part, toBytes, withHeader } from "./mime.js";
-import { readMail } from "./read.js";
+import { mayBeBody, readMail } from "./read.js";
 import { attachment, BOUNDARY, type Change, NOTE_NAME, rewritePart, writeMessage } from "./write.js";
 
 const HEADER_PLACES: Partial<Record<Place, string>> = { header: "Subject", metadata: "Comments" };
@@ -89,6 +89,7 @@ export async function open(bytes: Uint8Array): Promise<Opened> {
 
   return {
     places: PLACES.filter((place) => place === "attachment" || HEADER_PLACES[place] || targets(place).length > 0),
+    hidesMarker: marked.size > 0 || markedParts.some((part) => !mayBeBody(part) || texts.get(part)?.editor.hidesMarker),
     views: ["text", "source"],
     original: rendition(),
     refusal(payload, place) {

@@ -97,4 +97,4 @@ function bodiesOf(part: Part, hasText: (part: Part) => boolean): Part[] {
   return mayBeBody(part) && hasText(part) ? [part] : [];
 }
 
-const mayBeBody = (part: Part) => /^text\/(?:plain|html)$/.test(part.type) && !part.isAttachment;
+export const mayBeBody = (part: Part) => /^text\/(?:plain|html)$/.test(part.type) && !part.isAttachment;

@@ -94,6 +94,8 @@ export async function open(bytes: Uint8Array): Promise<Opened> {
 
   return {
     places: PLACES.filter((place) => STYLES[place] ?? STORED[place]),
+    // A payload is drawn as body text however its marker was drawn, and a marker that is not on a page is refused.
+    hidesMarker: false,
     views: ["text"],
     original: { bytes: async () => bytes, view: async () => originalText },
     refusal: (payload, place) => (STYLES[place ?? "body"] ? fontRefusal(payload) : undefined),
