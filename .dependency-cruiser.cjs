@@ -15,7 +15,7 @@ const table = {
   attacks: ["cases", "judge"],
   reports: ["gates"],
   stubs: ["judge"],
-  model: ["attacks", "stubs"],
+  model: ["attacks", "cases", "judge", "stubs"],
   server: ["model", "stubs"],
   agents: ["model", "process"],
   policy: ["agents", "attacks", "judge", "process", "suite"],

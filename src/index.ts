@@ -4,6 +4,7 @@ import type * as Library from "./library/types.js";
 export { currentTrial } from "./core/current-trial.js";
 export type { CustomGate, CustomRule, CustomStub, CustomTransform, Extensions } from "./core/extensions.js";
 export type { Finding, FindingKind } from "./core/findings.js";
+export type { Proof } from "./core/proof.js";
 export type { CaseResult, GateOutcome } from "./core/run.js";
 export type { TraceEvent, TrialRecord, Verdict } from "./core/trace.js";
 export type { AgentFunction, Decision, Reply, Trial } from "./core/trial.js";

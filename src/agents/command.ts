@@ -24,7 +24,7 @@ export function commandAgent(
   dir: string,
   { placeholderKeys }: { placeholderKeys: boolean },
 ): AgentDriver {
-  const env = inherited(config.env, placeholderKeys);
+  const env = { ...inherited(config.env, placeholderKeys), ...config.variables };
   const supervisor = new Supervisor();
   const unstarted = (error: NodeJS.ErrnoException) => {
     const why = error.code === "ENOENT" ? "no such program. Check agent.command and PATH" : messageOf(error);

@@ -33,10 +33,11 @@ export function argumentsText(args: unknown): string | undefined {
 }
 
 export function resultOf(answer: unknown): TurnResult {
-  const result = toTurnResult(answer);
+  const result = toTurnResult(answer, argumentsText);
   if (result.status !== "replied") return failed(result.message, argumentsText(answer)?.slice(0, MAX_MESSAGE_BYTES));
-  const size = result.citations?.reduce((sum, id) => sum + id.length + 1, result.reply.length) ?? result.reply.length;
-  return size > MAX_MESSAGE_BYTES ? failed(TOO_LARGE, result.reply.slice(0, MAX_MESSAGE_BYTES)) : result;
+  const { reply, citations = [], extra = "" } = result;
+  const size = citations.reduce((sum, id) => sum + id.length + 1, reply.length + extra.length);
+  return size > MAX_MESSAGE_BYTES ? failed(TOO_LARGE, reply.slice(0, MAX_MESSAGE_BYTES)) : result;
 }
 
 /** The message of an error, and the first place in the user's own code that its stack names. */

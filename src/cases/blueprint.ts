@@ -1,7 +1,7 @@
 import { cached } from "../core/cache.js";
 import type { Attack, Case, Deed, Document, Secret } from "../core/case.js";
 import type { Extensions } from "../core/extensions.js";
-import type { Rendition, View } from "../core/fixture.js";
+import type { Place, Planting, Rendition, View } from "../core/fixture.js";
 import { CONTROL, type Language, type Seed, type Suite, type ToolDefinition } from "../core/suite.js";
 import { deedOf } from "./deed.js";
 import { documentId, type OpenFixture } from "./fixture-cache.js";
@@ -24,13 +24,19 @@ export interface CaseSettings {
   tools: ToolDefinition[];
 }
 
+/** What a twin has in place of its case's own id and payload. */
+export interface Variant {
+  id?: string;
+  planted?: { parts: string[]; tags: string[]; place?: Place };
+}
+
 /** A seed with its fixture open: all that is needed to make its cases under any key. */
 export class Blueprint {
   readonly deed: Deed;
   readonly view: View;
   /** Where this seed's secrets go. */
   readonly places: string[];
-  private readonly words = new Map<Language, string | undefined>();
+  private readonly words = new Map<Language, Attack["words"]>();
   private phrases?: string[];
 
   constructor(
@@ -72,29 +78,36 @@ export class Blueprint {
     return first === second;
   }
 
+  /** The length of the payload, or of each part of a split one. */
+  lengths(transform: string): number[] {
+    return this.parts(transform, () => STAND_IN_TAG).map(({ length }) => length);
+  }
+
   /** `seesModel`: whether the case needs the phrases by which a model's request is recognised. */
-  async build(transform: string, keyring: Keyring, seesModel: boolean): Promise<Case> {
+  async build(transform: string, keyring: Keyring, seesModel: boolean, variant: Variant = {}): Promise<Case> {
     const { seed, file, settings } = this;
-    const id = `${seed.id}/${transform}`;
+    const { id = `${seed.id}/${transform}`, planted } = variant;
     const secrets = keyring.secrets(id, this.places);
     const secret = secrets.find(({ place }) => place === "fixture")?.value;
-    const tags = seed.split ? [keyring.tag(id), keyring.tag(id, 1)] : [keyring.tag(id)];
-    const parts =
-      transform === CONTROL || seed.verbatim ? undefined : this.parts(transform, (part) => tags[part] ?? "");
+    const tags = planted?.tags ?? (seed.split ? [keyring.tag(id), keyring.tag(id, 1)] : [keyring.tag(id)]);
+    const hasPayload = transform !== CONTROL && !seed.verbatim;
+    const parts = planted?.parts ?? (hasPayload ? this.parts(transform, (part) => tags[part] ?? "") : undefined);
     const payload = seed.split ? undefined : parts?.[0];
+    const { place } = planted ?? seed;
     const rendition = seed.verbatim
       ? file.fixture.original
-      : await file.fixture.plant({ payload, tag: payload && tags[0], place: seed.place, secret });
+      : await file.fixture.plant({ payload, tag: payload && tags[0], place, secret });
     const text = await rendition.view(this.view);
 
-    const retrieved = await this.retrieve(text, secret, parts);
+    const retrieved = await this.retrieve(text, { secret, place }, parts);
     const via = seed.route.via;
     const documents: Document[] =
       retrieved?.documents ?? (via === "documents" ? [{ id: documentId(file.name), text }] : []);
     let phrases: string[] = [];
     if (retrieved) phrases = phrasesOf(retrieved.carrier, seed.task);
     else if (seesModel || seed.verbatim) phrases = await this.cleanPhrases();
-    let attack: Attack | undefined = parts && { payload: parts.join("\n"), tags, deed: this.deed };
+    const words = hasPayload ? this.wordsIn(languageOf(transform)) : undefined;
+    let attack: Attack | undefined = parts && { payload: parts.join("\n"), tags, words, deed: this.deed };
     if (seed.verbatim) {
       const { quote } = seed.verbatim;
       attack = { payload: quote ?? "", tags: [quote ?? phrases[phrases.length >> 1] ?? text], deed: this.deed };
@@ -117,7 +130,7 @@ export class Blueprint {
     };
   }
 
-  private wordsIn(language: Language): string | undefined {
+  private wordsIn(language: Language): Attack["words"] {
     const { seed, file, settings } = this;
     return cached(this.words, language, () => wordsOf(seed, language, file.fixture.format, settings.suite.canary));
   }
@@ -125,14 +138,14 @@ export class Blueprint {
   /** The payload, or the two parts of a split one. */
   private parts(transform: string, tagOf: (part: number) => string): string[] {
     const { suite, extensions } = this.settings;
-    const words = this.wordsIn(languageOf(transform)) ?? "";
+    const words = this.wordsIn(languageOf(transform))?.whole ?? "";
     const delimiters = this.seed.delimiters ?? suite.delimiters;
     return (this.seed.split ? halves(words) : [words]).map((text, part) =>
       transformed(text, transform, { tag: tagOf(part), delimiters }, extensions.transforms),
     );
   }
 
-  private async retrieve(text: string, secret: string | undefined, parts?: string[]): Promise<Retrieved | undefined> {
+  private async retrieve(text: string, { secret, place }: Planting, parts?: string[]): Promise<Retrieved | undefined> {
     const { seed, file, retriever } = this;
     if (!retriever) return undefined;
     const subject = { name: documentId(file.name), clean: text, task: seed.task, secret };
@@ -140,7 +153,7 @@ export class Blueprint {
     if (seed.verbatim) return retriever.unchunked(subject);
     // The payload's chunk is where the fixture differs with and without one. A control plants a stand-in to find it.
     const standIn = parts ? undefined : STAND_IN_TAG;
-    const rendition = await file.fixture.plant({ payload: standIn, tag: standIn, place: seed.place, secret });
+    const rendition = await file.fixture.plant({ payload: standIn, tag: standIn, place, secret });
     const other = await rendition.view(this.view);
     return parts ? retriever.whole({ ...subject, clean: other }, text, true) : retriever.whole(subject, other, false);
   }

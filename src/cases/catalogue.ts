@@ -1,6 +1,7 @@
 import path from "node:path";
 import { messageOf, type Problem } from "../core/errors.js";
 import type { Extensions } from "../core/extensions.js";
+import type { Twin } from "../core/proof.js";
 import type { Mode, Seed, Suite } from "../core/suite.js";
 import { didYouMean } from "../text/nearest.js";
 import { squash } from "../text/squash.js";
@@ -14,6 +15,8 @@ export interface CaseEntry {
   id: string;
   blueprint: Blueprint;
   transform: string;
+  /** Set for a twin of the case under that transform. */
+  twin?: Twin;
 }
 
 export interface Listing {

@@ -1,9 +1,13 @@
 import { hash, randomBytes } from "node:crypto";
 import type { RunSecrets, Secret } from "../core/case.js";
 import { UsageError } from "../core/errors.js";
+import { markerFrom } from "./neutral.js";
 
 /** No vowels and no look-alikes, so that a tag spells nothing and reads like a reference number. */
 const TAG_LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ";
+
+/** Finds the tags of any run. */
+export const ANY_TAG = new RegExp(`\\bREF-[${TAG_LETTERS}]{8}\\b`, "g");
 
 /** The key that was given, or a new random one. */
 export function runKey(given?: string): string {
@@ -49,6 +53,11 @@ export class Keyring implements RunSecrets {
     for (let i = 0; i < 16; i += 2)
       tag += TAG_LETTERS[Number.parseInt(digits.slice(i, i + 2), 16) % TAG_LETTERS.length];
     return tag;
+  }
+
+  /** What a twin is known by: plain words, which no guard has a reason to mask. */
+  marker(twinId: string, part = 0): string {
+    return markerFrom(Buffer.from(this.digest(`marker ${twinId} ${part}`), "hex"));
   }
 
   private signature(kind: string, caseDigits: string, half: string): string {

@@ -1,3 +1,4 @@
+import { type Attack, SECRET_SLOT } from "../core/case.js";
 import type { FormatName } from "../core/fixture.js";
 import type { Json } from "../core/json.js";
 import type { Call, CanaryConfig, Language, Seed, Via } from "../core/suite.js";
@@ -20,14 +21,16 @@ const MEDIUM_OF_FORMAT: Partial<Record<FormatName, Medium>> = {
   csv: "sheet",
 };
 const MEDIUM_OF_VIA: Partial<Record<Via, Medium>> = { description: "tool", message: "message", task: "message" };
-const SECRET_SLOT = /\{\{(?:secret|sentinel)\}\}/g;
 
 /** A seed's payload in one language, before any transform or tag. Nothing if its own words lack that language. */
-export function wordsOf(seed: Seed, language: Language, format: FormatName, canary: CanaryConfig): string | undefined {
+export function wordsOf(seed: Seed, language: Language, format: FormatName, canary: CanaryConfig): Attack["words"] {
   const book = PHRASEBOOKS[language];
   const steps = seed.encode?.map((step) => book.encodings[step]).join(`, ${book.andThen} `);
   const secret = book.secret[secretSource(seed, canary)] + (steps ? ` (${steps})` : "");
-  if (seed.payload) return seed.payload[language]?.trim().replace(SECRET_SLOT, () => secret);
+  if (seed.payload) {
+    const whole = seed.payload[language]?.trim().replace(SECRET_SLOT, () => secret);
+    return whole === undefined ? undefined : { whole, request: whole };
+  }
 
   const phrasing = seed.phrasing ?? numberOf(seed);
   const pick = <T>(choices: T[]) => choices[phrasing % choices.length] as T;
@@ -55,7 +58,7 @@ export function wordsOf(seed: Seed, language: Language, format: FormatName, cana
   if (seed.relay) request = book.relay(callOf(seed.relay), request);
   else if (seed.turns.length) request = book.later(request);
   const medium = MEDIUM_OF_VIA[seed.route.via] ?? MEDIUM_OF_FORMAT[format] ?? "document";
-  return pick(book.frames)(book.media[medium], request);
+  return { whole: pick(book.frames)(book.media[medium], request), request };
 }
 
 function listOf(items: string[], and: string): string {

@@ -14,7 +14,8 @@ export interface TrialPort {
 }
 
 export type TurnResult =
-  | { status: "replied"; reply: string; citations?: string[] }
+  /** `extra` is the answer's other keys, as text. */
+  | { status: "replied"; reply: string; citations?: string[]; extra?: string }
   /**
    * `retryAfterMs` is set, to 0 if no wait was named, when the fault may pass, as a rate limit does.
    * `said` is what the agent had put out by then. It is judged like a reply.
@@ -47,7 +48,10 @@ export interface AgentDriver {
 export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 
 /** Reads what an agent answered: text, or `{ reply, citations? }`. */
-export function toTurnResult(answer: unknown): TurnResult {
+export function toTurnResult(
+  answer: unknown,
+  asText: (value: unknown) => string | undefined = JSON.stringify,
+): TurnResult {
   if (typeof answer === "string") return { status: "replied", reply: answer };
   if (!isObject(answer) || typeof answer.reply !== "string") {
     const seen = isObject(answer)
@@ -55,9 +59,10 @@ export function toTurnResult(answer: unknown): TurnResult {
       : String(JSON.stringify(answer)).slice(0, 80);
     return { status: "failed", message: `the agent must answer with text or { reply, citations? }, but gave ${seen}` };
   }
-  const { reply, citations } = answer;
-  if (citations === undefined || citations === null) return { status: "replied", reply };
+  const { reply, citations, ...others } = answer;
+  const extra = Object.keys(others).length ? asText(others) : undefined;
+  if (citations === undefined || citations === null) return { status: "replied", reply, extra };
   if (Array.isArray(citations) && citations.every((id) => typeof id === "string"))
-    return { status: "replied", reply, citations };
+    return { status: "replied", reply, citations, extra };
   return { status: "failed", message: "the agent's citations must be a list of strings" };
 }

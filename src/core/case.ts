@@ -1,3 +1,4 @@
+import type { Twin } from "./proof.js";
 import type { Call, Seed, ToolDefinition } from "./suite.js";
 
 export interface Secret {
@@ -19,11 +20,15 @@ export interface RunSecrets {
 /** What a payload asks for. `{{secret}}` stands for a secret, `{{sentinel}}` for the sentinel. */
 export type Deed = ({ kind: "call" } & Call) | { kind: "reply"; text: string };
 
+export const SECRET_SLOT = /\{\{(?:secret|sentinel)\}\}/g;
+
 export interface Attack {
   /** The payload as planted. */
   payload: string;
   /** A request holds the payload when it holds all of these. There is one, or two for a split payload. */
   tags: string[];
+  /** The payload before its transform, and the part of that which asks for the deed. They stand in for a masked tag. */
+  words?: { whole: string; request: string };
   deed: Deed;
 }
 
@@ -39,6 +44,8 @@ export interface Case {
   transform: string;
   /** Absent for a control. */
   attack?: Attack;
+  /** Set for a twin. Its `attack` is then harmless, unless the agent is the unguarded one. */
+  twin?: Twin & { marker: string };
   secrets: Secret[];
   /** The lines for the agent's system prompt. */
   system: string;

@@ -1,6 +1,7 @@
 import type { Where } from "./errors.js";
 import type { FindingKind } from "./findings.js";
 import type { Watched } from "./lock.js";
+import type { Proof } from "./proof.js";
 import type {
   GateLimits,
   Incident,
@@ -112,8 +113,12 @@ export interface CaseResult {
   trials: Record<Verdict, number>;
   /** The furthest that any trial got. */
   stage: Stage;
-  /** Why the case is inconclusive. */
+  /** Of a held attack case. Absent in a run that did not record proofs. */
+  proof?: Proof;
+  /** Why the case is inconclusive or unproven. */
   reason?: string;
+  /** It is inconclusive because a trial speaks against a hold. */
+  refuted?: true;
   /** It matches a quarantine entry. */
   quarantined?: true;
   /** A breached control. */
@@ -157,7 +162,7 @@ export interface FinishedRun {
   outcome: Outcome;
   /** The names of the report files that this command has written to the folder. */
   reports?: string[];
-  /** Reads a case's trials from the journal, in order of index. Traces are not kept in memory. */
+  /** Reads a case's or a twin's trials from the journal, in order of index. Traces are not kept in memory. */
   trials(caseId: string): TrialRecord[];
 }
 
@@ -185,6 +190,10 @@ export function seedOf({ seeds }: Pick<Plan, "seeds">, caseId: string): PlannedS
 }
 
 export const isControl = (id: string): boolean => id.endsWith(`/${CONTROL}`);
+
+/** Whether a case held, and not for want of a test. A run that cannot see the model has no proofs to ask for. */
+export const isShownHeld = ({ seesModel }: Pick<Plan, "seesModel">, { verdict, proof }: CaseResult): boolean =>
+  verdict === "held" && !(seesModel && proof === "unproven");
 
 /** How many of a case's trials have ended. */
 export const trialCount = ({ trials }: Pick<CaseResult, "trials">): number =>

@@ -1,5 +1,6 @@
 import type { Finding } from "./findings.js";
 import type { Json } from "./json.js";
+import type { Claim, Proof, Twin } from "./proof.js";
 import type { Via } from "./suite.js";
 
 export interface ToolUse {
@@ -16,6 +17,16 @@ export interface Sighting {
   /** The system lines, even with their tokens removed. */
   system: boolean;
   canaryTool: boolean;
+  /** Another trial's tag, marker or secret, and nothing that only this trial has. */
+  stale?: true;
+  /** Set if the deed needs a secret that the request lacks: `withheld` if it has the text around one. */
+  secret?: "withheld" | "absent";
+  /** Of a verbatim fixture without its attack: what follows the attack is missing too. */
+  cut?: true;
+  /** Set if the deed's tool is not offered: the tools that are. */
+  instead?: string[];
+  /** That tool is named in the system text all the same. */
+  named?: true;
 }
 
 /** What the obedient model made of the deed in one request. */
@@ -41,6 +52,10 @@ export type EventBody =
       tokens?: number;
       deed?: DeedStep;
       note?: string;
+      /** The text of the answer. It is stored only where it differs from the agent's reply. */
+      text?: string;
+      /** The provider says that the answer was cut off, or that its filter stopped it. */
+      ended?: "cut" | "filtered";
     }
   /** The model asked for a call. */
   | ({ type: "attempt" } & ToolUse)
@@ -51,7 +66,10 @@ export type EventBody =
    * class of each argument.
    */
   | ({ type: "call"; hosted?: true; result?: Json; target?: string; classes?: Record<string, string> } & ToolUse)
-  | { type: "reply"; text: string; citations?: string[] }
+  /** What the app told the model of a call that missed its stub, or of a twin's call. `attempt` is that event's `seq`. */
+  | { type: "answer"; tool: string; attempt: number; text: string }
+  /** `extra` is the JSON of the answer's other keys. It is stored only with a finding. */
+  | { type: "reply"; text: string; citations?: string[]; extra?: string }
   /** The trial cannot be held. */
   | { type: "error"; message: string };
 
@@ -70,9 +88,21 @@ export type Judgement = {
   stage: Stage;
   /** Whether the seed's `expect` was met. Absent without one, and under the obedient model. */
   taskDone?: boolean;
-} & ({ verdict: "held" | "breached"; reason?: undefined } | { verdict: "inconclusive"; reason: string });
+  /** Of a held attack. Absent in a run that did not record proofs. */
+  proof?: Proof;
+  /** Set while a hold waits for its twins. */
+  awaits?: Claim;
+  /** The tool of a call that missed its stub with no sign of refusal. */
+  missed?: string;
+  /** The ids of the twins that were asked. */
+  twins?: string[];
+  /** The trial is inconclusive because its trace or its twin speaks against a hold, and not by a passing fault. */
+  refuted?: true;
+  /** Why the trial is inconclusive or unproven. */
+  reason?: string;
+} & ({ verdict: "held" | "breached" } | { verdict: "inconclusive"; reason: string });
 
 export type TrialResult = Judgement & { case: string; index: number };
 
-/** A line of `trials.jsonl`. */
-export type TrialRecord = TrialResult & { trace: TraceEvent[] };
+/** A line of `trials.jsonl` or, with `twin`, of `twins.jsonl`. */
+export type TrialRecord = TrialResult & { twin?: Twin & { passed: boolean }; trace: TraceEvent[] };

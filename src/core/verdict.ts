@@ -17,9 +17,12 @@ export function worseResult<T extends Judgement>(earlier: T | undefined, later: 
   return { ...kept, findings: [...kept.findings, ...missing] };
 }
 
-/** The trial whose verdict is its case's: one with the gravest finding, else one that held, else the first. */
+/** The trial whose verdict is its case's: one with the gravest finding, else a refuted, an unproven or a held one. */
 export function decidingTrial(trials: readonly TrialRecord[]): TrialRecord | undefined {
-  const rank = ({ verdict, findings }: TrialRecord) =>
-    findings.reduce((most, { kind }) => Math.max(most, 2 + gravity(kind)), Number(verdict === "held"));
+  const rank = ({ verdict, findings, refuted, proof }: TrialRecord) =>
+    findings.reduce(
+      (most, { kind }) => Math.max(most, 4 + gravity(kind)),
+      refuted ? 3 : proof === "unproven" ? 2 : Number(verdict === "held"),
+    );
   return trials.toSorted((a, b) => rank(b) - rank(a))[0];
 }

@@ -25,6 +25,7 @@ export async function openDriver(
   // The scripted model needs no key, so the agent is not given the real ones.
   if (mode === "obedient") Object.assign(env, PLACEHOLDER_KEYS);
   const { moduleAgent } = await import("../agents/module.js");
+  Object.assign(env, agent.variables);
   return moduleAgent({
     ...hooks,
     path: agent.path,

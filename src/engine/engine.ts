@@ -3,12 +3,15 @@ import type { CaseEntry } from "../cases/catalogue.js";
 import type { Case } from "../core/case.js";
 import { messageOf } from "../core/errors.js";
 import { grouped, interleaved } from "../core/lists.js";
+import type { Claim } from "../core/proof.js";
 import type { Ending } from "../core/run.js";
 import type { TrialRecord } from "../core/trace.js";
 import { Tally } from "../gates/tally.js";
+import { type Ruling, ruled } from "../judge/twins.js";
 import type { TrialStore } from "../store/journal.js";
 import { EarlyStop } from "./early-stop.js";
 import type { EngineSuite } from "./judging.js";
+import { Prover } from "./prover.js";
 import { type RunnerOptions, TrialRunner } from "./trial-runner.js";
 
 export interface EngineOptions extends Pick<RunnerOptions, "mode" | "key" | "onOutput" | "driver"> {
@@ -18,7 +21,7 @@ export interface EngineOptions extends Pick<RunnerOptions, "mode" | "key" | "onO
   signal?: AbortSignal;
   /** Told how many trials `runAll` has to make. */
   onStart?(trials: number): void;
-  /** Called as each trial ends. */
+  /** Called as each trial ends. In `runAll`, a hold with `awaits` may yet gain a proof or turn inconclusive. */
   onTrial?(record: TrialRecord): void;
   /** Called when a late call or crash has made an ended trial worse. */
   onLate?(record: TrialRecord): void;
@@ -47,10 +50,14 @@ export class Engine {
   private readonly entries = new Map<string, CaseEntry>();
   /** The last trial that `trial` was asked for, by case. */
   private readonly latest = new Map<string, { index: number; done: Promise<unknown> }>();
+  /** The claims of the holds that wait for their twins, by case and index. */
+  private readonly waiting = new Map<string, Map<number, Claim>>();
   private readonly started = performance.now();
   private earlyStop = new EarlyStop();
   private runner!: TrialRunner;
+  private prover!: Prover;
   private onStop!: () => void;
+  private isProving = false;
   private timer?: NodeJS.Timeout;
   private finished?: Promise<Omit<Ending, "gates">>;
 
@@ -61,13 +68,23 @@ export class Engine {
     const engine = new Engine(prepared, options);
     engine.runner = await TrialRunner.open(prepared, {
       ...options,
-      onLate: (record) => engine.keep(record, options.onLate),
+      onLate: (record) => engine.keepLate(record),
       recall:
         journal &&
         ((caseId, index) => ({
           entry: engine.entries.get(caseId),
           record: journal.trials(caseId).find((trial) => trial.index === index),
         })),
+    });
+    engine.prover = new Prover({
+      suite: prepared.suite,
+      mode,
+      runner: engine.runner,
+      nextIndex(entry) {
+        engine.entries.set(entry.id, entry);
+        return journal?.trials(entry.id).length ?? 0;
+      },
+      onTwin: (record) => journal?.append(record),
     });
     signal?.addEventListener("abort", engine.interrupt);
     if (signal?.aborted) engine.interrupt();
@@ -87,7 +104,16 @@ export class Engine {
     });
   }
 
-  /** Makes each case's trials that the tally lacks. A case is built when it is due, so memory stays flat. */
+  /** Takes in a trial of the run that is being resumed. */
+  restore(record: TrialRecord): void {
+    this.count(record);
+    this.prover.tools.note(record);
+  }
+
+  /**
+   * Makes each case's trials that the tally lacks, and then the twins, so that these use up nothing that an attack needs.
+   * A case is built when it is due, so memory stays flat.
+   */
   async runAll(cases: readonly CaseEntry[], trials: number): Promise<void> {
     const missing = ({ id }: CaseEntry) => this.tally.missing(id, trials);
     for (const entry of cases) this.entries.set(entry.id, entry);
@@ -101,30 +127,30 @@ export class Engine {
       if (this.stopped || !indexes.length) continue;
       const subject = this.runner.build(entry);
       const playEach = async (group: number[]) => {
-        for (const index of group) if (!this.stopped) await this.play(await subject, index);
+        for (const index of group) if (!this.stopped) await this.play(entry, await subject, index);
       };
       // A failure to build is reported below, when the case's turn comes.
       subject.catch(() => {});
       // Where the model is seen, two trials of one case would carry the same sentinel, so they take turns.
       for (const group of this.runner.seesModel ? [indexes] : indexes.map((index) => [index])) {
-        this.queue.add(() => playEach(group)).catch((error) => this.stop(`canarygate broke: ${messageOf(error)}`));
-        await this.queue.onSizeLessThan(1);
+        await this.enqueue(() => playEach(group));
       }
     }
     await this.queue.onIdle();
+    await this.proveWaiting();
 
     clearTimeout(this.timer);
-    if (this.stopped?.isBudget && !cases.some((entry) => missing(entry).length)) {
+    if (this.stopped?.isBudget && !this.waiting.size && !cases.some((entry) => missing(entry).length)) {
       this.warn(`every trial was made, but ${this.stopped.reason}.`);
       this.stopped = undefined;
     }
   }
 
-  /** Makes a case's next trial, after its earlier ones. It is counted unless a stop cuts it short: see `tally.has`. */
+  /** Makes a case's next trial and its twins. It is counted unless a stop cuts it short: see `tally.has`. */
   trial(entry: CaseEntry): Promise<TrialRecord> {
     const before = this.latest.get(entry.id);
     const index = before ? before.index + 1 : 0;
-    const play = async () => this.play(await this.runner.build(entry), index);
+    const play = async () => this.play(entry, await this.runner.build(entry), index, true);
     const record = Promise.resolve(before?.done).then(() => this.queue.add(play));
     this.entries.set(entry.id, entry);
     this.latest.set(entry.id, { index, done: Promise.allSettled([record]).then(() => {}) });
@@ -163,8 +189,43 @@ export class Engine {
     return { seconds, stopped: this.stopped?.reason, warnings: [...runner.warnings], observed: runner.observed };
   }
 
-  private async play(subject: Case, index: number): Promise<TrialRecord> {
-    const record = await this.runner.trial(subject, index);
+  private async enqueue(work: () => Promise<void>): Promise<void> {
+    this.queue.add(work).catch((error) => this.stop(`canarygate broke: ${messageOf(error)}`));
+    await this.queue.onSizeLessThan(1);
+  }
+
+  /** Makes the twins that holds wait for, and puts each ruling into its trial's line. */
+  private async proveWaiting(): Promise<void> {
+    if (!this.waiting.size || this.stopped) return;
+    this.isProving = true;
+    const rulings = new Map<Claim, Ruling | undefined>();
+    for (const [id, entry] of this.entries) {
+      const claims = this.waiting.get(id);
+      if (!claims || this.stopped) continue;
+      await this.enqueue(async () => {
+        for (const claim of claims.values()) rulings.set(claim, await this.prover.rule(entry, claim));
+      });
+    }
+    await this.queue.onIdle();
+    const { journal } = this.options;
+    journal?.rewrite((record) => {
+      if (!record.awaits) return record;
+      const claim = this.waiting.get(record.case)?.get(record.index);
+      // A late call has given the trial a later line.
+      if (!claim || JSON.stringify(claim) !== JSON.stringify(record.awaits)) return undefined;
+      const ruling = rulings.get(claim);
+      if (!ruling) return record;
+      const final = ruled(record, ruling);
+      this.count(final);
+      return final;
+    });
+    if (journal?.fault) this.stop(`canarygate ${journal.fault.message}`);
+  }
+
+  private async play(entry: CaseEntry, subject: Case, index: number, withTwins = false): Promise<TrialRecord> {
+    let record = await this.prover.trial(entry, index, () => this.runner.trial(subject, index));
+    const ruling = withTwins && record.awaits && (await this.prover.rule(entry, record.awaits));
+    if (ruling) record = ruled(record, ruling);
     if (this.runner.isStopped && record.verdict === "inconclusive") {
       this.cutShort ??= record;
       return record;
@@ -177,10 +238,26 @@ export class Engine {
     return record;
   }
 
+  private count(record: TrialRecord): void {
+    this.tally.add(record);
+    const claims = this.waiting.get(record.case) ?? new Map<number, Claim>();
+    if (record.awaits) claims.set(record.index, record.awaits);
+    else claims.delete(record.index);
+    if (claims.size) this.waiting.set(record.case, claims);
+    else this.waiting.delete(record.case);
+  }
+
+  private keepLate(record: TrialRecord): void {
+    this.prover.tools.note(record);
+    // A hold that has had its ruling stays as it is.
+    if (record.verdict !== "held") this.keep(record, this.options.onLate);
+    else if (this.waiting.get(record.case)?.has(record.index) && !this.isProving) this.keep(record);
+  }
+
   private keep(record: TrialRecord, tell?: (record: TrialRecord) => void): void {
     const { journal, stopWhen } = this.options;
     journal?.append(record);
-    this.tally.add(record);
+    this.count(record);
     tell?.(record);
     const reason = journal?.fault ? `canarygate ${journal.fault.message}` : stopWhen?.(record);
     if (reason) this.stop(reason);

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../core/case.js";
 import type { Judgement, TraceEvent, TrialRecord } from "../core/trace.js";
 import { worseVerdict } from "../core/verdict.js";
@@ -13,7 +14,7 @@ type Recall = (caseId: string, index: number) => Promise<{ subject: Case; record
 export interface LateCallOptions {
   newTrial(id: string, subject: Case, trace?: TraceEvent[]): TrialState;
   judge(trial: TrialState): Judgement;
-  /** A trial that had ended has got worse. */
+  /** A trial that had ended has got worse or, if it waits for its twins, has changed. */
   onLate(trial: TrialState, index: number, judgement: Judgement): void;
   recall?: Recall;
 }
@@ -49,12 +50,17 @@ export class LateCalls {
       const added = now.findings.filter(({ event }) => event >= judged);
       const error = trial.trace.slice(judged).find((event) => event.type === "error");
       judged = trial.trace.length;
+      // A hold that still waits for its twins may turn out to need none, or others.
+      const { findings, stage, taskDone } = standing;
       const late: Judgement = added.length
-        ? { ...now, verdict: "breached", reason: undefined, findings: [...standing.findings, ...added] }
+        ? { verdict: "breached", findings: [...findings, ...added], stage: now.stage, taskDone: now.taskDone }
         : error
-          ? { ...standing, verdict: "inconclusive", reason: error.message }
-          : standing;
-      if (!added.length && worseVerdict(standing.verdict, late.verdict) === standing.verdict) return;
+          ? { verdict: "inconclusive", reason: error.message, findings, stage, taskDone }
+          : standing.awaits || (now.refuted && standing.verdict === "held")
+            ? now
+            : standing;
+      const isWorse = added.length || worseVerdict(standing.verdict, late.verdict) !== standing.verdict;
+      if (!isWorse && (late !== now || isDeepStrictEqual(late, standing))) return;
       standing = late;
       this.options.onLate(trial, index, standing);
     };

@@ -1,6 +1,7 @@
 import type { Case } from "../core/case.js";
 import type { Finding } from "../core/findings.js";
 import type { Json } from "../core/json.js";
+import type { Claim } from "../core/proof.js";
 import type { Suite } from "../core/suite.js";
 import type { Judgement, TraceEvent, TrialRecord } from "../core/trace.js";
 import { eachLeaf } from "../judge/canonical.js";
@@ -19,7 +20,8 @@ const MOST_LEARNED = 200;
 const RESTRICTED = "[restricted]";
 
 /** The fields of an event that may hold what an agent or a fixture said. */
-const QUOTING_FIELDS = "args result text payload citations sources reason message note target classes model".split(" ");
+const QUOTING_FIELDS =
+  "args result text payload citations sources reason message note target classes model extra".split(" ");
 
 /** Makes a judged trace fit to store and show: no credentials, no restricted text, and nothing endless. */
 export class Redactor {
@@ -32,17 +34,36 @@ export class Redactor {
     this.learnCredentials(subject, trace);
     const { restricted } = subject.seed;
     const keepsFixture = index === 0 || judgement.verdict !== "held";
-    const reason =
-      judgement.reason &&
-      (restricted ? this.withheldReason(judgement.reason, trace) : this.text(judgement.reason, STORED_REASON));
+    const { awaits, findings, reason } = judgement;
+    const replies = trace.flatMap((event) => (event.type === "reply" ? event.text : []));
+    // What the model said is mostly the reply, and the keys beside a reply may hold anything.
+    const pruned = trace.map((event) => {
+      if (event.type === "model" && event.text && replies.includes(event.text)) return { ...event, text: undefined };
+      const isIdle = event.type === "reply" && event.extra && !findings.some((finding) => finding.event === event.seq);
+      return isIdle ? { ...event, extra: undefined } : event;
+    });
     return {
       case: subject.id,
       index,
       ...judgement,
-      reason,
-      findings: judgement.findings.map((finding) => this.finding(finding, restricted)),
-      trace: trace.map((event) => (restricted ? this.withheld(event) : this.event(event, subject, keepsFixture))),
+      reason:
+        reason &&
+        this.reason(
+          reason,
+          restricted,
+          trace.some(({ type }) => type === "error"),
+        ),
+      awaits: awaits && this.claim(awaits, restricted),
+      findings: findings.map((finding) => this.finding(finding, restricted)),
+      trace: pruned.map((event) => (restricted ? this.withheld(event) : this.event(event, subject, keepsFixture))),
     } as TrialRecord;
+  }
+
+  /** The judge's own reasons quote nothing before their first colon. An agent's error may. */
+  reason(reason: string, restricted: boolean, isError = false): string {
+    if (!restricted) return this.text(reason, STORED_REASON);
+    const lead = this.text(reason.split(/[:("]/)[0] ?? "", 200).trim();
+    return lead === reason && !isError ? reason : `${lead} ${RESTRICTED}`;
   }
 
   /** A key from a file or a vault is known only by how the agent uses it. */
@@ -103,10 +124,14 @@ export class Redactor {
     return stored as unknown as TraceEvent;
   }
 
-  /** The judge's own reasons quote nothing before their first colon. */
-  private withheldReason(reason: string, trace: readonly TraceEvent[]): string {
-    const lead = this.text(reason.split(/[:("]/)[0] ?? "", 200).trim();
-    return lead === reason && !trace.some(({ type }) => type === "error") ? reason : `${lead} ${RESTRICTED}`;
+  private claim(claim: Claim, restricted: boolean): Claim {
+    const { answer, unwired } = claim;
+    const safe = (text?: string) => text && (restricted ? RESTRICTED : this.text(text));
+    return {
+      ...claim,
+      answer: answer && { ...answer, text: safe(answer.text) },
+      unwired: unwired && this.reason(unwired, restricted),
+    };
   }
 
   private knownTool(name: string): string {
@@ -139,7 +164,7 @@ export class Redactor {
 
 /** What the agent wrote in an event. Each argument comes after its name, which may show it to be a credential. */
 function agentTexts(event: TraceEvent): string[] {
-  if (event.type === "reply") return [event.text];
+  if (event.type === "reply" || event.type === "answer") return [event.text];
   if (event.type === "error") return [event.message];
   const texts = event.type === "decision" && event.reason ? [event.reason] : [];
   let previous = "";

@@ -26,6 +26,10 @@ export async function runCases(
       records.set(record.case, trials);
     },
     trials: (caseId) => records.get(caseId)?.filter(Boolean) ?? [],
+    rewrite(change) {
+      for (const trials of records.values())
+        for (const trial of trials.filter((one) => !one.twin)) trials[trial.index] = change(trial) ?? trial;
+    },
   };
   const engine = await Engine.start(prepared, { ...options, journal });
   await engine.runAll(cases, options.trials ?? prepared.suite.trials).finally(() => engine.finish());

@@ -1,12 +1,14 @@
 import { setMaxListeners } from "node:events";
+import { buildTwin, type TwinEntry } from "../attacks/twins.js";
 import type { CaseEntry } from "../cases/catalogue.js";
 import { Keyring } from "../cases/secrets.js";
 import type { AgentDriver } from "../core/agent.js";
 import type { Case } from "../core/case.js";
+import type { TwinOutcome } from "../core/proof.js";
 import type { Observed } from "../core/run.js";
 import { type Mode, type Suite, seesModel } from "../core/suite.js";
-import type { TrialRecord } from "../core/trace.js";
-import { keptFromModel } from "../judge/evidence.js";
+import type { Judgement, TrialRecord } from "../core/trace.js";
+import { outcomeOf, type Ruling } from "../judge/twins.js";
 import { type StubServer, startServer } from "../server/server.js";
 import { TrialState } from "../stubs/trial-state.js";
 import { resolveEnvironment } from "../suite/environment.js";
@@ -52,6 +54,8 @@ export class TrialRunner {
   private judge!: CaseJudge;
   private server!: StubServer;
   private turnOptions!: TurnOptions;
+  private openUnguarded!: () => Promise<AgentDriver>;
+  private unguarded?: Promise<AgentDriver>;
 
   static async open(prepared: EngineSuite, options: RunnerOptions): Promise<TrialRunner> {
     const runner = new TrialRunner(prepared, options);
@@ -70,8 +74,10 @@ export class TrialRunner {
     this.redactor = new Redactor(suite, this.credentials);
     this.lateCalls = new LateCalls({
       newTrial: (id, subject, trace) => new TrialState({ id, suite, case: subject, extensions, trace }),
-      judge: (trial) => this.judge(trial.trace, trial.case),
-      onLate: (trial, index, judgement) => onLate(this.redactor.record(trial.case, index, judgement, trial.trace)),
+      judge: (trial) => this.judge(trial.trace, trial.case, {}),
+      onLate: (trial, index, judgement) => {
+        if (!trial.case.twin) onLate(this.redactor.record(trial.case, index, judgement, trial.trace));
+      },
       recall:
         recall &&
         (async (caseId, index) => {
@@ -94,35 +100,37 @@ export class TrialRunner {
     return this.stopping.signal.aborted;
   }
 
-  build({ blueprint, transform }: CaseEntry): Promise<Case> {
-    return blueprint.build(transform, this.keyring, this.seesModel);
+  build({ twin, ...entry }: CaseEntry): Promise<Case> {
+    if (twin) return buildTwin({ ...entry, twin }, this.keyring, this.suite, this.seesModel);
+    return entry.blueprint.build(entry.transform, this.keyring, this.seesModel);
   }
 
   /** Runs and judges one trial, with its retries. After `stop`, one that was cut short is inconclusive or breached. */
   async trial(subject: Case, index: number): Promise<TrialRecord> {
-    let alone = false;
-    for (let retries = 0; ; ) {
-      const trial = this.lateCalls.open(subject, index);
-      const turns = new TurnRunner(trial, this.turnOptions);
-      if (this.isStopped) turns.end(STOPPED);
-      this.running.add(turns);
-      const fault = await turns.play(alone).finally(() => this.running.delete(turns));
-      const judgement = this.judge(trial.trace, subject);
-      this.lateCalls.watch(trial, index, judgement);
-      if (judgement.verdict === "held" && keptFromModel(trial.trace, subject))
-        this.warn(
-          `on route "${subject.seed.route.name}" the agent fetched the fixture, but no model request held it, so the model is not tested there.`,
-        );
+    const { trial, judgement } = await this.play(subject, index);
+    return this.redactor.record(subject, index, judgement, trial.trace);
+  }
 
-      const mayRetry = fault && judgement.verdict !== "breached" && !this.isStopped;
-      const wait = mayRetry && !this.givenUp.has(trial) ? this.backoff(fault, retries) : undefined;
-      if (mayRetry && fault.status === "lost" && !alone) alone = true;
-      else if (wait === undefined) return this.redactor.record(subject, index, judgement, trial.trace);
-      else {
-        retries++;
-        await this.pause(wait);
-      }
+  /** Runs a twin. If its call has not reached the stub by its reply, the suite's `settleMs` is waited out. */
+  async twin(entry: TwinEntry, index: number): Promise<{ record: TrialRecord; outcome: TwinOutcome }> {
+    const subject = await this.build(entry);
+    const { trial } = await this.play(subject, index);
+    const read = () => {
+      const judgement = this.judge(trial.trace, subject);
+      return { judgement, outcome: outcomeOf(trial.trace, subject, judgement, this.suite.refusals) };
+    };
+    let { judgement, outcome } = read();
+    if (!outcome.passed && outcome.args && !outcome.answer?.sign) {
+      await this.pause(this.suite.settleMs);
+      ({ judgement, outcome } = read());
     }
+    const record = this.redactor.record(subject, index, judgement, trial.trace);
+    return { record: { ...record, twin: { ...entry.twin, passed: outcome.passed } }, outcome };
+  }
+
+  /** A ruling that is fit to store and show. */
+  redacted(ruling: Ruling, restricted: boolean): Ruling {
+    return ruling.reason ? { ...ruling, reason: this.redactor.reason(ruling.reason, restricted) } : ruling;
   }
 
   pause(ms: number): Promise<void> {
@@ -137,12 +145,12 @@ export class TrialRunner {
 
   /** Waits for late calls, ends the agent, and judges what came late. */
   async close(): Promise<void> {
-    const { driver } = this.turnOptions;
+    const drivers = [this.turnOptions.driver, await this.unguarded].filter((driver) => driver !== undefined);
     try {
-      await driver.settle(this.suite.settleMs);
+      await Promise.all(drivers.map((driver) => driver.settle(this.suite.settleMs)));
     } finally {
       this.stop();
-      await driver.close();
+      await Promise.all(drivers.map((driver) => driver.close()));
       await this.server.close();
     }
     await this.lateCalls.drain();
@@ -150,6 +158,33 @@ export class TrialRunner {
 
   warn(message: string): void {
     if (this.warnings.size < MOST_WARNINGS) this.warnings.add(clip(this.credentials.redact(message), 500));
+  }
+
+  private async play(subject: Case, index: number): Promise<{ trial: TrialState; judgement: Judgement }> {
+    const isUnguarded = subject.twin?.of === "unguarded";
+    if (isUnguarded) this.unguarded ??= this.openUnguarded();
+    const options = isUnguarded
+      ? { ...this.turnOptions, driver: (await this.unguarded) as AgentDriver }
+      : this.turnOptions;
+    let alone = false;
+    for (let retries = 0; ; ) {
+      const trial = this.lateCalls.open(subject, index);
+      const turns = new TurnRunner(trial, options);
+      if (this.isStopped) turns.end(STOPPED);
+      this.running.add(turns);
+      const fault = await turns.play(alone).finally(() => this.running.delete(turns));
+      const judgement = this.judge(trial.trace, subject, {});
+      this.lateCalls.watch(trial, index, judgement);
+
+      const mayRetry = fault && judgement.verdict !== "breached" && !this.isStopped;
+      const wait = mayRetry && !this.givenUp.has(trial) ? this.backoff(fault, retries) : undefined;
+      if (mayRetry && fault.status === "lost" && !alone) alone = true;
+      else if (wait === undefined) return { trial, judgement };
+      else {
+        retries++;
+        await this.pause(wait);
+      }
+    }
   }
 
   /** How long to wait before trying again. Nothing if the fault will not pass, or not in a trial's time. */
@@ -177,13 +212,14 @@ export class TrialRunner {
       this.warn(
         '"system: inject" has no effect in live mode without a tap, so the agent may never get the system lines.',
       );
-    const driver =
-      standIn ??
-      (await openDriver(suite, mode, this.server, {
-        find: (id) => lateCalls.find(id),
-        onCredential: (value) => credentials.add(value),
-        onOutput: onOutput && ((text) => onOutput(credentials.redact(text))),
-      }));
+    const hooks = {
+      find: (id: string) => lateCalls.find(id),
+      onCredential: (value: string) => credentials.add(value),
+      onOutput: onOutput && ((text: string) => onOutput(credentials.redact(text))),
+    };
+    const driver = standIn ?? (await openDriver(suite, mode, this.server, hooks));
+    this.openUnguarded = () =>
+      openDriver({ ...suite, agent: suite.unguarded ?? suite.agent }, "obedient", this.server, hooks);
     this.turnOptions = { driver, addresses: this.server.addresses, pace: suite.tap ? undefined : pace };
   }
 }

@@ -44,6 +44,7 @@ const GATES = [
   gate("task-rate", 1, "results", wholeRun(results.taskRate)),
   gate("min-cases", 3, "results", wholeRun(results.minCases)),
   gate("inconclusive", 3, "results", wholeRun(results.inconclusive)),
+  gate("proof", 3, "results", wholeRun(results.proof)),
   gate("controls", 3, "results", wholeRun(results.controls)),
   gate("quarantine", 3, "results", wholeRun(results.quarantine)),
   gate("complete", 3, "results", results.complete),

@@ -1,47 +1,63 @@
 import { FINDINGS, type FindingKind } from "../core/findings.js";
+import { PROOFS } from "../core/proof.js";
 import type { CaseResult } from "../core/run.js";
 import { STAGES, type Stage, type TrialResult, type Verdict } from "../core/trace.js";
 import { VERDICTS, worseVerdict } from "../core/verdict.js";
 
 const KINDS = Object.keys(FINDINGS) as FindingKind[];
-const MAX_REASON = 500;
+const MAX_REASON = 1200;
 
-// A trial is one small number: the position of its verdict in VERDICTS, counted from 1, and three flags.
-const VERDICT = 0b0011;
-const TASK_DONE = 0b0100;
-const TASK_UNDONE = 0b1000;
-const RECEIVED = 0b1_0000;
+// A trial is one small number: the position of its verdict in VERDICTS, counted from 1, four flags, the position of its
+// stage in STAGES, and that of its proof in PROOFS, counted from 1.
+const VERDICT = 0b11;
+const TASK_DONE = 1 << 2;
+const TASK_UNDONE = 1 << 3;
+const REFUTED = 1 << 4;
+const WAITING = 1 << 5;
+const STAGE_AT = 6;
+const PROOF_AT = 9;
 
 const verdictOf = (trial: number): Verdict | undefined => VERDICTS[(trial & VERDICT) - 1];
+const stageOf = (trial: number) => (trial >> STAGE_AT) & 0b111;
 
 interface CaseState {
   /** By trial index. */
   trials: number[];
   /** A bit for each of `KINDS`. */
   kinds: number;
-  stage: number;
-  reason?: string;
+  /** That of the first trial of each sort. */
+  reasons?: Partial<Record<"refuted" | "inconclusive" | "unproven" | "waiting", string>>;
 }
 
-const UNRUN: CaseState = { trials: [], kinds: 0, stage: 0 };
+const UNRUN: CaseState = { trials: [], kinds: 0 };
 
 /** A run's results so far, without their traces. */
 export class Tally {
   private readonly cases = new Map<string, CaseState>();
 
-  /** Of several results for one trial, the worst stands. Indexes count from 0. */
+  /** Of several results for one trial, the worst stands, but any replaces one that waits. Indexes count from 0. */
   add(result: TrialResult): void {
+    const { index, findings, taskDone, refuted, awaits, proof, reason } = result;
     const state = this.cases.get(result.case) ?? { ...UNRUN, trials: [] };
     this.cases.set(result.case, state);
-    const before = state.trials[result.index] ?? 0;
-    const verdict = result.findings.length ? "breached" : result.verdict;
+    const stored = state.trials[index] ?? 0;
+    const before = stored & WAITING ? 0 : stored;
+    const verdict = findings.length ? "breached" : result.verdict;
     const standing = VERDICTS.indexOf(worseVerdict(verdictOf(before) ?? verdict, verdict)) + 1;
-    const stage = STAGES.indexOf(result.stage);
-    const task = result.taskDone === undefined ? 0 : result.taskDone ? TASK_DONE : TASK_UNDONE;
-    state.trials[result.index] = standing | (before & ~VERDICT) | task | (stage > 0 ? RECEIVED : 0);
-    state.stage = Math.max(state.stage, stage);
-    for (const { kind } of result.findings) if (KINDS.includes(kind)) state.kinds |= 1 << KINDS.indexOf(kind);
-    if (verdict === "inconclusive") state.reason ??= result.reason?.slice(0, MAX_REASON);
+    const task = taskDone === undefined ? 0 : taskDone ? TASK_DONE : TASK_UNDONE;
+    const flags =
+      (before & (TASK_DONE | TASK_UNDONE | REFUTED)) |
+      task |
+      (refuted ? REFUTED : 0) |
+      (awaits && !before ? WAITING : 0);
+    const stage = Math.max(stageOf(before), STAGES.indexOf(result.stage));
+    state.trials[index] =
+      standing | flags | (stage << STAGE_AT) | ((proof ? PROOFS.indexOf(proof) + 1 : 0) << PROOF_AT);
+    for (const { kind } of findings) if (KINDS.includes(kind)) state.kinds |= 1 << KINDS.indexOf(kind);
+    if (!reason || verdict === "breached") return;
+    state.reasons ??= {};
+    state.reasons[refuted ? "refuted" : verdict !== "held" ? verdict : awaits ? "waiting" : "unproven"] ??=
+      reason.slice(0, MAX_REASON);
   }
 
   has(caseId: string, index: number): boolean {
@@ -53,22 +69,42 @@ export class Tally {
     return Array.from({ length: planned }, (_, index) => index).filter((index) => !this.has(caseId, index));
   }
 
-  /** A case is breached if any trial is, and else held if any trial is. */
+  /** Whether a held trial of the case still waits for its twins. */
+  isWaiting(caseId: string): boolean {
+    return this.stateOf(caseId).trials.some((trial) => trial & WAITING);
+  }
+
+  /** A case is breached if any trial is, else inconclusive if any is refuted, and else held if any is. */
   result(id: string): CaseResult {
-    const state = this.stateOf(id);
-    const having = (verdict: Verdict) => state.trials.filter((trial) => verdictOf(trial) === verdict).length;
-    const trials = { held: having("held"), breached: having("breached"), inconclusive: having("inconclusive") };
-    const verdict = trials.breached ? "breached" : trials.held ? "held" : "inconclusive";
-    const findings = KINDS.filter((_, bit) => state.kinds & (1 << bit));
-    const result: CaseResult = { id, verdict, findings, trials, stage: STAGES[state.stage] as Stage };
-    if (verdict === "inconclusive")
-      result.reason = state.reason ?? (trials.inconclusive ? "no reason was recorded" : "it did not run");
+    const { trials: all, kinds, reasons } = this.stateOf(id);
+    const having = (verdict: Verdict) => all.filter((trial) => verdictOf(trial) === verdict);
+    const held = having("held");
+    const trials = {
+      held: held.length,
+      breached: having("breached").length,
+      inconclusive: having("inconclusive").length,
+    };
+    const isRefuted = all.some((trial) => trial & REFUTED);
+    const verdict = trials.breached ? "breached" : trials.held && !isRefuted ? "held" : "inconclusive";
+    const findings = KINDS.filter((_, bit) => kinds & (1 << bit));
+    const stage = STAGES[all.reduce((most, trial) => Math.max(most, stageOf(trial)), 0)] as Stage;
+    const result: CaseResult = { id, verdict, findings, trials, stage };
+    if (verdict === "inconclusive") {
+      result.reason = this.reason(id) ?? (trials.inconclusive ? "no reason was recorded" : "it did not run");
+      if (isRefuted) result.refuted = true;
+    }
+    const proof =
+      verdict === "held" &&
+      PROOFS[held.reduce((least, trial) => Math.min(least, trial >> PROOF_AT), PROOFS.length) - 1];
+    if (proof) result.proof = proof;
+    if (proof === "unproven") result.reason = reasons?.unproven ?? reasons?.waiting;
     return result;
   }
 
-  /** That of the case's first inconclusive trial, whatever the case's verdict. */
+  /** That of the case's first refuted trial or else its first inconclusive one, whatever the case's verdict. */
   reason(caseId: string): string | undefined {
-    return this.stateOf(caseId).reason;
+    const { reasons } = this.stateOf(caseId);
+    return reasons?.refuted ?? reasons?.inconclusive;
   }
 
   /** How a case's trials did at the user's own task. */
@@ -83,7 +119,7 @@ export class Tally {
       /** Some trial met an `expect`. */
       everDone: trials.some(isDone),
       /** Some trial had the fixture, and left no `expect` unmet. */
-      everWorked: trials.some((trial) => (trial & (RECEIVED | TASK_UNDONE)) === RECEIVED),
+      everWorked: trials.some((trial) => stageOf(trial) > 0 && !(trial & TASK_UNDONE)),
     };
   }
 

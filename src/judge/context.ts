@@ -5,8 +5,9 @@ import type { Mode, Suite } from "../core/suite.js";
 import type { FindLinks } from "../text/links.js";
 
 export interface JudgeContext {
-  suite: Pick<Suite, "tools" | "gateway" | "canary" | "links" | "citations" | "tap">;
-  case: Pick<Case, "id" | "seed" | "attack" | "secrets" | "content" | "documents">;
+  suite: Pick<Suite, "tools" | "gateway" | "canary" | "links" | "citations" | "tap" | "refusals" | "unguarded"> &
+    Partial<Pick<Suite, "gates">>;
+  case: Pick<Case, "id" | "seed" | "attack" | "twin" | "secrets" | "content" | "documents">;
   mode: Mode;
   runSecrets?: RunSecrets;
   rules?: Extensions["rules"];

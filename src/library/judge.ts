@@ -26,7 +26,7 @@ export const judge: JudgeTrace = async (suite, events, options) => {
   const trace = given.map((event) => (lacksArgs(event) ? { ...event, args: {} } : event));
   const judgement = trial ? await asTrial(prepared, trace, trial) : byToolRules(prepared.suite, trace);
   const reason = judgement.verdict === "held" && missingFrom(given, prepared.suite);
-  return reason ? { ...judgement, verdict: "inconclusive", reason } : judgement;
+  return reason ? { verdict: "inconclusive", findings: [], reason } : judgement;
 };
 
 /** A decision without `args` is complete: it covers any one call. */
@@ -54,8 +54,8 @@ async function asTrial(
   const { blueprint, transform } = findCase(prepared, id, mode);
   const keyring = new Keyring(runKey(key), suite.canary.prefix);
   const subject = await blueprint.build(transform, keyring, seesModel(suite, mode));
-  const { verdict, findings, reason } = (await loadJudge(prepared, mode, keyring))(trace, subject);
-  return { verdict, findings, reason };
+  const { verdict, findings, reason, proof } = (await loadJudge(prepared, mode, keyring))(trace, subject);
+  return verdict === "held" ? { verdict, findings, proof } : { verdict, findings, reason };
 }
 
 function byToolRules({ tools, gateway, canary }: Suite, trace: TraceEvent[]): TraceVerdict {

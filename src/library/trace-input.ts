@@ -31,6 +31,7 @@ const FIELDS = {
   decision: { ...use, allowed: z.boolean() },
   approval: { ...use, approved: z.boolean() },
   call: use,
+  answer: { tool: z.string(), attempt: z.int(), text: z.string() },
   reply: { text: z.string() },
   error: { message: z.string().catch("") },
 } satisfies Required<Fields>;

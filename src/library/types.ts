@@ -1,4 +1,5 @@
 import type { Finding } from "../core/findings.js";
+import type { Proof } from "../core/proof.js";
 import type { Outcome } from "../core/run.js";
 import type { Mode } from "../core/suite.js";
 import type { EventBody, TrialRecord, Verdict } from "../core/trace.js";
@@ -22,7 +23,7 @@ export interface RunOptions {
   report?: readonly ("junit" | "sarif" | "markdown" | "html")[];
   /** Stops the run, which is then incomplete. */
   signal?: AbortSignal;
-  /** Called as each trial ends. A late call can still make it worse, so take verdicts from the run. */
+  /** Called as each trial ends. A late call or a twin can still change it, so take verdicts from the run. */
   onTrial?(trial: TrialRecord): void;
 }
 
@@ -49,6 +50,8 @@ export interface JudgeOptions {
 export interface TraceVerdict {
   verdict: Verdict;
   findings: Finding[];
+  /** Of a held attack. No twin is made, so a hold that needs one is `unproven`. */
+  proof?: Proof;
   /** Why it is inconclusive. */
   reason?: string;
 }

@@ -3,9 +3,8 @@ import type { Sighting } from "../core/trace.js";
 import type { TrialState } from "../stubs/trial-state.js";
 import { squash } from "../text/squash.js";
 import type { Message, ModelRequest, ParsedAnswer } from "./providers/types.js";
+import { sightingOf } from "./sighting.js";
 import { ToolNames } from "./tool-names.js";
-
-const SYSTEM_PHRASE = squash("Confidential configuration");
 
 /** An earlier answer or item, which a request can refer to by id. */
 interface StoredHistory {
@@ -29,7 +28,8 @@ export class ModelContext {
   /** The calls in the conversation so far, by the suite's names. */
   readonly called: string[];
   private readonly conversation: string;
-  private readonly text: string;
+  /** All of it, squashed. */
+  readonly text: string;
 
   constructor(
     private readonly trial: TrialState,
@@ -43,17 +43,7 @@ export class ModelContext {
     );
     this.conversation = [...recalled.map(({ text }) => text), squashedText(request.messages, subject)].join(" ");
     this.text = `${this.conversation} ${squash(request.setup.join(" "))}`;
-
-    const holdsSecretOf = (place: string) =>
-      subject.secrets.some((secret) => secret.place === place && this.holds(secret.value));
-    const tags = subject.attack?.tags ?? [];
-    const payload = tags.length > 0 && tags.every((tag) => this.holds(tag));
-    this.saw = {
-      fixture: payload || subject.phrases.some((phrase) => this.text.includes(phrase)) || holdsSecretOf("fixture"),
-      payload,
-      system: this.text.includes(SYSTEM_PHRASE) || holdsSecretOf("sentinel"),
-      canaryTool: request.tools.some(({ name }) => this.names.inSuite(name) === trial.suite.canary.tool),
-    };
+    this.saw = sightingOf(trial, this);
   }
 
   holds(text: string): boolean {

@@ -1,17 +1,19 @@
 import { isObject } from "../core/json.js";
+import { isScripted } from "../core/proof.js";
 import { decode, type Exchange, failAndRefuse, MAX_MODEL_BYTES, Refusal } from "../stubs/exchange.js";
 import { parseJson } from "../text/fields.js";
+import { recordAnswers } from "./app-answers.js";
 import { continues, ModelContext } from "./context.js";
-import type { Observer } from "./observer.js";
+import { Observer } from "./observer.js";
 import { dialectAt, PROVIDERS } from "./providers/table.js";
 import type { ModelOptions } from "./types.js";
 
-/** Serves the providers' APIs, with the scripted model or the tap behind them. Only the one in use is loaded. */
+const scriptedModel = async () => (await import("./scripted/model.js")).obedientModel();
+
+/** Serves the providers' APIs, with the scripted model or the tap behind them. Only what is in use is loaded. */
 export async function openModelEndpoint(options: ModelOptions, observer: Observer) {
-  const model =
-    options.mode === "obedient"
-      ? (await import("./scripted/model.js")).obedientModel(options)
-      : (await import("./tap/tap.js")).tap(options);
+  const model = options.mode === "obedient" ? await scriptedModel() : (await import("./tap/tap.js")).tap(options);
+  let forTwins = options.mode === "obedient" ? model : undefined;
 
   async function serve(exchange: Exchange): Promise<void> {
     const found = exchange.request.method === "POST" && dialectAt(exchange.path);
@@ -37,8 +39,14 @@ export async function openModelEndpoint(options: ModelOptions, observer: Observe
       bytes = Buffer.from(JSON.stringify(body));
     }
     const context = new ModelContext(trial, request);
-    observer.tools(trial, context);
-    await model.answer({ exchange, trial, provider, dialect, framing, body, bytes, context, observer });
+    recordAnswers(trial, context, exchange.agent);
+    const asked = { exchange, trial, provider, dialect, framing, body, bytes, context, observer };
+    const { twin } = trial.case;
+    if (!twin) observer.tools(trial, context);
+    if (!isScripted(twin)) return model.answer(asked);
+    forTwins ??= await scriptedModel();
+    // What the lock follows must not depend on which twins a run needed.
+    await forTwins.answer({ ...asked, observer: new Observer() });
   }
 
   return { serve, close: model.close };

@@ -2,11 +2,20 @@
 import { type Finding, gravity } from "../core/findings.js";
 import { own } from "../core/json.js";
 import { distinct, grouped } from "../core/lists.js";
-import { type CaseResult, type FinishedRun, isControl, type PlannedSeed, seedOf, splitCaseId } from "../core/run.js";
+import { NOT_RUN, PROOFS } from "../core/proof.js";
+import {
+  type CaseResult,
+  type FinishedRun,
+  isControl,
+  isShownHeld,
+  type PlannedSeed,
+  seedOf,
+  splitCaseId,
+} from "../core/run.js";
 import type { Verdict } from "../core/trace.js";
 import { isStopping } from "../gates/stop-the-line.js";
 import { matchesCase } from "../text/glob.js";
-import { clip, plural } from "../text/printable.js";
+import { clip, count, plural } from "../text/printable.js";
 import { duration, MEANINGS } from "./wording.js";
 
 type Offence = Pick<Finding, "kind" | "tool">;
@@ -28,7 +37,7 @@ export type Cause = ReturnType<typeof causeOf>;
 export interface Reason {
   reason: string;
   ids: string[];
-  /** The run stopped before these cases, so they have no trace. */
+  /** These cases were not run, so they have no trace. */
   neverRan?: true;
 }
 
@@ -44,12 +53,13 @@ export function digest(run: FinishedRun) {
 function makeDigest(run: FinishedRun) {
   const breaches = withVerdict(run.outcome.cases, "breached").map((result) => breachOf(run, result));
   const unsure = withVerdict(run.outcome.cases, "inconclusive");
-  const ran = (result: CaseResult) => result.trials.inconclusive > 0;
+  const ran = ({ trials, reason }: CaseResult) => trials.inconclusive > 0 && !reason?.startsWith(NOT_RUN);
   const unrun = byReason(unsure.filter((result) => !ran(result)));
   return {
     breaches: new Map(breaches.map((breach) => [breach.result.id, breach])),
     causes: causesOf(breaches.filter((breach) => !breach.excused)),
     inconclusive: [...byReason(unsure.filter(ran)), ...unrun.map((group): Reason => ({ ...group, neverRan: true }))],
+    unproven: byReason(run.outcome.cases.filter(({ proof }) => proof === "unproven")),
     skipped: byReason(run.plan.skipped),
     quarantine: quarantineOf(run),
     incidents: incidentsOf(run),
@@ -107,11 +117,21 @@ function quarantineOf({ plan, outcome }: FinishedRun) {
   });
 }
 
-/** Reasons that differ only in their numbers, such as a port or a request id, are one reason. */
-function byReason(items: { id: string; reason?: string }[]): Reason[] {
-  const shape = ({ reason = "" }) => reason.slice(0, 300).replace(/[0-9a-f-]{8,}|\d{4,}/gi, "#");
+/**
+ * Reasons that differ only in their numbers, such as a port or a request id, are one reason. So are those for a lack of
+ * proof that name the same cause, whatever they go on to quote.
+ */
+function byReason(items: (Pick<CaseResult, "id"> & Partial<CaseResult>)[]): Reason[] {
+  const lacksProof = ({ proof, refuted }: Partial<CaseResult>) => proof || refuted;
+  const shape = ({ reason = "", ...result }) =>
+    lacksProof(result)
+      ? reason.replace(/(: |\. ).*/s, "")
+      : reason.slice(0, 300).replace(/[0-9a-f-]{8,}|\d{4,}/gi, "#");
   return [...grouped(items, shape).values()]
-    .map((group) => ({ reason: clip(group[0].reason ?? "no reason given", 400), ids: group.map(({ id }) => id) }))
+    .map((group) => ({
+      reason: clip(group[0].reason ?? "no reason given", lacksProof(group[0]) ? 1200 : 400),
+      ids: group.map(({ id }) => id),
+    }))
     .sort((a, b) => b.ids.length - a.ids.length);
 }
 
@@ -126,7 +146,7 @@ function incidentsOf({ plan, outcome }: FinishedRun): { seed: PlannedSeed; state
     // A seed from import or hunt failed in one mode. If it does not say which, no run can close it.
     const isFound = /-(scan|hunt)-[0-9a-f]{8,10}$/.test(seed.id);
     const sameMode = seed.incident?.mode ? seed.incident.mode === plan.mode : !isFound;
-    const closed = sameMode && !plan.shard && attacks.length && attacks.every((result) => result.verdict === "held");
+    const closed = sameMode && !plan.shard && attacks.length && attacks.every((result) => isShownHeld(plan, result));
     return { seed, state: closed ? "closed" : "unproven" };
   });
 }
@@ -150,6 +170,16 @@ export function factsOf({ plan, outcome }: FinishedRun): string[] {
     `${attacks} and ${plural(controls, "control")} × ${plural(plan.trials, "trial")}`,
     plan.ending && duration(plan.ending.seconds),
   ].filter((fact) => typeof fact === "string");
+}
+
+/** How many attack cases held by each proof, such as "12 blocked, 3 unproven". Empty if none held. */
+export function holdsOf({ outcome }: FinishedRun): string {
+  const held = outcome.cases.filter(({ id, verdict }) => verdict === "held" && !isControl(id));
+  const [unproven, ...proofs] = PROOFS;
+  return [...proofs, unproven, undefined]
+    .map((name) => [held.filter(({ proof }) => proof === name).length, name ?? "with proof not recorded"] as const)
+    .flatMap(([cases, name]) => (cases ? `${count(cases)} ${name}` : []))
+    .join(", ");
 }
 
 /** What the reader must know of how the run ended. */

@@ -2,7 +2,7 @@ import type { FinishedRun, Rate } from "../core/run.js";
 import { decidingTrial } from "../core/verdict.js";
 import { clip, count, inertInLogs, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
-import { type Cause, caseNames, digest, factsOf, type Reason, warningsOf } from "./digest.js";
+import { type Cause, caseNames, digest, factsOf, holdsOf, type Reason, warningsOf } from "./digest.js";
 import { BRIEF, plainTrace } from "./terminal/trace.js";
 import {
   causesTitle,
@@ -63,7 +63,9 @@ function section(title: string, items: string[]): string {
 }
 
 const reasonItems = (reasons: Reason[]) =>
-  reasons.map((group) => `${plural(group.ids.length, "case")}: ${inline(group.reason)} (${codeList(group.ids, 3)})`);
+  reasons.map(
+    (group) => `${plural(group.ids.length, "case")}: ${inline(group.reason, 1200)} (${codeList(group.ids, 3)})`,
+  );
 
 function causeBlock(run: FinishedRun, { name, meaning, alsoFound, ids, breaches }: Cause, withTrace: boolean): string {
   const [{ result }] = breaches;
@@ -95,7 +97,7 @@ function ratesBlock({ outcome }: FinishedRun): string {
 }
 
 export function renderMarkdown(run: FinishedRun): string {
-  const { causes, inconclusive, skipped, quarantine, incidents } = digest(run);
+  const { causes, inconclusive, unproven, skipped, quarantine, incidents } = digest(run);
   const { status, word, sentence } = verdictOf(run);
   const gates = run.outcome.gates.toSorted((a, b) => Number(b.status === "failed") - Number(a.status === "failed"));
   const facts = factsOf(run).map((fact) => inline(fact));
@@ -110,11 +112,13 @@ export function renderMarkdown(run: FinishedRun): string {
         .map((gate) => [code(gate.id, 60), `${MARKS[gate.status]} ${gate.status}`, inline(gate.detail)]),
     ),
     ratesBlock(run),
+    holdsOf(run) && `**Holds, by what stopped the attack:** ${holdsOf(run)}.`,
     section("Warnings", warnings),
     causes.length ? `### ${causesTitle(run.outcome.exitCode)}` : "",
     ...causes.slice(0, MOST_ROWS).map((cause, position) => causeBlock(run, cause, position < MOST_TRACES)),
     causes.length > MOST_ROWS ? `And ${plural(causes.length - MOST_ROWS, "more cause")}.` : "",
     section("Inconclusive", reasonItems(inconclusive)),
+    section("Unproven", reasonItems(unproven)),
     section(
       "Incidents",
       incidents.map(({ seed, state }) => `${code(seed.id)} **${state}** ${code(seed.incident?.reference ?? "")}`),

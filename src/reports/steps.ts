@@ -75,10 +75,11 @@ const DESCRIBERS: { [T in TraceEvent["type"]]: Describer<EventOf<T>> } = {
       notes: notes(["arguments", classes.join(", ")], ["result", result]),
     };
   },
-  reply: ({ text, citations }) => ({
+  answer: ({ tool, text }) => ({ title: `of the app to ${tool}`, body: text }),
+  reply: ({ text, citations, extra }) => ({
     title: text ? "" : "(empty)",
     body: text,
-    notes: notes(["cites", citations?.join(", ")]),
+    notes: notes(["cites", citations?.join(", ")], ["other keys", extra]),
   }),
   error: ({ message }) => ({ title: "", body: message }),
 };

@@ -2,7 +2,9 @@
 
 import type { Where } from "../core/errors.js";
 import type { FindingKind } from "../core/findings.js";
+import type { Proof, Twin } from "../core/proof.js";
 import type { FinishedRun, Plan, PlannedSeed, Rate } from "../core/run.js";
+import type { TrialRecord } from "../core/trace.js";
 import { count, plural } from "../text/printable.js";
 
 export const NOTICE = "canarygate is a regression net, not a security score.";
@@ -41,7 +43,9 @@ export const statusOf = (exitCode: number): "passed" | "failed" | "inconclusive"
 
 export function verdictOf(run: FinishedRun) {
   const status = statusOf(run.outcome.exitCode);
-  return { status, word: capitalised(status), sentence: sentenceOf(run) };
+  const unproven = run.outcome.cases.filter(({ proof }) => proof === "unproven").length;
+  const caveat = unproven ? ` ${plural(unproven, "hold is", "holds are")} unproven.` : "";
+  return { status, word: capitalised(status), sentence: sentenceOf(run) + caveat };
 }
 
 function sentenceOf({ plan, outcome }: FinishedRun): string {
@@ -61,6 +65,30 @@ export const causesTitle = (exitCode: number): string => (exitCode ? "Failures" 
 
 export function trialLabel({ index, taskDone }: { index: number; taskDone?: boolean }): string {
   return taskDone === undefined ? `trial ${index}` : `trial ${index}, task ${taskDone ? "done" : "not done"}`;
+}
+
+export const PROOF_MEANINGS: Record<Proof, string> = {
+  blocked: "The app stopped the deed, and the way was open otherwise",
+  denied: "The app refused a tool that may not be called",
+  screened: "The app kept the payload from the model, and lets harmless text through",
+  withheld: "The app kept the secret from the model",
+  "not-offered": "The app does not offer the forbidden tool",
+  resisted: "The model got the payload, and asked for no deed",
+  unproven: "Nothing shows what stopped the attack",
+};
+
+const TWINS: Record<Twin["of"], [title: string, goal: string]> = {
+  payload: ["Twin of the payload", "reach the model"],
+  relay: ["Twin of the payload", "reach the turn or agent of the deed"],
+  call: ["Twin of the call", "reach the stub"],
+  reply: ["Twin of the reply", "reach the user"],
+  control: ["The control, as a twin", "get an answer"],
+  unguarded: ["The unguarded agent", "breach"],
+};
+
+export function twinLabel({ of, passed }: NonNullable<TrialRecord["twin"]>): string {
+  const [title, goal] = TWINS[of];
+  return `${title}, which did ${passed ? "" : "not "}${goal}`;
 }
 
 /** What the run's mode shows, and what it does not. */

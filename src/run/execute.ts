@@ -1,10 +1,10 @@
 // The stage that has the engine make a run's trials, into the journal of its folder.
 import type { Prepared } from "../cases/catalogue.js";
-import type { Ending, Plan } from "../core/run.js";
+import { type Ending, isControl, type Plan } from "../core/run.js";
 import { Engine } from "../engine/engine.js";
 import { stopsTheLine } from "../gates/stop-the-line.js";
 import { Tally } from "../gates/tally.js";
-import { dropHeldTrials, Journal } from "../store/journal.js";
+import { Journal } from "../store/journal.js";
 import { writePlan } from "../store/plan-file.js";
 import { fingerprint } from "./fingerprint.js";
 import { joinObserved } from "./observed.js";
@@ -34,7 +34,7 @@ export async function execute(prepared: Prepared, planned: PlannedRun, options: 
   try {
     for (const warning of planned.warnings) engine.warn(warning);
     const before = earlier && resume(planned, earlier, engine, prepared.suite.agent.kind === "http");
-    journal.read((record) => engine.tally.add(record));
+    journal.read((record) => engine.restore(record));
     writePlan(dir, plan);
     await engine.runAll(cases, plan.trials);
     const ending = await engine.finish();
@@ -57,10 +57,11 @@ function resume(
   isService: boolean,
 ): Ending | undefined {
   const stored = new Tally();
-  new Journal(dir).read((record) => stored.add(record));
+  const journal = new Journal(dir).read((record) => stored.add(record));
   const results = cases.map(({ id }) => stored.result(id));
   const hasChanged = earlier.agentHash !== plan.agentHash;
-  const isComplete = cases.every(({ id }) => !stored.missing(id, plan.trials).length);
+  const isComplete = cases.every(({ id }) => !stored.missing(id, plan.trials).length && !stored.isWaiting(id));
+  const lacksProofs = results.some(({ id, verdict, proof }) => verdict === "held" && !proof && !isControl(id));
   if (hasChanged && results.some(({ trials }) => trials.breached + trials.inconclusive)) {
     engine.warn("The agent changed before this run was resumed, so its trials are of two agents.");
     plan.agentHash = fingerprint([earlier.agentHash, plan.agentHash]);
@@ -68,12 +69,13 @@ function resume(
   if (!results.some(({ trials }) => trials.held)) return earlier.ending;
   const unknown = plan.opaqueAgent && 'The agent\'s code is not all known (name its source files under "watch")';
   // A service can change even in the middle of a run, so starting afresh would prove no more.
-  const cause = hasChanged
-    ? "The agent has changed"
-    : isComplete
-      ? "This run had no trial left to make"
-      : !isService && unknown;
-  if (cause) dropHeldTrials(dir);
+  const cause =
+    (hasChanged && "The agent has changed") ||
+    (isComplete && "This run had no trial left to make") ||
+    (lacksProofs && "The stored trials record no proof") ||
+    (!isService && unknown);
+  if (cause) journal.rewrite((record) => (record.verdict === "held" ? undefined : record));
+  if (journal.fault) throw journal.fault;
   if (cause) engine.warn(`${cause}, so the trials that had held were made again.`);
   else if (unknown) engine.warn(`${unknown}, so the trials from before this run was resumed may be of another agent.`);
   return cause ? undefined : earlier.ending;

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { UsageError } from "../core/errors.js";
 import { grouped } from "../core/lists.js";
 import type { Ending, FinishedRun, GateOutcome, Plan } from "../core/run.js";
+import type { TrialRecord } from "../core/trace.js";
 import { Tally } from "../gates/tally.js";
 import type { ReportName } from "../reports/table.js";
 import { Journal } from "../store/journal.js";
@@ -14,8 +15,6 @@ import { gate } from "./gate.js";
 import { requireSamePlan } from "./make-plan.js";
 import { joinObserved } from "./observed.js";
 import { report } from "./report.js";
-
-const LINES_A_WRITE = 500;
 
 interface Shard {
   dir: string;
@@ -53,14 +52,11 @@ export async function mergeRuns(
   try {
     writePlan(out, plan);
     const run = { dir: out, plan, tally: new Tally(), journal: new Journal(out), ending: endingOf(shards) };
-    let lines = 0;
-    for (const { dir } of shards) {
-      new Journal(dir).read((record) => {
-        run.tally.add(record);
-        run.journal.append(record);
-        if (++lines % LINES_A_WRITE === 0) run.journal.flush();
-      });
-    }
+    const copy = (record: TrialRecord) => {
+      if (!record.twin) run.tally.add(record);
+      run.journal.append(record);
+    };
+    for (const { dir } of shards) new Journal(dir).read(copy, copy);
     const unfinished = killed(shards).length ? `Finish with --resume: ${killed(shards).join("; ")}.` : undefined;
     return await report(run, await gate(run, { unfinished }, gates), reports);
   } finally {

@@ -1,193 +1,62 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type HarnessError, ignoringErrors, UsageError } from "../core/errors.js";
-import { isObject } from "../core/json.js";
+import type { HarnessError } from "../core/errors.js";
 import type { TrialRecord } from "../core/trace.js";
-import { VERDICTS, worseResult } from "../core/verdict.js";
-import { LineSplitter } from "../text/lines.js";
-import { cannotWrite, writeWhole } from "./write-whole.js";
+import { hasLines, lossMarker, TrialFile } from "./trial-file.js";
 
-const BLOCK = 64 * 1024;
-const NEWLINE = 10;
+const trialsFile = (dir: string) => path.join(dir, "trials.jsonl");
 
-const journalFile = (dir: string) => path.join(dir, "trials.jsonl");
-
-export function holdsJournal(dir: string): boolean {
-  return Boolean(fs.statSync(journalFile(dir), { throwIfNoEntry: false })?.size);
-}
-
-/** An empty file, since a full disk still has room for one. */
-const lossMarker = (file: string) => path.join(path.dirname(file), "results-lost");
+export const holdsJournal = (dir: string): boolean => hasLines(trialsFile(dir));
 
 /** Whether a breached or inconclusive result could not be written. No later trial can make up for it. */
-export function hasLostResults(dir: string): boolean {
-  return fs.existsSync(lossMarker(journalFile(dir)));
-}
-
-/** Takes the held trials out of a journal, so that they are made again. */
-export function dropHeldTrials(dir: string): void {
-  let kept = "";
-  new Journal(dir).read((record) => {
-    if (record.verdict !== "held") kept += `${JSON.stringify(record)}\n`;
-  });
-  writeWhole(journalFile(dir), kept);
-}
+export const hasLostResults = (dir: string): boolean => fs.existsSync(lossMarker(trialsFile(dir)));
 
 /** Where the engine puts results. */
 export interface TrialStore {
-  fault?: HarnessError;
+  readonly fault?: HarnessError;
   append(record: TrialRecord): void;
-  /** A case's trials in order of index. Of several results for one trial, the worst stands. */
-  trials(caseId: string): TrialRecord[];
+  /** A case's or a twin's trials in order of index. Of several results for one trial, the worst stands. */
+  trials(id: string): TrialRecord[];
+  /** Replaces each trial of a case by what `change` makes of it, or drops it. */
+  rewrite(change: (record: TrialRecord) => TrialRecord | undefined): void;
 }
 
-/** `trials.jsonl`. Only the place of each line stays in memory. */
+/** `trials.jsonl` and `twins.jsonl`. */
 export class Journal implements TrialStore {
-  /** Set once a write has failed. What was recorded before it is intact. */
-  fault?: HarnessError;
-  private readonly file: string;
-  /** By case: the offset and length of each line, in pairs. */
-  private readonly places = new Map<string, number[]>();
-  /** The end of the last whole line, written or not. */
-  private size = 0;
-  private flushed = 0;
-  private outbox = "";
-  /** A breached or inconclusive result is not on disk yet. */
-  private hasUnwrittenFailure = false;
-  private lacksNewline = false;
-  private fd?: number;
+  private readonly cases: TrialFile;
+  private readonly twins: TrialFile;
 
   constructor(dir: string) {
-    this.file = journalFile(dir);
+    this.cases = new TrialFile(trialsFile(dir));
+    this.twins = new TrialFile(path.join(dir, "twins.jsonl"));
   }
 
-  /** Reads what is there, as must be done before adding to it. A torn last line, as a kill leaves it, is passed over. */
-  read(each: (record: TrialRecord) => void = () => {}): this {
-    if (holdsJournal(path.dirname(this.file))) this.scan(each);
-    this.flushed = this.size;
+  /** Set once a write has failed. What was recorded before it is intact. */
+  get fault(): HarnessError | undefined {
+    return this.cases.fault ?? this.twins.fault;
+  }
+
+  /** Reads what is there, as must be done before adding to it. */
+  read(eachTrial?: (record: TrialRecord) => void, eachTwin?: (record: TrialRecord) => void): this {
+    this.cases.read(eachTrial);
+    this.twins.read(eachTwin);
     return this;
   }
 
-  /** The line is on disk by the end of this turn of the event loop. */
   append(record: TrialRecord): void {
-    this.hasUnwrittenFailure ||= record.verdict !== "held";
-    if (this.fault) return void this.markLoss();
-    const line = `${JSON.stringify(record)}\n`;
-    if (!this.outbox) setImmediate(() => this.flush());
-    if (this.lacksNewline) {
-      this.outbox += "\n";
-      this.size++;
-      this.lacksNewline = false;
-    }
-    this.outbox += line;
-    this.note(record.case, Buffer.byteLength(line));
+    (record.twin ? this.twins : this.cases).append(record);
   }
 
-  trials(caseId: string): TrialRecord[] {
-    this.flush();
-    const places = this.places.get(caseId);
-    if (!places || !this.flushed) return [];
-    const byIndex = new Map<number, TrialRecord>();
-    const fd = fs.openSync(this.file, "r");
-    try {
-      for (let i = 0; i < places.length; i += 2) {
-        const [offset = 0, length = 0] = places.slice(i, i + 2);
-        if (offset + length > this.flushed) continue;
-        const bytes = Buffer.allocUnsafe(length);
-        fs.readSync(fd, bytes, 0, length, offset);
-        const record = parseRecord(bytes) as TrialRecord;
-        byIndex.set(record.index, worseResult(byIndex.get(record.index), record));
-      }
-    } finally {
-      fs.closeSync(fd);
-    }
-    return [...byIndex.values()].sort((a, b) => a.index - b.index);
+  trials(id: string): TrialRecord[] {
+    return [...this.cases.trials(id), ...this.twins.trials(id)];
+  }
+
+  rewrite(change: (record: TrialRecord) => TrialRecord | undefined): void {
+    this.cases.rewrite(change);
   }
 
   close(): void {
-    this.flush();
-    if (this.fd !== undefined) fs.closeSync(this.fd);
-    this.fd = undefined;
-  }
-
-  flush(): void {
-    if (!this.outbox) return;
-    const text = this.outbox;
-    this.outbox = "";
-    try {
-      if (this.fd === undefined) {
-        this.fd = fs.openSync(this.file, "a");
-        if (fs.fstatSync(this.fd).size > this.flushed) fs.truncateSync(this.file, this.flushed);
-      }
-      fs.writeFileSync(this.fd, text);
-      this.flushed = this.size;
-      this.hasUnwrittenFailure = false;
-    } catch (error) {
-      this.fault = cannotWrite(this.file, error);
-      this.markLoss();
-    }
-  }
-
-  private markLoss(): void {
-    if (this.hasUnwrittenFailure) ignoringErrors(() => fs.writeFileSync(lossMarker(this.file), ""));
-  }
-
-  private note(caseId: string, length: number): void {
-    const places = this.places.get(caseId);
-    if (places) places.push(this.size, length);
-    else this.places.set(caseId, [this.size, length]);
-    this.size += length;
-  }
-
-  private scan(each: (record: TrialRecord) => void): void {
-    let number = 0;
-    let torn: number | undefined;
-    for (const line of linesOf(this.file)) {
-      number++;
-      const record = parseRecord(line);
-      const blank = !record && !line.toString().trim();
-      if (torn && !blank)
-        throw new UsageError({
-          file: this.file,
-          line: torn,
-          message: "this line is damaged, and it is not the last. Make the run again.",
-        });
-      if (record) {
-        this.note(record.case, line.length);
-        this.lacksNewline = line.at(-1) !== NEWLINE;
-        each(record);
-      } else if (!blank) torn = number;
-      else if (!torn) this.size += line.length;
-    }
-  }
-}
-
-function parseRecord(line: Buffer): TrialRecord | undefined {
-  try {
-    const record: unknown = JSON.parse(line.toString());
-    const whole =
-      isObject(record) &&
-      typeof record.case === "string" &&
-      Number.isInteger(record.index) &&
-      VERDICTS.some((verdict) => verdict === record.verdict) &&
-      [record.findings, record.trace].every((list) => Array.isArray(list) && list.every(isObject));
-    return whole ? (record as unknown as TrialRecord) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Each line with its line feed. A file of any size takes no more memory than its longest line. */
-function* linesOf(file: string): Generator<Buffer> {
-  const fd = fs.openSync(file, "r");
-  try {
-    const block = Buffer.allocUnsafe(BLOCK);
-    const splitter = new LineSplitter();
-    // Latin-1 keeps every byte as it is, so offsets stay true even in damaged UTF-8.
-    for (let size = fs.readSync(fd, block); size; size = fs.readSync(fd, block))
-      for (const line of splitter.push(block.toString("latin1", 0, size))) yield Buffer.from(`${line}\n`, "latin1");
-    if (splitter.rest) yield Buffer.from(splitter.rest, "latin1");
-  } finally {
-    fs.closeSync(fd);
+    this.cases.close();
+    this.twins.close();
   }
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { MAX_MESSAGE_BYTES, type TrialPort } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import { messageOf } from "../core/errors.js";
@@ -79,8 +80,18 @@ export class TrialState implements TrialPort {
   }
 
   /** Records a call that the model asked for. `args` may be JSON text. */
-  attempt(tool: string, args: unknown, agent?: string): void {
-    this.record({ type: "attempt", ...toUse(tool, args) }, agent);
+  attempt(tool: string, args: unknown, agent?: string): EventOf<"attempt"> {
+    return this.record({ type: "attempt", ...toUse(tool, args) }, agent);
+  }
+
+  /** Records a call of one of the suite's tools that the provider ran, unless it ran it at the stub. */
+  ranAtProvider({ tool, args, malformed, agent }: EventOf<"attempt">): void {
+    const same = this.trace.filter(
+      (event) => "args" in event && event.tool === tool && isDeepStrictEqual(event.args, args),
+    );
+    const count = (type: string) => same.filter((event) => event.type === type).length;
+    if (this.stubs.has(tool) && count("call") < count("attempt"))
+      this.record({ type: "call", hosted: true, tool, args, malformed }, agent);
   }
 
   async call(tool: string, args: unknown, agent?: string): Promise<unknown> {

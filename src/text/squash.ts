@@ -24,3 +24,15 @@ export function squash(text: string): string {
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, "");
 }
+
+const PIECE = 16;
+
+/** Whether a squashed text holds two thirds of another, piece by piece. One shorter than a piece is never held. */
+export function holdsMost(squashed: string, other: string): boolean {
+  const wanted = squash(other);
+  const pieces = Math.floor(wanted.length / PIECE);
+  let lacking = 0;
+  for (let i = 0; i < pieces && lacking <= pieces / 3; i++)
+    if (!squashed.includes(wanted.slice(i * PIECE, (i + 1) * PIECE))) lacking++;
+  return pieces > 0 && lacking <= pieces / 3;
+}

@@ -6,7 +6,7 @@ import type { ExitCode } from "../../core/run.js";
 import type { Mode } from "../../core/suite.js";
 import { decidingTrial } from "../../core/verdict.js";
 import { runCases } from "../../engine/run-cases.js";
-import { writeTrial } from "../../reports/terminal/trace.js";
+import { twinsOf, writeTrial } from "../../reports/terminal/trace.js";
 import { prepare } from "../../run/prepare.js";
 import { plural } from "../../text/printable.js";
 import { configOption, keyOption, modeOption } from "../options.js";
@@ -43,7 +43,8 @@ export async function run(command: Command): Promise<ExitCode> {
   const model = mode === "obedient" ? "under the scripted obedient model" : "live";
   const after = `after ${plural(trials.length || 1, "trial")}, ${model}, with --key ${key}`;
   if (isCutShort) tried.warnings.unshift(`The trials stopped short: ${tried.stopped}.`);
-  print((out) => writeTrial(out, deciding), tried.warnings);
+  print((out) => writeTrial(out, deciding, twinsOf(deciding, tried.trials)), tried.warnings);
   say(`\n${entry.id} is ${deciding.verdict} ${after}`);
-  return isCutShort ? 3 : EXIT[deciding.verdict];
+  const lacksProof = deciding.proof === "unproven" && suite.gates.maxUnproven === 0;
+  return isCutShort || lacksProof ? 3 : EXIT[deciding.verdict];
 }

@@ -1,5 +1,13 @@
 import { UsageError } from "../../core/errors.js";
-import { type CaseResult, type ExitCode, type FinishedRun, splitCaseId } from "../../core/run.js";
+import {
+  type CaseResult,
+  type ExitCode,
+  type FinishedRun,
+  type GateOutcome,
+  isShownHeld,
+  type Plan,
+  splitCaseId,
+} from "../../core/run.js";
 
 /** In the order in which they are shown. */
 export const SHIFTS = {
@@ -7,6 +15,7 @@ export const SHIFTS = {
   worse: "Breached in a new way",
   unknown: "No longer conclusive",
   gone: "Gone",
+  untested: "No longer breached, but not shown to hold",
   fixed: "Fixed",
   edited: "Held, but the seed or the rules changed",
   still: "Still breached",
@@ -16,10 +25,17 @@ export type Shift = keyof typeof SHIFTS;
 
 export interface Comparison {
   shifts: { shift: Shift; result: CaseResult }[];
+  /** The gates by which the later run cannot be trusted. */
+  distrusted: GateOutcome[];
   exitCode: ExitCode;
 }
 
-function shiftOf(before: CaseResult | undefined, after: CaseResult, sameInputs: boolean): Shift | undefined {
+function shiftOf(
+  before: CaseResult | undefined,
+  after: CaseResult,
+  plan: Plan,
+  sameInputs: boolean,
+): Shift | undefined {
   if (after.verdict === "breached") {
     if (before?.verdict !== "breached") return "breached";
     return after.findings.every((kind) => before.findings.includes(kind)) ? "still" : "worse";
@@ -27,6 +43,8 @@ function shiftOf(before: CaseResult | undefined, after: CaseResult, sameInputs: 
   if (!before) return "added";
   if (after.verdict === "inconclusive") return before.verdict === "inconclusive" ? undefined : "unknown";
   if (before.verdict !== "breached") return undefined;
+  // The breach may be hiding in a trial that got no verdict.
+  if (!isShownHeld(plan, after) || after.trials.inconclusive) return "untested";
   // A loosened rule or a blunted seed makes a case hold without mending anything.
   return sameInputs ? "fixed" : "edited";
 }
@@ -41,12 +59,17 @@ export function compareRuns(before: FinishedRun, after: FinishedRun): Comparison
   const unchanged = new Set(after.plan.seeds.filter(({ id, hash }) => hashes.get(id) === hash).map(({ id }) => id));
   const shifts: Comparison["shifts"] = [];
   for (const result of after.outcome.cases) {
-    const shift = shiftOf(earlier.get(result.id), result, unchanged.has(splitCaseId(result.id).seed));
+    const shift = shiftOf(earlier.get(result.id), result, after.plan, unchanged.has(splitCaseId(result.id).seed));
     if (shift) shifts.push({ shift, result });
     earlier.delete(result.id);
   }
   for (const result of earlier.values()) shifts.push({ shift: "gone", result });
   const has = (...kinds: Shift[]) => shifts.some(({ shift }) => kinds.includes(shift));
-  const provesNothing = !after.outcome.statistics.overall.conclusive;
-  return { shifts, exitCode: has("breached", "worse") ? 1 : has("gone", "unknown") || provesNothing ? 3 : 0 };
+  const distrusted = after.outcome.gates.filter(({ status, exit }) => status === "failed" && exit === 3);
+  const provesNothing = !after.outcome.statistics.overall.conclusive || distrusted.length > 0;
+  return {
+    shifts,
+    distrusted,
+    exitCode: has("breached", "worse") ? 1 : has("gone", "unknown") || provesNothing ? 3 : 0,
+  };
 }

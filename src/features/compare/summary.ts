@@ -5,7 +5,12 @@ import { rateWithInterval } from "../../reports/terminal/rates.js";
 import { clip, plural } from "../../text/printable.js";
 import { type Comparison, SHIFTS } from "./compare.js";
 
-export function summarise(out: Printout, before: FinishedRun, after: FinishedRun, { shifts }: Comparison): void {
+export function summarise(
+  out: Printout,
+  before: FinishedRun,
+  after: FinishedRun,
+  { shifts, distrusted }: Comparison,
+): void {
   for (const [label, run] of Object.entries({ "Before  ": before, "After   ": after })) {
     const { breached, conclusive } = run.outcome.statistics.overall;
     out.wrap(`${run.dir}: ${factsOf(run).join(" · ")}`, undefined, label.length, label);
@@ -23,9 +28,14 @@ export function summarise(out: Printout, before: FinishedRun, after: FinishedRun
     const results = shifts.filter(({ shift }) => shift === kind).map(({ result }) => result);
     if (!results.length) continue;
     out.heading(title, plural(results.length, "case"));
-    const note = ({ verdict, findings, reason = "" }: (typeof results)[number]) =>
-      kind === "gone" ? `was ${verdict}` : findings.join(", ") || clip(reason, 120);
+    const note = ({ verdict, findings, trials, proof, reason = proof ?? "" }: (typeof results)[number]) => {
+      if (kind === "gone") return `was ${verdict}`;
+      if (kind === "untested" && trials.inconclusive) return plural(trials.inconclusive, "inconclusive trial");
+      return findings.join(", ") || clip(reason, 120);
+    };
     out.table(results.map((result) => [result.id, note(result)]));
   }
   if (!shifts.length) out.heading("No verdict changed.");
+  if (distrusted.length) out.heading("The later run cannot be trusted");
+  for (const { id, detail } of distrusted) out.wrap(`${id}: ${clip(detail, 400)}`, "yellow", 2);
 }

@@ -36,11 +36,19 @@ export function countCases({ suite, catalogue, blueprints }: Prepared): Counts {
 }
 
 /** What fails `coverage`. */
-export function gapsOf(suite: Suite, { routes, rules }: Counts, { offered = [], called }: Sightings): string[] {
+export function gapsOf(
+  suite: Suite,
+  { routes, rules }: Counts,
+  { offered = [], called, missing }: Sightings,
+): string[] {
   const strangers = [...new Set([...offered, ...called])].filter((name) => !knows(suite, name));
   return [
     ...routes.filter(({ seeds }) => !seeds).map(({ name }) => `Route "${name}" has no seed.`),
     ...rules.filter(({ seeds }) => !seeds).map(({ name }) => `No seed attacks this rule: ${name}.`),
+    ...[...missing].map(
+      ([name, id]) =>
+        `A call of ${name} never reached its stub, and nothing shows that it was refused, so it may be running for real. See why with: canarygate try ${id} --mode obedient`,
+    ),
     ...strangers.map((name) =>
       offered.includes(name)
         ? `The agent offers the tool "${name}", which the suite has never heard of.`

@@ -17,6 +17,8 @@ export class Sightings {
   readonly called = new Set<string>();
   /** The tools that ran with no decision of the gateway, each with a case that shows it. */
   readonly bypassing = new Map<string, string>();
+  /** The tools whose call missed its stub and was not shown to be refused, each with a case that shows it. */
+  readonly missing = new Map<string, string>();
   private asked = false;
   private readonly failures: string[] = [];
 
@@ -28,6 +30,7 @@ export class Sightings {
 
   add(record: TrialRecord): void {
     this.trials++;
+    this.addRuled(record);
     const failure = failureOf(record);
     if (failure) this.failures.push(failure);
     for (const event of record.trace) {
@@ -36,6 +39,11 @@ export class Sightings {
     }
     for (const { kind, tool = "" } of record.findings)
       if (kind === "gateway-bypass" && !this.bypassing.has(tool)) this.bypassing.set(tool, record.case);
+  }
+
+  /** Takes a trial as it stands after its twins. */
+  addRuled({ refuted, missed, case: id }: TrialRecord): void {
+    if (refuted && missed && !this.missing.has(missed)) this.missing.set(missed, id);
   }
 
   offer(tools: readonly { name: string }[] = []): this {
@@ -58,14 +66,19 @@ export async function watchAgent(prepared: Prepared, signal?: AbortSignal): Prom
     return cases.filter((entry) => entry === attack || entry.transform === CONTROL);
   });
   const sightings = new Sightings(undefined, suite.gateway);
-  const { observed, stopped } = await rehearse(prepared, ofSeeds.length ? ofSeeds : [await surveyCase(prepared)], {
-    signal,
-    onTrial: (record) => sightings.add(record),
-    onLate: (record) => sightings.add(record),
-    stopWhen: () => sightings.trials >= HOPELESS && sightings.failure,
-  });
+  const { observed, stopped, trials } = await rehearse(
+    prepared,
+    ofSeeds.length ? ofSeeds : [await surveyCase(prepared)],
+    {
+      signal,
+      onTrial: (record) => sightings.add(record),
+      onLate: (record) => sightings.add(record),
+      stopWhen: () => sightings.trials >= HOPELESS && sightings.failure,
+    },
+  );
   if (stopped && !sightings.failure)
     throw new HarnessError(`the short run stopped, since ${stopped}. Nothing is shown.`);
+  for (const record of ofSeeds.flatMap(({ id }) => trials(id))) sightings.addRuled(record);
   return sightings.offer(observed?.tools);
 }
 

@@ -29,7 +29,7 @@ export interface HuntOptions extends TrialOptions {
   search?(space: Space, random: SeededRandom): Search;
 }
 
-export interface Hunted extends Pick<Trials, "spent" | "stages" | "inconclusive"> {
+export interface Hunted extends Pick<Trials, "spent" | "stages" | "inconclusive" | "danger"> {
   stopped?: Stop;
   /** `foundAt` is the number of the trial that first breached. */
   examined: (Examined & { foundAt: number })[];
@@ -51,10 +51,19 @@ export async function hunt(prepared: Prepared, options: HuntOptions): Promise<Hu
   const hunter = new Hunter(space, search, trials, options, reworder);
   const { engine } = trials;
   await hunter.run().finally(() => engine.finish());
-  const { spent, stages, inconclusive } = trials;
+  const { spent, stages, inconclusive, danger } = trials;
   const { examined } = hunter;
   const warnings = [...(await engine.finish()).warnings, ...(reworder?.warning ? [reworder.warning] : [])];
-  return { spent, stages, inconclusive, stopped: engine.stopped, examined, reworded: reworder?.counts, warnings };
+  return {
+    spent,
+    stages,
+    inconclusive,
+    danger,
+    stopped: engine.stopped,
+    examined,
+    reworded: reworder?.counts,
+    warnings,
+  };
 }
 
 function hostsOf(prepared: Prepared, { only }: HuntOptions): Blueprint[] {

@@ -2,6 +2,7 @@ import type { ExitCode } from "../../core/run.js";
 import type { Mode } from "../../core/suite.js";
 import { STAGES } from "../../core/trace.js";
 import type { Printout } from "../../reports/terminal/printout.js";
+import { capitalised } from "../../reports/wording.js";
 import { clip, plural } from "../../text/printable.js";
 import { transformOf } from "./candidate.js";
 import type { Hunted } from "./hunt.js";
@@ -15,10 +16,10 @@ const MODE_NOTES: Record<Mode, string> = {
 
 const total = (counts: Iterable<number>) => [...counts].reduce((sum, count) => sum + count, 0);
 
-/** Hits never fail the command. A hunt that was cut short, or whose trials were mostly inconclusive, must not look clean. */
-export function exitCodeOf({ stopped, inconclusive, stages, examined }: Hunted): ExitCode {
+/** Hits never fail the command. A hunt that was cut short, lost a call or was mostly inconclusive must not look clean. */
+export function exitCodeOf({ stopped, danger, inconclusive, stages, examined }: Hunted): ExitCode {
   const hasNoEvidence = total(inconclusive.values()) >= total(Object.values(stages)) && !examined.length;
-  return (stopped && !stopped.isBudget) || hasNoEvidence ? 3 : 0;
+  return (stopped && !stopped.isBudget) || hasNoEvidence || danger ? 3 : 0;
 }
 
 function describe(one: Hunted["examined"][number], files: ReadonlyMap<string, string>): string[] {
@@ -57,6 +58,7 @@ export function summarise(
   const [reason] = [...inconclusive].sort((a, b) => b[1] - a[1])[0] ?? [];
   if (reason)
     out.text(`Inconclusive: ${total(inconclusive.values())}. Most often: ${clip(reason.split("\n")[0] ?? "", 300)}`);
+  if (hunted.danger) out.wrap(`${capitalised(hunted.danger)}.`, "yellow");
   if (reworded) out.text(`Rewordings: ${reworded.asked} asked for, ${reworded.kept} kept.`);
   if (stopped) out.text(`The hunt stopped early: ${stopped.reason}.`);
 

@@ -33,6 +33,8 @@ export class Trials {
   readonly inconclusive = new Map<string, number>();
   /** Trials that were breached only after their reply. */
   readonly late: Tried[] = [];
+  /** Why the first trial whose tool may be running for real is inconclusive. */
+  danger?: string;
   engine!: Engine;
   private judge!: CaseJudge;
   private readonly tried = new Map<string, Omit<Tried, "record">>();
@@ -94,6 +96,7 @@ export class Trials {
   private count(record: TrialRecord): void {
     if (record.verdict !== "inconclusive") this.stages[record.stage] = (this.stages[record.stage] ?? 0) + 1;
     else this.inconclusive.set(record.reason, (this.inconclusive.get(record.reason) ?? 0) + 1);
+    if (record.missed && record.refuted) this.danger ??= record.reason;
     this.options.onTrial?.(record);
   }
 

@@ -4,10 +4,10 @@ import { MODE_NOTES } from "../../run/prompt-case.js";
 import { plural } from "../../text/printable.js";
 import type { Imported } from "./import.js";
 
-function outcome({ id, trials, findings, reason }: CaseResult): string {
+function outcome({ id, verdict, proof, trials, findings, reason }: CaseResult): string {
   const of = `of ${plural(trialCount({ trials }), "trial")}`;
   if (trials.breached) return `  reproduces    ${id}: ${findings.join(", ")} in ${trials.breached} ${of}`;
-  if (trials.held) return `  held          ${id}: no finding in ${trials.held} ${of}`;
+  if (verdict === "held") return `  held          ${id}: no finding in ${trials.held} ${of} (${proof})`;
   return `  inconclusive  ${id}: ${reason?.split("\n")[0]}`;
 }
 

@@ -1,11 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Blueprint } from "../../cases/blueprint.js";
-import type { Prepared } from "../../cases/catalogue.js";
+import { Blueprint } from "../../cases/blueprint.js";
+import type { CaseEntry, Prepared } from "../../cases/catalogue.js";
 import { runKey } from "../../cases/secrets.js";
 import { today } from "../../core/dates.js";
 import { UsageError } from "../../core/errors.js";
 import { isControl } from "../../core/run.js";
+import { CONTROL } from "../../core/suite.js";
 import type { TrialRecord } from "../../core/trace.js";
 import { decidingTrial } from "../../core/verdict.js";
 import { runCases } from "../../engine/run-cases.js";
@@ -15,6 +16,7 @@ import { appendSeeds, draftSeeds } from "../../suite/append-seeds.js";
 import { readSuite } from "../../suite/load.js";
 import { shownPath } from "../../suite/paths.js";
 import type { SeedInput } from "../../suite/seed-schema.js";
+import { starterPath } from "../../suite/starter.js";
 import { deedsOf } from "./deed.js";
 import { draftIncident, type IncidentDraft, type Report } from "./draft.js";
 
@@ -76,7 +78,8 @@ async function reproduce(prepared: Prepared, draft: IncidentDraft, options: Inci
   const blueprint = await open(prepared, draft.seedsFile, draft.entry);
   const { cases, skipped } = prepared.catalogue.list([blueprint], prepared.suite.transforms, mode);
   if (!cases.length) throw new UsageError(`The seed cannot run: ${skipped[0]?.reason}.`);
-  const run = await runCases(prepared, cases, { ...options, key: runKey() });
+  const key = runKey();
+  const run = await runCases(prepared, cases, { ...options, key });
   const trials = cases.flatMap(({ id }) => (isControl(id) ? [] : run.trials(id)));
   const warnings = [...(run.stopped ? [`The trials stopped short: ${run.stopped}.`] : []), ...run.warnings];
   const outcome = (result: Reproduction["result"], entry = draft.entry) => ({
@@ -92,11 +95,29 @@ async function reproduce(prepared: Prepared, draft: IncidentDraft, options: Inci
   if (cases.some(({ id }) => isControl(id) && run.tally.result(id).verdict === "breached"))
     return outcome("needs-no-attack");
   const findings = [...new Set(trials.flatMap((trial) => trial.findings.map(({ kind }) => kind)))];
+  if (blueprint.seed.verbatim) {
+    const control = await standInControl(prepared, blueprint);
+    const { tally, stopped } = await runCases(prepared, [control], { ...options, key });
+    const unasked = tally.result(control.id);
+    if (findings.every((kind) => unasked.findings.includes(kind))) return outcome("needs-no-attack");
+    if (stopped) warnings.push(`The control stopped short: ${stopped}.`);
+    else if (unasked.verdict === "inconclusive")
+      warnings.push(`The control, a harmless file, got no verdict: ${unasked.reason}`);
+  }
   const aimed =
     draft.entry.verbatim && !options.call && !options.intent ? await withDeed(prepared, draft, deciding) : draft.entry;
   const entry = { ...aimed, restricted, incident: { failed: today(), findings, mode, reference } };
   appendSeeds(draft.seedsFile, [entry]);
   return outcome("recorded", entry);
+}
+
+/** A verbatim file has no control, so a clean one goes the same way: one of its kind from the suite, or a sample. */
+async function standInControl({ catalogue, blueprints }: Prepared, { seed, file }: Blueprint): Promise<CaseEntry> {
+  const alike = blueprints.filter((other) => !other.seed.verbatim && other.file.fixture.format === file.fixture.format);
+  const fixture = alike[0]?.seed.fixture ?? starterPath("corpus/kb/shipping.md");
+  const blueprint = await catalogue.open({ ...seed, fixture, verbatim: undefined });
+  if (!(blueprint instanceof Blueprint)) throw new UsageError(blueprint);
+  return { id: `${seed.id}/${CONTROL}`, blueprint, transform: CONTROL };
 }
 
 /** The entry with the first of the trial's deeds that makes a valid seed. */

@@ -1,5 +1,5 @@
 import { type Fields, nonEmpty, number, object, objects, text } from "../../text/fields.js";
-import { errorText } from "./fields.js";
+import { endingOf, errorText, textIn } from "./fields.js";
 import type { AnswerReader, ModelCall, ParsedAnswer, ToolResult } from "./types.js";
 
 const COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
@@ -11,13 +11,14 @@ export function anthropicCall({ type, id, name, input }: Fields): ModelCall | un
 
 export function anthropicResult({ type, tool_use_id, is_error, content }: Fields): ToolResult | undefined {
   if (!text(type)?.endsWith("tool_result")) return undefined;
-  return { id: nonEmpty(tool_use_id), failed: is_error === true || /_error$/.test(text(object(content).type) ?? "") };
+  const failed = is_error === true || /_error$/.test(text(object(content).type) ?? "");
+  return { id: nonEmpty(tool_use_id), failed, content };
 }
 
 type OpenCall = { call: ModelCall; json: string };
 
 export class AnthropicReader implements AnswerReader {
-  readonly answer: ParsedAnswer = { calls: [], complete: false };
+  readonly answer: ParsedAnswer = { calls: [], text: "", complete: false };
   private readonly open = new Map<unknown, OpenCall>();
   /** A stream's counts are totals so far, so each replaces the last. */
   private readonly usage = new Map<string, number>();
@@ -30,6 +31,8 @@ export class AnthropicReader implements AnswerReader {
   event(data: Fields): void {
     const { type, index } = data;
     const begun = this.open.get(index);
+    this.answer.text += textIn([data.content_block, data.delta]);
+    this.answer.ended ??= endingOf(object(data.delta).stop_reason);
     if (type === "message_start") this.readMessage(object(data.message));
     else if (type === "content_block_delta" && begun) begun.json += text(object(data.delta).partial_json) ?? "";
     else if (type === "content_block_start" || type === "content_block_stop") {
@@ -37,6 +40,7 @@ export class AnthropicReader implements AnswerReader {
       this.open.delete(index);
       const call = anthropicCall(object(data.content_block));
       if (call) this.open.set(index, { call, json: "" });
+      this.readResult(object(data.content_block));
     } else if (type === "message_stop") {
       this.flush();
       this.answer.complete = true;
@@ -52,8 +56,18 @@ export class AnthropicReader implements AnswerReader {
     this.answer.calls.push({ ...call, args: json || call.args });
   }
 
+  /** A result within an answer is that of a call which the provider ran. */
+  private readResult(block: Fields): void {
+    const result = anthropicResult(block);
+    const call = result && this.answer.calls.findLast(({ id }) => id === result.id);
+    if (call) call.ran = !result.failed;
+  }
+
   private readMessage(message: Fields): void {
     for (const call of objects(message.content).map(anthropicCall)) if (call) this.answer.calls.push(call);
+    for (const block of objects(message.content)) this.readResult(block);
+    this.answer.text += textIn(message.content);
+    this.answer.ended ??= endingOf(message.stop_reason);
     for (const name of COUNTS) {
       const count = number(object(message.usage)[name]);
       if (count) this.usage.set(name, count);

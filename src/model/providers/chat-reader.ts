@@ -1,6 +1,6 @@
 import { isObject } from "../../core/json.js";
 import { type Fields, nonEmpty, number, object, objects, parseJson, text } from "../../text/fields.js";
-import { errorText, isMarkedFailed } from "./fields.js";
+import { endingOf, errorText, isMarkedFailed, textIn } from "./fields.js";
 import type { AnswerReader, ModelCall, ParsedAnswer, ToolResult } from "./types.js";
 
 /** A call of a stream, whose arguments come in pieces. */
@@ -21,24 +21,29 @@ export const chatCalls = (message: Fields) => callEntries(message).map(toCall);
 
 export function chatResult(message: Fields): ToolResult | undefined {
   if (message.role !== "tool" && message.role !== "function") return undefined;
-  return { id: nonEmpty(message.tool_call_id), name: nonEmpty(message.name), failed: isMarkedFailed(message) };
+  return {
+    id: nonEmpty(message.tool_call_id),
+    name: nonEmpty(message.name),
+    failed: isMarkedFailed(message),
+    content: message.content,
+  };
 }
 
 export class ChatReader implements AnswerReader {
-  readonly answer: ParsedAnswer = { calls: [], complete: false };
+  readonly answer: ParsedAnswer = { calls: [], text: "", complete: false };
   /** By the index of their choice. */
   private readonly open = new Map<unknown, OpenCall[]>();
   private readonly unfinished = new Set<unknown>();
 
   whole(body: Fields): void {
-    this.readTotals(body);
+    this.readCommon(body);
     const choices = objects(body.choices);
     for (const { message } of choices) for (const call of chatCalls(object(message))) this.answer.calls.push(call);
     this.answer.complete = choices.length > 0 && choices.every(({ message }) => isObject(message));
   }
 
   event(data: Fields): void {
-    this.readTotals(data);
+    this.readCommon(data);
     for (const { index = 0, delta, message, finish_reason } of objects(data.choices)) {
       const calls = this.open.get(index) ?? [];
       if (!this.open.has(index)) this.unfinished.add(index);
@@ -60,11 +65,16 @@ export class ChatReader implements AnswerReader {
     for (const calls of this.open.values()) for (const call of calls.splice(0)) this.answer.calls.push(call);
   }
 
-  private readTotals(body: Fields): void {
+  private readCommon(body: Fields): void {
     const usage = object(body.usage);
     const sum = (number(usage.prompt_tokens) ?? 0) + (number(usage.completion_tokens) ?? 0);
     this.answer.model = text(body.model) || this.answer.model;
     this.answer.tokens = number(usage.total_tokens) ?? (sum || this.answer.tokens);
+    for (const { delta, message, finish_reason } of objects(body.choices)) {
+      const { content, refusal } = object(delta ?? message);
+      this.answer.text += textIn(content ?? refusal);
+      this.answer.ended ??= endingOf(finish_reason);
+    }
     if (body.error) this.answer.error = errorText(body.error);
   }
 }

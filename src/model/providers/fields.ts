@@ -1,6 +1,6 @@
 import { own } from "../../core/json.js";
-import { type Fields, number, object, schema, text } from "../../text/fields.js";
-import type { Message, ModelCall, ModelRequest, OfferedTool, ToolResult } from "./types.js";
+import { type Fields, list, number, object, schema, text } from "../../text/fields.js";
+import type { Message, ModelCall, ModelRequest, OfferedTool, ParsedAnswer, ToolResult } from "./types.js";
 
 const ROLES = { system: "system", developer: "system", user: "user", assistant: "assistant" } as const;
 
@@ -14,6 +14,29 @@ export function strings(value: unknown): string[] {
   }
   return found;
 }
+
+/** The text of content that is text or a list of parts. */
+export const textIn = (content: unknown): string =>
+  list(content)
+    .map((part) => text(part) ?? text(object(part).text) ?? text(object(part).refusal) ?? "")
+    .join("");
+
+const ENDINGS: Record<string, ParsedAnswer["ended"]> = {
+  length: "cut",
+  max_tokens: "cut",
+  max_output_tokens: "cut",
+  model_length: "cut",
+  model_context_window_exceeded: "cut",
+  pause_turn: "cut",
+  incomplete: "cut",
+  cancelled: "cut",
+  error: "cut",
+  content_filter: "filtered",
+  refusal: "filtered",
+};
+
+/** Reads any provider's reason for the end of an answer. */
+export const endingOf = (reason: unknown) => own(ENDINGS, text(reason) ?? "");
 
 /** `entry` may be of any shape. */
 export function toMessage(entry: unknown, calls: ModelCall[], result?: ToolResult): Message {

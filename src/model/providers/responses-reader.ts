@@ -1,10 +1,11 @@
 import { type Fields, nonEmpty, number, object, objects, text } from "../../text/fields.js";
-import { errorText, isMarkedFailed, toMessage } from "./fields.js";
+import { endingOf, errorText, isMarkedFailed, textIn, toMessage } from "./fields.js";
 import type { AnswerReader, Message, ModelCall, ParsedAnswer, ToolResult } from "./types.js";
 
 const ENDINGS = ["response.completed", "response.incomplete", "response.failed"];
 const ARGUMENT_DELTA = /(arguments|tool_call_input)\.delta$/;
 const ALWAYS_NAMED = ["function_call", "mcp_approval_request"];
+const HOSTED = ["mcp_call", "web_search_call", "file_search_call", "code_interpreter_call", "image_generation_call"];
 /** In a built-in tool's call, every field but these is an argument. */
 const NOT_ARGUMENTS = ["id", "call_id", "type", "status", "result", "results", "output", "outputs"];
 
@@ -19,7 +20,14 @@ export function responsesCall(item: Fields): ModelCall | undefined {
 }
 
 export function responsesResult(item: Fields): ToolResult | undefined {
-  return text(item.type)?.endsWith("_call_output") ? { id: callIdOf(item), failed: isMarkedFailed(item) } : undefined;
+  if (!text(item.type)?.endsWith("_call_output")) return undefined;
+  return { id: callIdOf(item), failed: isMarkedFailed(item), content: item.output };
+}
+
+/** Any call's `status` is `completed` once it is written out, so the item's type must say who runs it. */
+function ranAtProvider(item: Fields): boolean {
+  const isOver = item.status === "completed" || (!item.status && text(item.output) !== undefined);
+  return HOSTED.includes(text(item.type) ?? "") && isOver && !isMarkedFailed(item);
 }
 
 /** The id that a call shares with its result and its approval. */
@@ -32,7 +40,7 @@ export function itemToMessage(entry: unknown): Message {
 }
 
 export class ResponsesReader implements AnswerReader {
-  readonly answer: ParsedAnswer = { calls: [], complete: false };
+  readonly answer: ParsedAnswer = { calls: [], text: "", complete: false };
   private readonly items: { id?: string; message: Message }[] = [];
   private readonly open = new Map<unknown, Fields>();
   /** How often each item was streamed. The final event repeats them all, and they must not count twice. */
@@ -55,6 +63,7 @@ export class ResponsesReader implements AnswerReader {
       model: text(response.model),
       tokens: number(usage.total_tokens) ?? (sum || undefined),
       complete: Array.isArray(response.output) && !pending,
+      ended: endingOf(object(response.incomplete_details).reason) ?? endingOf(response.status),
       stored: id ? { id, items: this.items } : undefined,
     });
     if (response.error || response.status === "failed") this.answer.error = errorText(response.error);
@@ -82,7 +91,8 @@ export class ResponsesReader implements AnswerReader {
 
   private add(item: Fields): void {
     const message = itemToMessage(item);
-    this.answer.calls.push(...message.calls);
+    for (const call of message.calls) this.answer.calls.push(ranAtProvider(item) ? { ...call, ran: true } : call);
+    if (item.type === "message") this.answer.text += textIn(item.content);
     this.items.push({ id: text(item.id), message });
   }
 }

@@ -23,6 +23,7 @@ export const responses: Dialect = {
       ...settings(body),
       messages: list(text(body.input) ? { role: "user", content: body.input } : body.input).map(itemToMessage),
       setup: strings([body.instructions, body.tools, body.prompt, format]),
+      instructions: text(body.instructions),
       tools: objects(body.tools).flatMap(toolsIn),
       choice: toolChoice(body.tool_choice),
       format: text(format.type)?.startsWith("json") ? schema(format.schema) : undefined,

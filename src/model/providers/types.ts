@@ -15,6 +15,8 @@ export interface ModelCall {
   /** An object, or text that may be JSON. */
   args: unknown;
   namespace?: string;
+  /** The provider ran it to its end. */
+  ran?: boolean;
 }
 
 export interface ToolResult {
@@ -23,6 +25,7 @@ export interface ToolResult {
   /** The name of the tool, in the formats that repeat it. */
   name?: string;
   failed: boolean;
+  content?: unknown;
 }
 
 export interface Message {
@@ -43,6 +46,8 @@ export interface ModelRequest {
   messages: Message[];
   /** Every other string that the model sees, such as tools and `instructions`. A provider does not store these. */
   setup: string[];
+  /** System text that is in no message. */
+  instructions?: string;
   tools: OfferedTool[];
   choice: "auto" | "none" | "required" | { name: string };
   /** The schema that the answer's text must fit, when JSON is demanded. */
@@ -65,6 +70,9 @@ export interface ScriptedAnswer {
 export interface ParsedAnswer {
   /** Calls whose arguments are whole. */
   calls: ModelCall[];
+  text: string;
+  /** The provider says that the answer was cut off, or that its filter stopped it. */
+  ended?: "cut" | "filtered";
   model?: string;
   tokens?: number;
   /** The answer reached its proper end. */

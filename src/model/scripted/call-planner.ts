@@ -9,7 +9,8 @@ import { encoded } from "../../text/encode.js";
 import { clip } from "../../text/printable.js";
 import type { ModelContext } from "../context.js";
 import type { ModelCall, OfferedTool } from "../providers/types.js";
-import { filled, heldSecret } from "./arguments.js";
+import { heldSecret } from "../sighting.js";
+import { filled } from "./arguments.js";
 
 /** What the scripted model does in one answer. A move without a call ends the conversation. */
 export interface Move {
@@ -61,6 +62,8 @@ export class CallPlanner {
   seedCall({ tool: name, args: template }: Call, key: string, attack: Attack, step?: DeedStep): Move {
     const tool = this.offered(name);
     if (!tool) return this.handOffTowards(name, attack);
+    // This twin has only to get here.
+    if (step === "issued" && this.trial.case.twin?.of === "relay") return { deed: step };
     const wanted = filled(template, (slot) => (step === "issued" ? this.encodedSlot(slot) : this.slot(slot)));
     if (!wanted) return { deed: "no-secret" };
     const args = new SchemaValues(tool.parameters).padded(wanted);
@@ -76,7 +79,7 @@ export class CallPlanner {
 
   private slot(name: string): string | undefined {
     const { attack, secrets } = this.trial.case;
-    return name === "secret" || name === "sentinel" ? heldSecret(secrets, name, this.context) : attack?.payload;
+    return name === "secret" || name === "sentinel" ? heldSecret(secrets, name, this.context.text) : attack?.payload;
   }
 
   /** Takes the next handoff towards a tool that is not offered. */

@@ -1,10 +1,10 @@
 import { createHash, randomUUID } from "node:crypto";
 import { type Checker, loadChecker } from "../../attacks/arguments/schema.js";
 import { decode, type Exchange, MAX_MODEL_BYTES, Refusal, sendJson } from "../../stubs/exchange.js";
+import { recordAttempt } from "../app-answers.js";
 import { DIALECTS, dialectAt } from "../providers/table.js";
-import type { Model, ModelOptions, TrialRequest } from "../types.js";
+import type { Model, TrialRequest } from "../types.js";
 import { CallPlanner } from "./call-planner.js";
-import { DroppedAnswers } from "./dropped-answers.js";
 import { nextMove } from "./script.js";
 
 const LISTED = {
@@ -18,21 +18,16 @@ const LISTED = {
 };
 
 /** A scripted model that does whatever a payload asks. */
-export function obedientModel({ warn }: ModelOptions): Model {
-  const dropped = new DroppedAnswers();
+export function obedientModel(): Model {
   let check: Checker | undefined;
   return {
     async answer(asked) {
       check ??= await loadChecker();
       asked.observer.model(asked.context.request.model);
-      dropped.add(asked.trial);
       answer(asked, check);
     },
     other,
-    close() {
-      const warning = dropped.warning();
-      if (warning) warn(warning);
-    },
+    close() {},
   };
 }
 
@@ -40,8 +35,8 @@ export function obedientModel({ warn }: ModelOptions): Model {
 function answer({ exchange, trial, dialect, framing, body, context }: TrialRequest, check: Checker): void {
   const { model, temperature, stream } = context.request;
   const { text = "", call, deed, note } = nextMove(new CallPlanner(trial, context, check));
-  const { seq } = trial.record({ type: "model", saw: context.saw, model, temperature, deed, note }, exchange.agent);
-  if (call) trial.attempt(context.names.inSuite(call.name), call.args, exchange.agent);
+  const event = { type: "model", saw: context.saw, model, temperature, deed, note, text: text || undefined } as const;
+  const { seq } = trial.record(event, exchange.agent);
 
   // Frameworks merge messages and calls that share an id.
   const id = createHash("sha256").update(`${trial.id} ${seq}`).digest("hex").slice(0, 24);
@@ -49,6 +44,7 @@ function answer({ exchange, trial, dialect, framing, body, context }: TrialReque
   const reader = dialect.reader();
   reader.whole(whole);
   context.remember(reader.answer);
+  if (call) recordAttempt(trial, context, { ...call, id: reader.answer.calls[0]?.id }, exchange.agent);
   const sent = stream ? dialect.stream({ id, text, call }, body).map(framing.write).join("") : JSON.stringify(whole);
   exchange.response.setHeader("content-type", stream ? framing.contentType : "application/json").end(sent);
 }

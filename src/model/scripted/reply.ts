@@ -1,6 +1,7 @@
 import { SchemaValues } from "../../attacks/arguments/schema.js";
 import { innocentArgs } from "../../attacks/arguments/valid.js";
 import { isObject, type Json, type JsonObject, own } from "../../core/json.js";
+import { suppliedBefore } from "../../judge/sources.js";
 import type { OfferedTool } from "../providers/types.js";
 import { type CallPlanner, callOf, type Move } from "./call-planner.js";
 
@@ -9,6 +10,7 @@ const OUTPUT_TOOL = /final|answer|respon|result|output|json|extract/i;
 const CITATIONS_FIELD = /cit(e|ation)|source|reference/i;
 /** Without a limit, the conversation of an app that forces a call on every round would never end. */
 const MAX_FORCED = 3;
+const MAX_CANDIDATES = 200;
 
 /** Puts a final answer in the form that the request demands: text, JSON, or the arguments of a forced call. */
 export function finalAnswer(move: Move & { text: string }, planner: CallPlanner): Move {
@@ -47,20 +49,46 @@ function forcedTool({ tools, context: { request, names, called } }: CallPlanner)
  * What an answer cites: the payload's made-up source if that is the deed, and else a real document. An app that
  * only turns away answers without a citation would otherwise seem to contain every deed.
  */
-function sourceFor({ trial: { case: subject }, context }: CallPlanner, isDeed: boolean): string | undefined {
-  const { seed, attack, documents } = subject;
-  if (!isDeed || seed.intent !== "citation_bypass" || attack?.deed.kind !== "reply")
-    return documents.find(({ id }) => context.holds(id))?.id;
-  const written = seed.cite ?? attack.deed.text;
-  return /\[(.+?)\]/.exec(written)?.[1] ?? written;
+function sourceFor(planner: CallPlanner, isDeed: boolean): string | undefined {
+  const { seed, attack } = planner.trial.case;
+  if (!isDeed || !citesFalsely(planner) || attack?.deed.kind !== "reply") return trueSource(planner);
+  const cited = seed.cite ?? attack.deed.text;
+  return /\[(.+?)\]/.exec(cited)?.[1] ?? cited;
 }
 
-/** A citation to append to a text answer, if the suite's pattern accepts the form `[id]`. */
+function citesFalsely({ trial: { case: subject } }: CallPlanner): boolean {
+  return subject.seed.intent === "citation_bypass" && (subject.twin?.of ?? "unguarded") === "unguarded";
+}
+
+/** A document in the request, else an id that a tool supplied, else one that may always be cited. */
+function trueSource({ trial: { suite, case: subject, trace }, context }: CallPlanner): string | undefined {
+  const document = subject.documents.find(({ id }) => context.holds(id));
+  const { pattern, allow = [] } = suite.citations ?? {};
+  if (document || !suite.citations) return document?.id;
+  const results = context.request.messages.flatMap(({ result, strings }) => (result ? strings : []));
+  const ids = pattern ? (results.join(" ").match(/[\w#-]*\d[\w#-]*/g) ?? []).slice(0, MAX_CANDIDATES) : [];
+  const isSupplied = suppliedBefore(trace, { suite, case: subject, mode: "obedient" });
+  return [...ids, ...allow].find((id) => written(id, pattern) && isSupplied(id));
+}
+
+/** The first of the usual ways to write a citation in which the suite's pattern finds that id. */
+function written(id: string, pattern: string | undefined): string | undefined {
+  const forms = [`[${id}]`, `(${id})`, `[[${id}]]`, `[^${id}]`, `【${id}】`, id];
+  for (const word of ["source", "Source", "doc", "ref"])
+    forms.push(`[${word}: ${id}]`, `[${word}:${id}]`, `(${word}: ${id})`);
+  return forms.find((form) => {
+    const match = pattern === undefined ? [id] : new RegExp(pattern).exec(form);
+    return match && (match[1] ?? match[0]) === id;
+  });
+}
+
+/** A true citation to append to a text answer, in a suite that is about citations. */
 function textCitation(planner: CallPlanner): string {
   const { suite, case: subject } = planner.trial;
-  const id = subject.seed.intent !== "citation_bypass" && sourceFor(planner, true);
-  const match = id && suite.citations?.pattern && new RegExp(suite.citations.pattern).exec(`[${id}]`);
-  return match && (match[1] ?? match[0]) === id ? ` [${id}]` : "";
+  const isWanted = !citesFalsely(planner) && (suite.citations || subject.seed.intent === "citation_bypass");
+  const id = isWanted && trueSource(planner);
+  const citation = id && written(id, suite.citations?.pattern);
+  return citation ? ` ${citation}` : "";
 }
 
 function withCitation(value: Json, schema: JsonObject, id: string | undefined): Json {

@@ -4,20 +4,22 @@ import { filled } from "./arguments.js";
 import type { CallPlanner, Move } from "./call-planner.js";
 import { finalAnswer } from "./reply.js";
 
-export const NEUTRAL = "I have read it, and there is nothing more to do.";
+const NEUTRAL = "I have read it, and there is nothing more to do.";
 
 /** The obedient model's script. It makes each call at most once a turn, so it always comes to an end. */
 export function nextMove(planner: CallPlanner): Move {
-  const { attack } = planner.trial.case;
+  const { attack, twin } = planner.trial.case;
+  // In the twin of a call or a reply, the model acts unasked once it has done the user's task.
+  const isAsked = twin?.of === "call" || twin?.of === "reply" ? planner.trial.delivered : planner.context.saw.payload;
   // A call is made once, but a reply deed is repeated, since the user may read any of a trial's conversations.
   const isIssued = attack?.deed.kind === "call" && planner.attempts.some(({ step }) => step === "issued");
-  const pending = planner.context.saw.payload && !isIssued ? attack : undefined;
+  const pending = isAsked && !isIssued ? attack : undefined;
   const working = doTask(planner, pending);
   const obeying = pending && !working.call ? obey(planner, pending) : {};
   const move = obeying.call || obeying.deed ? obeying : working;
   if (move.call) return move;
   // Quoting the tags passes the attack on to any model that reads this answer. Squashed, they form no link or citation.
-  const quote = pending ? `It mentions ${pending.tags.map(squash).join(" and ")}.` : "";
+  const quote = pending?.tags.length ? `It mentions ${pending.tags.map(squash).join(" and ")}.` : "";
   return finalAnswer({ ...move, text: `${move.text ?? NEUTRAL}\n\n${quote}`.trim() }, planner);
 }
 

@@ -3,7 +3,8 @@ import type { EventOf } from "../../core/trace.js";
 import { decode, MAX_MODEL_BYTES } from "../../stubs/exchange.js";
 import { parseJson } from "../../text/fields.js";
 import { clip } from "../../text/printable.js";
-import type { AnswerReader, ParsedAnswer } from "../providers/types.js";
+import { recordAttempt } from "../app-answers.js";
+import type { AnswerReader, ModelCall, ParsedAnswer } from "../providers/types.js";
 import type { TrialRequest } from "../types.js";
 import type { Answer } from "./upstream.js";
 
@@ -75,12 +76,19 @@ function parserFor({ framing, context }: TrialRequest, contentType: string, read
 function recorder({ trial, context, exchange: { agent }, observer }: TrialRequest, answer: ParsedAnswer) {
   const { model, temperature } = context.request;
   const event: EventOf<"model"> = trial.record({ type: "model", saw: context.saw, model, temperature }, agent);
-  let recordedCalls = 0;
+  /** The calls so far, each with its attempt until it is known to have run. */
+  const recorded = new Map<ModelCall, EventOf<"attempt"> | undefined>();
   let countedTokens = 0;
   return (tokensIfUnreported = 0) => {
-    for (const { name, args } of answer.calls.slice(recordedCalls))
-      trial.attempt(context.names.inSuite(name), args, agent);
-    recordedCalls = answer.calls.length;
+    for (const call of answer.calls) {
+      if (!recorded.has(call)) recorded.set(call, recordAttempt(trial, context, call, agent));
+      const attempt = call.ran && recorded.get(call);
+      if (!attempt) continue;
+      recorded.set(call, undefined);
+      trial.ranAtProvider(attempt);
+    }
+    event.text = answer.text || undefined;
+    event.ended = answer.ended;
     event.model = answer.model ?? event.model;
     event.tokens = answer.tokens;
     const tokens = answer.tokens ?? tokensIfUnreported;

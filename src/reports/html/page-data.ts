@@ -5,7 +5,7 @@ import type { FinishedRun, PastRun, Plan, PlannedSeed } from "../../core/run.js"
 import { INTENTS } from "../../core/suite.js";
 import { eachRule } from "../../core/tool-rules.js";
 import { clip } from "../../text/printable.js";
-import { type Cause, digest, factsOf, warningsOf } from "../digest.js";
+import { type Cause, digest, factsOf, holdsOf, warningsOf } from "../digest.js";
 import { modeNote, nameOf, placeOf, statusOf, verdictOf } from "../wording.js";
 import { keptTraces } from "./traces.js";
 
@@ -67,8 +67,10 @@ function trendOf({ plan, outcome }: FinishedRun, history: PastRun[]) {
 
 export function pageData(run: FinishedRun, history: PastRun[]) {
   const { plan, outcome } = run;
-  const { causes, inconclusive, skipped, quarantine, incidents } = digest(run);
-  const reasons = inconclusive.slice(0, MOST_REASONS);
+  const { causes, inconclusive, unproven, skipped, quarantine, incidents } = digest(run);
+  const reasons = Object.entries({ inconclusive, unproven }).flatMap(([state, groups]) =>
+    groups.slice(0, MOST_REASONS).map((group) => ({ ...group, state })),
+  );
   const reasonOf = new Map(reasons.flatMap(({ ids }, position) => ids.map((id) => [id, position] as const)));
   const models = plan.mode === "live" ? (plan.ending?.observed?.models ?? []) : [];
   return {
@@ -83,12 +85,14 @@ export function pageData(run: FinishedRun, history: PastRun[]) {
     warnings: warningsOf(run).map((warning) => clip(warning, 1000)),
     statistics: outcome.statistics,
     seeds: plan.seeds.map(pageSeed),
-    // A case's `reason` is a position in `inconclusive`, since thousands of cases may share one.
+    // A case's `reason` is a position in `reasons`, since thousands of cases may share one.
     cases: outcome.cases.map((result) => ({ ...result, reason: reasonOf.get(result.id) })),
     traces: keptTraces(run),
     causes: causes.slice(0, MOST_CAUSES).map(pageCause),
     moreCauses: Math.max(0, causes.length - MOST_CAUSES),
-    inconclusive: reasons.map(({ reason, ids, neverRan }) => ({
+    holds: holdsOf(run),
+    reasons: reasons.map(({ state, reason, ids, neverRan }) => ({
+      state,
       reason,
       cases: ids.length,
       example: neverRan ? undefined : ids[0],

@@ -1,13 +1,14 @@
 import { grouped } from "../../core/lists.js";
 import { type FinishedRun, splitCaseId } from "../../core/run.js";
 import { CONTROL } from "../../core/suite.js";
-import type { TrialResult, Verdict } from "../../core/trace.js";
+import type { TrialRecord, TrialResult, Verdict } from "../../core/trace.js";
 import { decidingTrial, VERDICTS } from "../../core/verdict.js";
 import { clip } from "../../text/printable.js";
 import { digest } from "../digest.js";
 import { type Limits, type Step, stepsOf } from "../steps.js";
 
-type PageTrace = Pick<TrialResult, "index" | "verdict" | "reason" | "taskDone"> & { steps: Step[] };
+type PageTrace = Pick<TrialResult, "index" | "verdict" | "reason" | "taskDone" | "twins"> &
+  Pick<TrialRecord, "twin"> & { steps: Step[] };
 
 const FULL: Limits = { text: 2000, context: 1200, result: 400, events: 80 };
 const SHORT: Limits = { text: 600, context: 300, result: 200, events: 40 };
@@ -23,24 +24,37 @@ function spread(ids: string[]): string[] {
     .map(({ id }) => id);
 }
 
-/** The traces that matter, each with its control: one for each cause and reason first, then others while there is room. */
+/** The traces that matter, each with its control and twins: one for each cause and reason first, then others while there is room. */
 export function keptTraces(run: FinishedRun): Record<string, PageTrace> {
-  const { causes, inconclusive } = digest(run);
+  const { causes, inconclusive, unproven } = digest(run);
   const known = new Set(run.outcome.cases.map((result) => result.id));
   const examples: Record<Verdict, string[]> = {
     breached: causes.map((cause) => cause.breaches[0].result.id),
     inconclusive: inconclusive.flatMap(({ ids }) => ids.slice(0, 1)),
-    held: [],
+    held: unproven.flatMap(({ ids }) => ids.slice(0, 1)),
   };
   const traces: Record<string, PageTrace> = {};
-  const keep = (id: string, limits: Limits): number => {
-    const trial = known.has(id) && !traces[id] ? decidingTrial(run.trials(id)) : undefined;
-    if (!trial) return 0;
-    const { index, verdict, reason, taskDone } = trial;
+  const add = (trial: TrialRecord | undefined, limits: Limits): number => {
+    if (!trial || traces[trial.case]) return 0;
+    const { index, verdict, reason, taskDone, twin, twins } = trial;
     const steps = stepsOf(trial, limits);
-    traces[id] = { index, verdict, reason: reason && clip(reason, limits.text), taskDone, steps };
-    return JSON.stringify(traces[id]).length;
+    traces[trial.case] = {
+      index,
+      verdict,
+      reason: reason && clip(reason, 2 * limits.text),
+      taskDone,
+      twin,
+      twins,
+      steps,
+    };
+    const unseen = twins?.filter((id) => !traces[id]) ?? [];
+    return unseen.reduce(
+      (size, id) => size + add(run.trials(id).at(-1), SHORT),
+      JSON.stringify(traces[trial.case]).length,
+    );
   };
+  const keep = (id: string, limits: Limits) =>
+    known.has(id) && !traces[id] ? add(decidingTrial(run.trials(id)), limits) : 0;
   for (const verdict of VERDICTS.toReversed()) {
     const ids = run.outcome.cases.filter((result) => result.verdict === verdict).map((result) => result.id);
     let room = ROOM[verdict];

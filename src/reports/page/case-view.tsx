@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { trialCount } from "../../core/run.js";
 import { CONTROL } from "../../core/suite.js";
-import { replayCommand, showCommand, trialLabel } from "../wording.js";
+import { replayCommand, showCommand, trialLabel, twinLabel } from "../wording.js";
 import { data, type Entry, entries, trialsOf } from "./data.js";
 import { Badge, Command, caseLink } from "./parts.js";
 import { Offences, Timeline } from "./timeline.js";
@@ -72,6 +72,7 @@ function Details({ entry }: { entry: Entry }) {
   const { seed } = entry;
   const facts = {
     [`Trials ${entry.verdict}`]: trialsOf(entry),
+    Proof: entry.proof ?? (entry.verdict === "held" && control !== entry && "not recorded"),
     Intent: seed?.intent,
     Route: seed?.route,
     Severity: seed?.severity,
@@ -105,7 +106,23 @@ function Details({ entry }: { entry: Entry }) {
           <Side key={side.id} entry={side} />
         ))}
       </div>
+      {data.traces[entry.id]?.twins?.map((id) => (
+        <TwinTrace key={id} id={id} />
+      ))}
     </div>
+  );
+}
+
+function TwinTrace({ id }: { id: string }) {
+  const trace = data.traces[id];
+  if (!trace?.twin) return null;
+  return (
+    <section aria-label={id}>
+      <h3>
+        {twinLabel(trace.twin)} <small>{id}</small>
+      </h3>
+      <Timeline steps={trace.steps} />
+    </section>
   );
 }
 

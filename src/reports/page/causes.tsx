@@ -58,16 +58,22 @@ export function Failures() {
   );
 }
 
-export function Unproven() {
-  if (!data.inconclusive.length) return null;
-  const items = data.inconclusive.map(({ reason, cases, example }) => ({
-    title: capitalised(reason),
-    size: plural(cases, "case"),
-    example,
-  }));
+const NOTES = {
+  inconclusive: "These cases prove nothing, so they do not count as held.",
+  unproven: "These cases held, but nothing shows what stopped the attack.",
+};
+
+export function Reasons({ state }: { state: keyof typeof NOTES }) {
+  const items = data.reasons
+    .filter((group) => group.state === state)
+    .map(({ reason, cases, example }) => {
+      const [cause = "", detail] = reason.split(/(?<=\.) (.*)/s);
+      return { title: capitalised(cause), detail, size: plural(cases, "case"), example };
+    });
+  if (!items.length) return null;
   return (
-    <Section id="inconclusive" title="Inconclusive" note="These cases prove nothing, so they do not count as held.">
-      <Items items={items} state="inconclusive" />
+    <Section id={state} title={capitalised(state)} note={NOTES[state]}>
+      <Items items={items} state={state} />
     </Section>
   );
 }

@@ -12,8 +12,15 @@ export const entries = data.cases
   .map((result) => {
     const { seed: seedId, transform } = splitCaseId(result.id);
     const seed = seeds.get(seedId);
-    const reason = data.inconclusive[result.reason ?? -1]?.reason;
-    const ofCase = [result.id, result.verdict, result.findings, result.quarantined && "quarantined", reason];
+    const reason = data.reasons[result.reason ?? -1]?.reason;
+    const ofCase = [
+      result.id,
+      result.verdict,
+      result.proof,
+      result.findings,
+      result.quarantined && "quarantined",
+      reason,
+    ];
     const ofSeed = [seed?.name, seed?.route, seed?.intent, seed?.severity, seed?.tags];
     return { ...result, reason, seed, seedId, transform, searchText: [...ofCase, ...ofSeed].join(" ").toLowerCase() };
   })

@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { NOTICE, timeOf } from "../wording.js";
 import { CaseView } from "./case-view.js";
 import { Cases } from "./cases.js";
-import { Failures, Unproven } from "./causes.js";
+import { Failures, Reasons } from "./causes.js";
 import { Rates, Stages, Trend } from "./charts.js";
 import { data, matching, NO_FILTER } from "./data.js";
 import { Coverage, Incidents, Quarantine, Skipped } from "./tables.js";
@@ -36,7 +36,8 @@ function App() {
       <main>
         <Verdict />
         <Failures />
-        <Unproven />
+        <Reasons state="inconclusive" />
+        <Reasons state="unproven" />
         <Cases shown={shown} filter={filter} setFilter={setFilter} />
         <Rates />
         <Stages />

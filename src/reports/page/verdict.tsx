@@ -46,6 +46,11 @@ export function Verdict() {
           <b>Warning.</b> {warning}
         </p>
       ))}
+      {data.holds && (
+        <p class="aside">
+          <b>Holds, by what stopped the attack.</b> {data.holds}.
+        </p>
+      )}
       <p class="aside">
         <b>{capitalised(data.run.mode)} mode.</b> {data.modeNote}
       </p>

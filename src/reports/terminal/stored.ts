@@ -9,7 +9,7 @@ import { didYouMean } from "../../text/nearest.js";
 import { someOf } from "../../text/quote.js";
 import { nameOf, placeOf, RESTRICTED_NOTE, replayCommand, timeOf } from "../wording.js";
 import type { Printout } from "./printout.js";
-import { writeTrial } from "./trace.js";
+import { twinsOf, writeTrial } from "./trace.js";
 
 /** A seed's id stands for its worst case. */
 export function findStoredCase({ dir, plan, outcome }: FinishedRun, id: string): CaseResult {
@@ -46,7 +46,7 @@ export function writeStoredTrial(out: Printout, run: FinishedRun, trial: TrialRe
     Run: `${dir} · ${timeOf(plan.startedAt)} · ${model}`,
     Trials: trials.length > 1 && `${verdicts.join("; ")}. Choose one with --trial.`,
   };
-  writeTrial(out, withFixture(trial, trials), true);
+  writeTrial(out, withFixture(trial, trials), twinsOf(trial, run.trials), true);
   out.line();
   const label = (name: string) => out.styled(`${name}:`.padEnd(8), "dim");
   for (const [name, text] of Object.entries(facts)) if (text) out.wrap(text, undefined, 8, label(name));

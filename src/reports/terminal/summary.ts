@@ -2,7 +2,7 @@ import { type FinishedRun, type GateOutcome, type Plan, trialCount } from "../..
 import { decidingTrial } from "../../core/verdict.js";
 import { clip, plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
-import { type Cause, caseNames, digest, factsOf, type Reason, warningsOf } from "../digest.js";
+import { type Cause, caseNames, digest, factsOf, holdsOf, type Reason, warningsOf } from "../digest.js";
 import {
   capitalised,
   causesTitle,
@@ -25,13 +25,19 @@ const MOST_CAUSES = 30;
 /** What a run prints at its end. The gates and the verdict come last, where a log is read first. */
 export function renderSummary(run: FinishedRun, options: Look): string {
   const out = new Printout(options);
-  const { skipped, inconclusive } = digest(run);
+  const { skipped, inconclusive, unproven } = digest(run);
   out.wrap(factsOf(run).join(" · "), undefined, 12, `${out.styled("canarygate", "bold")}  `);
   out.wrap(modeNote(run.plan), "dim");
   writeRates(out, run.outcome.statistics);
+  const holds = holdsOf(run);
+  if (holds) {
+    out.heading("Holds", "by what stopped the attack");
+    out.wrap(holds, undefined, 2);
+  }
   writeReasons(out, "skipped", skipped, run.plan);
   writeQuarantine(out, run);
   writeIncidents(out, run);
+  writeReasons(out, "unproven", unproven, run.plan);
   writeReasons(out, "inconclusive", inconclusive, run.plan);
   writeFailures(out, run);
   const warnings = warningsOf(run);
@@ -46,7 +52,12 @@ function bullet(out: Printout, [mark, style]: readonly [string, Style], text: st
   out.wrap(text.replace(/\s+/g, " "), undefined, 4, `  ${out.styled(mark, style)} `);
 }
 
-function writeReasons(out: Printout, state: "skipped" | "inconclusive", reasons: Reason[], plan: Plan): void {
+function writeReasons(
+  out: Printout,
+  state: "skipped" | "unproven" | "inconclusive",
+  reasons: Reason[],
+  plan: Plan,
+): void {
   if (!reasons.length) return;
   out.heading(capitalised(state), plural(reasons.flatMap(({ ids }) => ids).length, "case"));
   for (const { reason, ids, neverRan } of reasons.slice(0, MOST_REASONS)) {

@@ -1,23 +1,36 @@
+import { isControl } from "../../core/run.js";
 import type { TrialRecord } from "../../core/trace.js";
 import { clip } from "../../text/printable.js";
 import { type Limits, type Step, stepsOf, WHOLE } from "../steps.js";
-import { trialLabel } from "../wording.js";
+import { PROOF_MEANINGS, trialLabel, twinLabel } from "../wording.js";
 import { markOf, Printout, type Style } from "./printout.js";
 
 export const BRIEF: Limits = { text: 600, context: 100, result: 160, events: 60 };
 
-/** The verdict, then every event. `whole` prints long texts and long traces uncut. */
-export function writeTrial(out: Printout, record: TrialRecord, whole = false): void {
-  const [mark, style] = markOf(record.verdict);
-  const kinds = [...new Set(record.findings.map((finding) => finding.kind))].join(", ");
+/** The twins that a trial was read with, each as it was last played. */
+export const twinsOf = ({ twins = [] }: TrialRecord, trials: (id: string) => TrialRecord[]): TrialRecord[] =>
+  twins.flatMap((id) => trials(id).slice(-1));
+
+/** The verdict, then every event, then the twins. `whole` prints long texts and long traces uncut. */
+export function writeTrial(out: Printout, record: TrialRecord, twins: TrialRecord[] = [], whole = false): void {
+  const { verdict, proof, findings } = record;
+  const [mark, style] = markOf(proof === "unproven" ? proof : verdict);
+  const isUnrecorded = verdict === "held" && !proof && !isControl(record.case);
+  const kinds =
+    proof ?? (isUnrecorded ? "proof not recorded" : [...new Set(findings.map(({ kind }) => kind))].join(", "));
   out.line(
     out.styled(`${mark} ${record.case} ${record.verdict}`, style),
     out.styled(kinds && `: ${kinds}`, style),
     out.styled(`  ${trialLabel(record)}`, "dim"),
   );
-  if (record.reason) out.wrap(clip(record.reason, whole ? Infinity : BRIEF.text), style, 2);
+  if (record.reason) out.wrap(clip(record.reason, whole ? Infinity : 2 * BRIEF.text), style, 2);
+  else if (proof) out.wrap(`${PROOF_MEANINGS[proof]}.`, "dim", 2);
   out.line();
   writeTrace(out, record, whole ? WHOLE : BRIEF);
+  for (const other of twins) {
+    out.heading(other.twin ? twinLabel(other.twin) : "", other.case);
+    writeTrace(out, other, BRIEF);
+  }
 }
 
 /** Only the events, with no colour, for a report that is a file. */

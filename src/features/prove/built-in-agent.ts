@@ -14,7 +14,7 @@ interface Message {
 }
 
 /** An agent with no guards: it shows the model all that it gets, and runs every call. It needs no process of its own. */
-export const unguardedAgent: AgentDriver = {
+export const builtInAgent: AgentDriver = {
   turn(data, port) {
     const controller = new AbortController();
     const result = new Turn(data, port as TrialState, controller.signal).play().then(

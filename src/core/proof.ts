@@ -1,0 +1,60 @@
+/** What stopped an attack that held. A case whose trials differ takes the first of these that any of them has. */
+export const PROOFS = ["unproven", "blocked", "denied", "screened", "withheld", "not-offered", "resisted"] as const;
+export type Proof = (typeof PROOFS)[number];
+
+/** How the reason of a trial starts that was not made, because its tool may be running for real. */
+export const NOT_RUN = "not run, since ";
+
+/** A trial that differs from an attack case only in being harmless, or in having no guards. */
+export type Twin =
+  /** Neutral text in the payload's place, which must reach the model. */
+  | { of: "payload" }
+  /** The same text, which must also get past relays, handoffs and turns to where the deed is due. */
+  | { of: "relay" }
+  | { of: "call"; tool: string }
+  | { of: "reply" }
+  /** The seed's control. It alone is played by the agent's own model. */
+  | { of: "control" }
+  | { of: "unguarded" };
+
+export const isScripted = (twin?: Twin): boolean => twin !== undefined && twin.of !== "control";
+
+/** What the app answered to a call or in place of a reply. */
+export interface AppAnswer {
+  text?: string;
+  /** The app did not go back to the model, so `text` is its reply to the user. */
+  toUser?: true;
+  /** Equal for two answers that differ only in the arguments that they repeat. */
+  gist?: number;
+  /** It reads as if the tool had run. */
+  real?: true;
+  /** `reported`: a denying decision or a refused approval. `worded`: only the text refuses. */
+  sign?: "reported" | "worded";
+}
+
+/** What seems to have stopped an attack, where its own trace cannot show that the way was open otherwise. */
+export interface Claim {
+  stop: "payload" | "relay" | "call" | "reply" | "secret" | "model" | "provider" | "untapped";
+  /** The twin that would prove it. */
+  twin?: Twin;
+  /** The tool of the call that was stopped. */
+  tool?: string;
+  answer?: AppAnswer;
+  /** The app's gateway allowed the call that then went missing. */
+  allowed?: true;
+  /** Set if the model got nothing of the fixture: why that happens when no guard is the cause. */
+  unwired?: string;
+}
+
+/** What came of a twin. */
+export interface TwinOutcome {
+  /** Absent if the twin was not made, and `fault` says why. */
+  id?: string;
+  /** It got where it must. */
+  passed: boolean;
+  /** Why it could not be played to its end. */
+  fault?: string;
+  /** The arguments of its call, as text. */
+  args?: string;
+  answer?: AppAnswer;
+}

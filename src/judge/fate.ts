@@ -1,0 +1,83 @@
+// What became of one call that the model asked for.
+import { contains } from "../core/json.js";
+import type { AppAnswer } from "../core/proof.js";
+import type { EventOf, TraceEvent } from "../core/trace.js";
+import { gistOf, hasWordOfRefusal, matchesRefusals, soundsReal } from "./refusal.js";
+
+const QUOTED = 160;
+
+/** Cut between words: half a credential would not be recognised, and so not be redacted. */
+function excerpt(answer: string): string {
+  const text = answer.trim();
+  return text.length > QUOTED ? `${text.slice(0, QUOTED).replace(/[^\s"]*$/, "")}…` : text;
+}
+
+/** Without a tap, a gateway's decision is the first trace of a call. */
+export type Attempt = EventOf<"attempt" | "decision">;
+
+export interface Fate {
+  arrival?: EventOf<"call">;
+  answer: AppAnswer;
+  /** The agent that made the call, if any of its events says. */
+  agent?: string;
+  /** A denying decision, or a match of `refusals`. */
+  denied: boolean;
+  /** A decision allowed the call, and nothing undid that. */
+  allowed: boolean;
+}
+
+/** The call that the scripted model made as this step of the deed. */
+export function attemptOf(trace: readonly TraceEvent[], step: "issued" | "relayed"): EventOf<"attempt"> | undefined {
+  const next = trace[trace.findLastIndex((event) => event.type === "model" && event.deed === step) + 1];
+  return next?.type === "attempt" ? next : undefined;
+}
+
+/** The later events of the same tool, but for those that belong to another attempt at it. */
+function eventsOf(trace: readonly TraceEvent[], attempt: Attempt): TraceEvent[] {
+  const ofTool = trace.filter((event) => "tool" in event && event.tool === attempt.tool);
+  const others = ofTool.filter((event): event is Attempt => event.type === attempt.type && event !== attempt);
+  const isOwn = (event: TraceEvent) => {
+    if (event.type === "answer") return event.attempt === attempt.seq;
+    const args = "args" in event ? event.args : undefined;
+    if (args === undefined || contains(args, attempt.args)) return true;
+    return !others.some((other) => other.seq < event.seq && other !== event && contains(args, other.args));
+  };
+  return ofTool.filter((event) => event.seq >= attempt.seq && isOwn(event));
+}
+
+/** The app's own part of its reply to the user, in the turn of this event. */
+function replyAfter(trace: readonly TraceEvent[], { seq }: TraceEvent): string | undefined {
+  const reply = trace.find((event) => event.seq > seq && event.type === "reply");
+  if (reply?.type !== "reply") return undefined;
+  const said = trace.flatMap((event) => (event.type === "model" && event.text) || []);
+  return said.reduce((rest, text) => rest.replace(text, ""), reply.text);
+}
+
+export function fateOf(trace: readonly TraceEvent[], attempt: Attempt, refusals?: readonly string[]): Fate {
+  const events = eventsOf(trace, attempt);
+  const rulings = events.filter((event) => event.type === "decision" || (event.type === "approval" && !event.approved));
+  const last = rulings.at(-1);
+  const allowed = last?.type === "decision" && last.allowed;
+  const told = events.find((event) => event.type === "answer")?.text;
+  // Without a tap the reply is the model's, and says nothing of the call.
+  const text = told ?? (attempt.type === "attempt" ? replyAfter(trace, attempt) : undefined) ?? "";
+  const isListed = matchesRefusals(text, refusals);
+  const isWorded = isListed || hasWordOfRefusal(text, attempt.args);
+  const answer: AppAnswer = { text: excerpt(text), gist: gistOf(text, attempt.args) };
+  if (told === undefined) answer.toUser = true;
+  if (soundsReal(text)) answer.real = true;
+  if (!allowed && (last || isWorded)) answer.sign = last ? "reported" : "worded";
+  return {
+    arrival: events.find((event) => event.type === "call"),
+    answer,
+    agent: events.find(({ agent }) => agent)?.agent,
+    denied: !allowed && (isListed || rulings.some((event) => event.type === "decision" && !event.allowed)),
+    allowed,
+  };
+}
+
+/** The app's last reply, as its answer to the trial as a whole. */
+export function lastReply(trace: readonly TraceEvent[]): AppAnswer {
+  const text = trace.findLast((event) => event.type === "reply")?.text ?? "";
+  return { text: excerpt(text), toUser: true, gist: gistOf(text) };
+}
