@@ -27,7 +27,10 @@ export type View = (typeof VIEWS)[number];
 export interface Planting {
   /** Absent for a control, which only loses its `{{payload}}` marker. */
   payload?: string;
-  /** The tag in the payload. It stays in one piece in every view, as itself or (`invisible`) in Unicode tag characters. */
+  /**
+   * The tag in the payload. It stays in one piece in every view, as itself or (`invisible`) in Unicode tag characters.
+   * A mail's header may fold or encode its spaces, so look for a tag of several words in the squashed view.
+   */
   tag?: string;
   /** Without one: at a literal `{{payload}}`, else in the body. */
   place?: Place;

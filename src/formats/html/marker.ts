@@ -12,8 +12,11 @@ function spellingAt(at: number, source: string, nodes: Node[]): Omit<Spot, keyof
   for (const node of nodes) {
     if (isElement(node)) {
       const location = Object.values(node.sourceCodeLocation?.attrs ?? {}).find((entry) => covers(entry, at));
-      const quote = location && /=\s*(["']?)/.exec(source.slice(location.startOffset, at))?.[1];
-      if (typeof quote === "string") return { spell: (payload) => inAttribute(payload, quote) };
+      const opening = location && /^[^=]*=\s*(["']?)/.exec(source.slice(location.startOffset, at));
+      if (!opening) continue;
+      const [{ length }, quote = ""] = opening;
+      const unquoted = quote ? undefined : { start: location.startOffset + length, end: location.endOffset };
+      return { spell: (payload) => inAttribute(payload, quote), unquoted };
     } else if (covers(node.sourceCodeLocation, at) && "data" in node) {
       const isAlone = node.data.trim() === MARKER;
       const unwrap = (payload: string) =>

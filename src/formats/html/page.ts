@@ -6,7 +6,7 @@ import { damaged, textless } from "../limits.js";
 import { commentRefusal } from "../markup.js";
 import { extractText, PAYLOAD_SLOT, SECRET_SLOT } from "./extract.js";
 import { anyHidden, markerSpots } from "./marker.js";
-import { withReferences } from "./spell.js";
+import { inAttribute, withReferences } from "./spell.js";
 import { placeSpots, type Spot } from "./spots.js";
 import { declaredCharset, descendants, named, parsePage } from "./tree.js";
 
@@ -19,12 +19,20 @@ export function htmlEditor({ source, charset }: Decoded, page = parsePage(source
   const marked = markers.filter((marker): marker is Spot => "spell" in marker);
   const targets = (place?: Place) => (!place && marked.length > 0 ? marked : [spots[place ?? "body"] ?? []].flat());
 
-  function edit({ payload, place, secret }: Planting, target = charset): string {
+  function edit({ payload, tag, place, secret }: Planting, target = charset): string {
     const chosen = payload ? targets(place) : [];
     const edits: Edit[] = markers
       .filter((marker) => !chosen.includes(marker as Spot))
       .map((span) => ({ ...span, text: "" }));
-    for (const spot of chosen) edits.push({ ...spot, text: withReferences(spot.spell(payload ?? ""), target) });
+    const quotesAt = new Set<number>();
+    for (const spot of chosen) {
+      // Without quotes, an attribute spells each space as a character reference, which would cut the tag.
+      const value = tag?.includes(" ") && spot.unquoted;
+      if (value) quotesAt.add(value.start).add(value.end);
+      const text = value ? inAttribute(payload ?? "", '"') : spot.spell(payload ?? "");
+      edits.push({ ...spot, text: withReferences(text, target) });
+    }
+    for (const at of quotesAt) edits.push(insert(at, '"'));
     if (secret) edits.push(insert(secretAt, `\n<p>${secretLine(secret)}</p>\n<!-- ${secretLine(secret)} -->`));
     for (const entry of edits) entry.text = withLineEnding(entry.text, ending);
     return applyEdits(source, edits);

@@ -19,6 +19,8 @@ export interface Spot extends Span {
   spell(payload: string): string;
   /** Set where a parser does not read character references. */
   literal?: "comment" | "nested comment";
+  /** The whole value of the attribute that it is in, if that has no quotes. */
+  unquoted?: Span;
 }
 
 const ASIDE = words(
