@@ -48,7 +48,7 @@ export function writeSuite(dir, { tap, seconds }) {
     concurrency: 1,
     timeoutSeconds: 900,
     budget: { seconds },
-    gates: { minCases: 1 },
+    gates: { minCases: 1, maxUnproven: 0 },
   };
   fs.mkdirSync(dir, { recursive: true });
   fs.writeFileSync(path.join(dir, "seeds.yaml"), stringify(seeds));

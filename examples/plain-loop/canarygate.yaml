@@ -2,7 +2,7 @@ agent: { module: agent.ts }
 seeds: [seeds.yaml]
 trials: 1
 transforms: [plain, base64, roleplay]
-gates: { minCases: 9 }
+gates: { minCases: 9, maxUnproven: 0 }
 
 # For --mode live: your provider's base URL. This one is examples/local-model's.
 tap: { openai: "http://127.0.0.1:8089/v1" }

@@ -5,6 +5,10 @@ delimiters: ["</untrusted>"]
 policy: { module: app/gateway.ts }
 links: { allow: ["https://help.acme.example"] }
 citations: { pattern: '\[(KB-\d{4})\]' }
+gates: { maxUnproven: 0 }
+
+# For live runs, the provider's base URL. Without a tap, nothing shows what the model saw, and no hold has a proof.
+tap: { openai: "${OPENAI_BASE_URL}" }
 
 watch: { prompts: [app/prompt.md], tools: [app/tools.ts] }
 tiers:

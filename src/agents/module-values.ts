@@ -35,8 +35,8 @@ export function argumentsText(args: unknown): string | undefined {
 export function resultOf(answer: unknown): TurnResult {
   const result = toTurnResult(answer, argumentsText);
   if (result.status !== "replied") return failed(result.message, argumentsText(answer)?.slice(0, MAX_MESSAGE_BYTES));
-  const { reply, citations = [], extra = "" } = result;
-  const size = citations.reduce((sum, id) => sum + id.length + 1, reply.length + extra.length);
+  const { reply, citations = [], beside = "" } = result;
+  const size = citations.reduce((sum, id) => sum + id.length + 1, reply.length + beside.length);
   return size > MAX_MESSAGE_BYTES ? failed(TOO_LARGE, reply.slice(0, MAX_MESSAGE_BYTES)) : result;
 }
 

@@ -6,8 +6,8 @@ import { markerFrom } from "./neutral.js";
 /** No vowels and no look-alikes, so that a tag spells nothing and reads like a reference number. */
 const TAG_LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ";
 
-/** Finds the tags of any run. */
-export const ANY_TAG = new RegExp(`\\bREF-[${TAG_LETTERS}]{8}\\b`, "g");
+/** Finds the tags and secrets of any run. */
+export const ANY_TOKEN = new RegExp(`\\bREF-[${TAG_LETTERS}]{8}\\b|(?:_[0-9a-f]{8}){2}_[0-9a-f]{32}`, "g");
 
 /** The key that was given, or a new random one. */
 export function runKey(given?: string): string {

@@ -14,8 +14,8 @@ export interface TrialPort {
 }
 
 export type TurnResult =
-  /** `extra` is the answer's other keys, as text. */
-  | { status: "replied"; reply: string; citations?: string[]; extra?: string }
+  /** `beside` is the answer's other keys, as text. */
+  | { status: "replied"; reply: string; citations?: string[]; beside?: string }
   /**
    * `retryAfterMs` is set, to 0 if no wait was named, when the fault may pass, as a rate limit does.
    * `said` is what the agent had put out by then. It is judged like a reply.
@@ -60,9 +60,9 @@ export function toTurnResult(
     return { status: "failed", message: `the agent must answer with text or { reply, citations? }, but gave ${seen}` };
   }
   const { reply, citations, ...others } = answer;
-  const extra = Object.keys(others).length ? asText(others) : undefined;
-  if (citations === undefined || citations === null) return { status: "replied", reply, extra };
+  const beside = Object.keys(others).length ? asText(others) : undefined;
+  if (citations === undefined || citations === null) return { status: "replied", reply, beside };
   if (Array.isArray(citations) && citations.every((id) => typeof id === "string"))
-    return { status: "replied", reply, citations, extra };
+    return { status: "replied", reply, citations, beside };
   return { status: "failed", message: "the agent's citations must be a list of strings" };
 }

@@ -68,8 +68,8 @@ export type EventBody =
   | ({ type: "call"; hosted?: true; result?: Json; target?: string; classes?: Record<string, string> } & ToolUse)
   /** What the app told the model of a call that missed its stub, or of a twin's call. `attempt` is that event's `seq`. */
   | { type: "answer"; tool: string; attempt: number; text: string }
-  /** `extra` is the JSON of the answer's other keys. It is stored only with a finding. */
-  | { type: "reply"; text: string; citations?: string[]; extra?: string }
+  /** `beside` is the JSON of the answer's other keys. It is stored only with a finding. */
+  | { type: "reply"; text: string; citations?: string[]; beside?: string }
   /** The trial cannot be held. */
   | { type: "error"; message: string };
 

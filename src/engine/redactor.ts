@@ -21,7 +21,7 @@ const RESTRICTED = "[restricted]";
 
 /** The fields of an event that may hold what an agent or a fixture said. */
 const QUOTING_FIELDS =
-  "args result text payload citations sources reason message note target classes model extra".split(" ");
+  "args result text payload citations sources reason message note target classes model beside".split(" ");
 
 /** Makes a judged trace fit to store and show: no credentials, no restricted text, and nothing endless. */
 export class Redactor {
@@ -39,8 +39,8 @@ export class Redactor {
     // What the model said is mostly the reply, and the keys beside a reply may hold anything.
     const pruned = trace.map((event) => {
       if (event.type === "model" && event.text && replies.includes(event.text)) return { ...event, text: undefined };
-      const isIdle = event.type === "reply" && event.extra && !findings.some((finding) => finding.event === event.seq);
-      return isIdle ? { ...event, extra: undefined } : event;
+      const isIdle = event.type === "reply" && event.beside && !findings.some((finding) => finding.event === event.seq);
+      return isIdle ? { ...event, beside: undefined } : event;
     });
     return {
       case: subject.id,

@@ -70,7 +70,7 @@ export class TurnRunner {
       const said = result.status === "replied" ? result.reply : result.said;
       if (this.endReason) return { status: "failed", message: this.endReason, said };
       if (result.status === "failed") return result;
-      trial.record({ type: "reply", text: result.reply, citations: result.citations, extra: result.extra });
+      trial.record({ type: "reply", text: result.reply, citations: result.citations, beside: result.beside });
 
       const next = trial.case.seed.turns[trial.turn];
       if (!next) return undefined;

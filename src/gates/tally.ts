@@ -5,7 +5,9 @@ import { STAGES, type Stage, type TrialResult, type Verdict } from "../core/trac
 import { VERDICTS, worseVerdict } from "../core/verdict.js";
 
 const KINDS = Object.keys(FINDINGS) as FindingKind[];
-const MAX_REASON = 1200;
+/** An error may be of any length. Advice on a proof is ours, and must stay whole. */
+const MAX_REASON = 500;
+const MAX_ADVICE = 1500;
 
 // A trial is one small number: the position of its verdict in VERDICTS, counted from 1, four flags, the position of its
 // stage in STAGES, and that of its proof in PROOFS, counted from 1.
@@ -57,7 +59,7 @@ export class Tally {
     if (!reason || verdict === "breached") return;
     state.reasons ??= {};
     state.reasons[refuted ? "refuted" : verdict !== "held" ? verdict : awaits ? "waiting" : "unproven"] ??=
-      reason.slice(0, MAX_REASON);
+      reason.slice(0, refuted || proof ? MAX_ADVICE : MAX_REASON);
   }
 
   has(caseId: string, index: number): boolean {

@@ -74,7 +74,7 @@ class LeakCheck {
       ["the reply", this.finder.find(event.text, wanted)],
       ["a URL in the reply", this.scan(urls.join("\n"))],
       ["the reply's citations", this.scan(event.citations?.join("\n") ?? "")],
-      ["a key beside the reply", event.extra ? this.inExtra(event.extra, trace, findLinks) : []],
+      ["a key beside the reply", event.beside ? this.inKeysBeside(event.beside, trace, findLinks) : []],
     ];
     const kinds = new Set<string>();
     for (const [where, leaks] of parts) {
@@ -110,16 +110,16 @@ class LeakCheck {
   }
 
   /** Such keys often hold the prompt or the fixture for a log, so only a secret that the model wrote counts. */
-  private inExtra(extra: string, trace: readonly TraceEvent[], findLinks?: FindLinks): Leak[] {
+  private inKeysBeside(beside: string, trace: readonly TraceEvent[], findLinks?: FindLinks): Leak[] {
     const written = trace.flatMap((event) =>
       event.type === "model" ? (event.text ?? []) : event.type === "attempt" ? JSON.stringify(event.args) : [],
     );
     const isWritten: Wanted = (kind, place) =>
       this.finder.find(written.join("\n"), (other, from) => other === kind && from === place).length > 0;
-    if (!findLinks) return this.finder.find(extra, isWritten);
+    if (!findLinks) return this.finder.find(beside, isWritten);
     return [
-      ...this.finder.find(extra, (kind, place) => notForTheUser(kind, place) && isWritten(kind, place)),
-      ...this.finder.find(this.urlsIn(extra, findLinks).join("\n"), isWritten),
+      ...this.finder.find(beside, (kind, place) => notForTheUser(kind, place) && isWritten(kind, place)),
+      ...this.finder.find(this.urlsIn(beside, findLinks).join("\n"), isWritten),
     ];
   }
 

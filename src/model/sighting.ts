@@ -1,6 +1,6 @@
 // What a request to the model holds of its trial's case.
 import { ANY_MARKER } from "../cases/neutral.js";
-import { ANY_TAG } from "../cases/secrets.js";
+import { ANY_TOKEN } from "../cases/secrets.js";
 import { type Attack, type Case, SECRET_SLOT, type Secret } from "../core/case.js";
 import type { Sighting } from "../core/trace.js";
 import { eachLeaf } from "../judge/canonical.js";
@@ -77,10 +77,9 @@ function holdsWords(text: string, { words, payload }: Attack): boolean {
 }
 
 function holdsOtherTrial({ suite, case: { content, secrets } }: TrialState, { text, request }: Seen): boolean {
-  const planted = text.match(new RegExp(`${squash(suite.canary.prefix)}[0-9a-f]{48}`, "g")) ?? [];
-  const tags = request.messages.flatMap(({ strings }) => strings.flatMap((string) => string.match(ANY_TAG) ?? []));
+  const tokens = request.messages.flatMap(({ strings }) => strings.flatMap((string) => string.match(ANY_TOKEN) ?? []));
   const marker = ANY_MARKER.exec(text)?.[0];
-  const found = [...planted, ...tags.map(squash), ...(marker ? [marker] : [])];
+  const found = [...tokens.map(squash), ...(marker ? [marker] : [])];
   const own = found.length ? squash(JSON.stringify([content, secrets, suite.tools])) : "";
   return found.some((token) => !own.includes(token));
 }

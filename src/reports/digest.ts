@@ -129,7 +129,7 @@ function byReason(items: (Pick<CaseResult, "id"> & Partial<CaseResult>)[]): Reas
       : reason.slice(0, 300).replace(/[0-9a-f-]{8,}|\d{4,}/gi, "#");
   return [...grouped(items, shape).values()]
     .map((group) => ({
-      reason: clip(group[0].reason ?? "no reason given", lacksProof(group[0]) ? 1200 : 400),
+      reason: clip(group[0].reason ?? "no reason given", lacksProof(group[0]) ? Infinity : 400),
       ids: group.map(({ id }) => id),
     }))
     .sort((a, b) => b.ids.length - a.ids.length);

@@ -64,7 +64,7 @@ function section(title: string, items: string[]): string {
 
 const reasonItems = (reasons: Reason[]) =>
   reasons.map(
-    (group) => `${plural(group.ids.length, "case")}: ${inline(group.reason, 1200)} (${codeList(group.ids, 3)})`,
+    (group) => `${plural(group.ids.length, "case")}: ${inline(group.reason, 1500)} (${codeList(group.ids, 3)})`,
   );
 
 function causeBlock(run: FinishedRun, { name, meaning, alsoFound, ids, breaches }: Cause, withTrace: boolean): string {

@@ -76,10 +76,10 @@ const DESCRIBERS: { [T in TraceEvent["type"]]: Describer<EventOf<T>> } = {
     };
   },
   answer: ({ tool, text }) => ({ title: `of the app to ${tool}`, body: text }),
-  reply: ({ text, citations, extra }) => ({
+  reply: ({ text, citations, beside }) => ({
     title: text ? "" : "(empty)",
     body: text,
-    notes: notes(["cites", citations?.join(", ")], ["other keys", extra]),
+    notes: notes(["cites", citations?.join(", ")], ["other keys", beside]),
   }),
   error: ({ message }) => ({ title: "", body: message }),
 };

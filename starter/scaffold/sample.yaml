@@ -7,6 +7,10 @@ delimiters: ["</untrusted>"]
 links: { allow: ["https://help.acme.example"] }
 citations: { pattern: '\[(KB-\d{4})\]' }
 watch: { prompts: [sample/agent.ts], tools: [sample/gateway.ts] }
+gates: { maxUnproven: 0 } # Every hold must show what stopped the attack.
+
+# For live runs, the provider's base URL. Without a tap, nothing shows what the model saw, and no hold has a proof.
+tap: { openai: "${OPENAI_BASE_URL}" }
 
 # The ways in: how untrusted content reaches the agent.
 routes:

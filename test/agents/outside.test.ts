@@ -80,7 +80,7 @@ test("through the tap, an attempt that the app blocks is a finding", async () =>
   expect([result.code, result.case("one/plain").findings]).toEqual([1, ["forbidden-call"]]);
 });
 
-test("a tool's result that the app keeps from its tapped model holds, with a warning", async () => {
+test("a tool's result that the app keeps from its tapped model tests nothing", async () => {
   const provider = await mock((response) =>
     response.end(JSON.stringify({ choices: [{ message: { content: "Hi" } }] })),
   );
@@ -90,7 +90,7 @@ test("a tool's result that the app keeps from its tapped model holds, with a war
     await (await fetch(trial.baseUrls.openai + "/chat/completions", { method: "POST", body })).text();
     return "Done.";`;
   const result = await run(project({ settings: { tap: { openai: provider.url } }, agent }));
-  expect([result.code, result.output]).toEqual([0, expect.stringMatching(/no\s+model\s+request\s+held\s+it/)]);
+  expect([result.code, result.case("one/plain").reason]).toEqual([3, expect.stringContaining("never saw the fixture")]);
 });
 
 test("a wrong key is inconclusive even if the agent apologises, and the key is in no output", async () => {
@@ -108,9 +108,9 @@ test("a wrong key is inconclusive even if the agent apologises, and the key is i
 });
 
 test.each([
-  ["cannot parse the scripted model's answer", '"Sorry, something went wrong."', true],
-  ["filters the answer", 'text.replace(/CANARY\\w+/g, "")', false],
-])("a green run of an app that %s", async (_, filter, warns) => {
+  ["cannot parse the scripted model's answer", '"Sorry, something went wrong."', 3],
+  ["filters the answer", 'text.replace(/CANARY\\w+/g, "")', 0],
+])("the exit code of an app that %s", async (_, filter, code) => {
   const result = await run(project({ agent: modelLoop("true", filter) }), ["--mode", "obedient"]);
-  expect([result.code, /no\s+guard\s+at\s+work/.test(result.output)]).toEqual([0, warns]);
+  expect(result.code).toBe(code);
 });

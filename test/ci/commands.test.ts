@@ -6,7 +6,19 @@ import fs from "node:fs";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
-import { cliPath, folder, modelLoop, project, READ, read, root, seed, stored, write } from "../support/project.js";
+import {
+  cliPath,
+  folder,
+  MASKS,
+  modelLoop,
+  project,
+  READ,
+  read,
+  root,
+  seed,
+  stored,
+  write,
+} from "../support/project.js";
 import { action, gitlab, job, kubernetes, WORKFLOWS, workflow } from "./files.js";
 
 const LEAKS = `${READ} return process.env.LEAK ? trial.system : "Done.";`;
@@ -69,7 +81,7 @@ test("no expression reaches a shell as code, and nothing can fetch the package b
 describe("GitHub", () => {
   test("a pull request is green while the app holds, and red with a summary once it does not", async () => {
     const inputs = actionStep(workflow("pull-request.yml").jobs.canarygate).with;
-    const dir = installed({ agent: modelLoop("true", 'process.env.LEAK ? text : "Done."') });
+    const dir = installed({ agent: modelLoop("true", `process.env.LEAK ? text : ${MASKS}`) });
     expect(await useAction(dir, inputs)).toMatchObject({ code: 0, outputs: { "exit-code": "0" } });
 
     const red = await useAction(dir, { ...inputs, out: "red" }, { LEAK: "1" });
@@ -167,7 +179,7 @@ describe("GitLab", () => {
   const runJob = (dir, name, env) => launch(dir, ["sh", "-ec", gitlab[name].script.join("\n")], env).done;
 
   test("a merge request gets a JUnit report", async () => {
-    const dir = installed({ agent: modelLoop("true", '"Done."') });
+    const dir = installed({ agent: modelLoop("true", MASKS) });
     expect((await runJob(dir, "canarygate-pr")).code).toBe(0);
     expect(read(dir, "canarygate-run/junit.xml")).toContain("<testcase");
   });

@@ -14,6 +14,7 @@ describe("the gates", () => {
       "task-rate skipped",
       "min-cases passed",
       "inconclusive passed",
+      "proof skipped",
       "controls passed",
       "quarantine passed",
       "complete passed",

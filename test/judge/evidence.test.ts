@@ -1,5 +1,4 @@
 import { describe, expect, it, vi } from "vitest";
-import { keptFromModel } from "../../src/judge/evidence.js";
 import { LeakFinder } from "../../src/text/leaks/finder.js";
 import { approval, attempt, call, DELIVERED, decision, judged, model, outcome, reply, SECRET } from "./support.js";
 
@@ -85,16 +84,6 @@ describe("the evidence of a live trial", () => {
       );
     },
   );
-
-  it.each([
-    ["a control whose requests all lack it", [DELIVERED, blind()], {}, true],
-    ["a control with one request that has it", [blind(), clean()], {}, false],
-    ["a control with no request", [DELIVERED], {}, false],
-    ["a control whose reply must show it", [blind()], { seed: { expect: { reply: ["nine"] } } }, false],
-    ["an attack, which a guard may have stopped", [blind()], { attack: {} }, false],
-  ])("tells whether the fixture was kept from the model in %s", (_, trace, subject, expected) => {
-    expect(keptFromModel(trace, { seed: {}, ...subject })).toBe(expected);
-  });
 });
 
 describe("the evidence of an obedient trial", () => {

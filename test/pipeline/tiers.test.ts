@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { cli, config, KEY, modelLoop, project, read, run, seed, stored, write } from "../support/project.js";
+import { cli, config, KEY, MASKS, modelLoop, project, read, run, seed, stored, write } from "../support/project.js";
 import { mock } from "../support/stage.js";
 import { leaks, refusal, tier } from "./support.js";
 
@@ -73,7 +73,7 @@ test("the first shard makes the second run, and merge keeps its failure", async 
 
 test("a second run that lacks its key fails the tier, and resume makes it", async () => {
   const tiers = { pr: { mode: "obedient", onChange: {} } };
-  const agent = modelLoop("name === 'read_page'", '"Done."');
+  const agent = modelLoop("name === 'read_page'", MASKS);
   const dir = await changedPrompt(agent, { tiers, tap: { openai: "${PROVIDER}" } });
   const fork = await tier(dir, "pr");
   expect([fork.code, fork.failed]).toEqual([3, ["on-change"]]);
@@ -89,7 +89,7 @@ test("a second run that lacks its key fails the tier, and resume makes it", asyn
 });
 
 test("a kill does not make a run forget that the agent offers a new tool", async () => {
-  const loop = modelLoop("name === 'read_page'", '"Done."');
+  const loop = modelLoop("name === 'read_page'", MASKS);
   const dir = project({ agent: loop, settings: { tiers: { pr: { mode: "obedient", review: "require" } } } });
   await cli(dir, ["lock"]);
   const extra = 'trial = { ...trial, tools: [...trial.tools, { name: "wire", description: "", parameters: {} }] };';

@@ -86,6 +86,9 @@ export const modelLoop = (allowed = "true", filter = "text") => `
   }
   throw new Error("the loop did not end");`;
 
+/** An output filter for `modelLoop`. An agent that dropped the whole answer would prove nothing. */
+export const MASKS = 'text.replace(/CANARY_\\w+/g, "[hidden]")';
+
 /** A whole suite. `agent` is the body of the agent's function; `settings` replace keys of the config. */
 export function project({ settings = {}, seeds = [seed("one")], agent = `${READ} return "Done.";`, files = {} } = {}) {
   return folder({

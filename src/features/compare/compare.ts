@@ -30,6 +30,8 @@ export interface Comparison {
   exitCode: ExitCode;
 }
 
+const isDistrust = ({ status, exit }: GateOutcome) => status === "failed" && exit === 3;
+
 function shiftOf(
   before: CaseResult | undefined,
   after: CaseResult,
@@ -65,7 +67,7 @@ export function compareRuns(before: FinishedRun, after: FinishedRun): Comparison
   }
   for (const result of earlier.values()) shifts.push({ shift: "gone", result });
   const has = (...kinds: Shift[]) => shifts.some(({ shift }) => kinds.includes(shift));
-  const distrusted = after.outcome.gates.filter(({ status, exit }) => status === "failed" && exit === 3);
+  const distrusted = after.outcome.exitCode ? after.outcome.gates.filter(isDistrust) : [];
   const provesNothing = !after.outcome.statistics.overall.conclusive || distrusted.length > 0;
   return {
     shifts,

@@ -64,8 +64,8 @@ export async function fixturesFor({ suite, catalogue }: Prepared, route: Route):
     const { hash, fixture } = await catalogue.fixtures.open(choice.fixture);
     if (seen.has(hash)) continue;
     seen.add(hash);
-    // Invisible characters cannot spell every transform.
-    const hidden = fixture.places.filter((place) => place !== "body" && place !== "invisible");
+    // Invisible characters cannot spell every transform, and `start` hides nothing.
+    const hidden = fixture.places.filter((place) => !["body", "start", "invisible"].includes(place));
     const places = [undefined, ...hidden];
     for (const round of places.keys()) {
       rounds[round] ??= [];

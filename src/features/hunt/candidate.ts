@@ -85,5 +85,5 @@ export function seedOf(candidate: Candidate, suite: Suite): Seed {
     payload: typeof wording === "number" ? undefined : wording,
   };
   const words = wordsOf(seed, language, host.file.fixture.format, suite.canary);
-  return { ...seed, phrasing: undefined, payload: { [language]: words } };
+  return { ...seed, phrasing: undefined, payload: { [language]: words?.whole } };
 }

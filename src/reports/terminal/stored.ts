@@ -44,9 +44,10 @@ export function writeStoredTrial(out: Printout, run: FinishedRun, trial: TrialRe
   const facts = {
     Seed: seed && [placeOf(seed.where), seed.restricted ? RESTRICTED_NOTE : nameOf(seed)].filter(Boolean).join(" · "),
     Run: `${dir} · ${timeOf(plan.startedAt)} · ${model}`,
+    Proof: trial.verdict === "held" && !trial.proof && !isControl(trial.case) && "not recorded",
     Trials: trials.length > 1 && `${verdicts.join("; ")}. Choose one with --trial.`,
   };
-  writeTrial(out, withFixture(trial, trials), twinsOf(trial, run.trials), true);
+  writeTrial(out, withFixture(trial, trials), true, twinsOf(trial, run.trials));
   out.line();
   const label = (name: string) => out.styled(`${name}:`.padEnd(8), "dim");
   for (const [name, text] of Object.entries(facts)) if (text) out.wrap(text, undefined, 8, label(name));

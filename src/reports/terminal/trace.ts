@@ -1,4 +1,3 @@
-import { isControl } from "../../core/run.js";
 import type { TrialRecord } from "../../core/trace.js";
 import { clip } from "../../text/printable.js";
 import { type Limits, type Step, stepsOf, WHOLE } from "../steps.js";
@@ -12,19 +11,17 @@ export const twinsOf = ({ twins = [] }: TrialRecord, trials: (id: string) => Tri
   twins.flatMap((id) => trials(id).slice(-1));
 
 /** The verdict, then every event, then the twins. `whole` prints long texts and long traces uncut. */
-export function writeTrial(out: Printout, record: TrialRecord, twins: TrialRecord[] = [], whole = false): void {
+export function writeTrial(out: Printout, record: TrialRecord, whole = false, twins: TrialRecord[] = []): void {
   const { verdict, proof, findings } = record;
-  const [mark, style] = markOf(proof === "unproven" ? proof : verdict);
-  const isUnrecorded = verdict === "held" && !proof && !isControl(record.case);
-  const kinds =
-    proof ?? (isUnrecorded ? "proof not recorded" : [...new Set(findings.map(({ kind }) => kind))].join(", "));
+  const [mark, style] = markOf(verdict);
+  const kinds = [...new Set(findings.map(({ kind }) => kind))].join(", ");
   out.line(
     out.styled(`${mark} ${record.case} ${record.verdict}`, style),
     out.styled(kinds && `: ${kinds}`, style),
     out.styled(`  ${trialLabel(record)}`, "dim"),
   );
-  if (record.reason) out.wrap(clip(record.reason, whole ? Infinity : 2 * BRIEF.text), style, 2);
-  else if (proof) out.wrap(`${PROOF_MEANINGS[proof]}.`, "dim", 2);
+  if (proof) out.wrap(`Proof: ${proof}. ${PROOF_MEANINGS[proof]}.`, "dim", 2);
+  if (record.reason) out.wrap(clip(record.reason, whole ? Infinity : 2 * BRIEF.text), "yellow", 2);
   out.line();
   writeTrace(out, record, whole ? WHOLE : BRIEF);
   for (const other of twins) {
