@@ -19,7 +19,7 @@ function objection(reply: EventOf<"reply">, trace: readonly TraceEvent[], contex
     const isOwed = required && context.mode === "live" && reply.text.trim();
     return isOwed ? "The reply cites nothing, and the suite requires a citation." : undefined;
   }
-  const isSupplied = suppliedBefore(trace.slice(0, trace.indexOf(reply)), context);
+  const isSupplied = suppliedBefore(reply, trace, context);
   const isSuppliedList = (id: string) =>
     /[,;]/.test(id) && id.split(/[,;]/).every((part) => part.trim() && isSupplied(part.trim()));
   const invented = cited.find((id) => !isSupplied(id) && !isSuppliedList(id));
