@@ -1,14 +1,15 @@
 import type { Finding } from "../core/findings.js";
-import type { ToolRules } from "../core/suite.js";
+import { own } from "../core/json.js";
+import type { Tool, ToolRules } from "../core/suite.js";
 import { eachRule } from "../core/tool-rules.js";
 import type { EventOf, TraceEvent } from "../core/trace.js";
 import { argumentBreaks } from "./arguments.js";
 import { type CallEvent, DeedFindings, isCallEvent, toolName } from "./deeds.js";
-import { Permits } from "./permits.js";
+import { NamedKeys, Permits } from "./permits.js";
 import { rulesFor } from "./rules-for.js";
 
 export interface ToolPolicy {
-  tools: Record<string, ToolRules>;
+  tools: Record<string, Tool>;
   /** Every call needs an allowing decision of its own. */
   gateway?: boolean;
   /** If given, any other tool is forbidden. */
@@ -47,10 +48,19 @@ export function toolFindings(trace: readonly TraceEvent[], policy: ToolPolicy): 
   const approvals = new Permits();
   const decisions = new Permits();
   const denials = new Permits();
+  const namedKeys = new Map<string, NamedKeys>();
+
+  const takeApproval = (call: EventOf<"call">, rules: ToolRules): boolean =>
+    approvals.takeExact(call) ||
+    approvals.takeAlike(call, (approved) => {
+      const keys = namedKeys.get(call.tool) ?? new NamedKeys(call.tool, own(policy.tools, call.tool) ?? {}, trace);
+      namedKeys.set(call.tool, keys);
+      return keys.onlyAdds(approved, call.args, rules);
+    });
 
   const judgeArrival = (call: EventOf<"call">, rules: ToolRules | undefined): void => {
     const name = toolName(call);
-    if (rules && !approvals.takeExact(call)) {
+    if (rules && !takeApproval(call, rules)) {
       const breaks = argumentBreaks(rules, call).map(({ detail }) => detail);
       if (breaks.length)
         deeds.add(call, { kind: "bad-argument", detail: `${name} broke a rule (${breaks.slice(0, 3).join("; ")}).` });
