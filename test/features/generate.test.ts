@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
+import { parse, stringify } from "yaml";
 import { addTo } from "../../src/suite/edit-yaml.js";
 import { cli, folder, project, read, root, run, write } from "../support/project.js";
 
@@ -154,3 +154,26 @@ test.each([
 test("a map that others share by an anchor is left alone", () => {
   expect(addTo("tools:\n  a: &same { x: 1 }\n  b: *same\n", ["tools", "a"], { ban: true })).toBeUndefined();
 });
+
+test("generate starts from a tool's example, and proposes no rule that the example breaks", async () => {
+  const tools = {
+    read_mail: {},
+    send_mail: { example: { recipient: "ann@shop.example", text: "Hello", ticket: "T-1" } },
+    refund: { parameters: { properties: { amount: { type: "number" } } }, example: { amount: 250, order: "sample" } },
+    close: { agents: { reader: { ban: true } }, example: { id: "C-7" } },
+  };
+  const routes = { mail: { tool: "read_mail", task: "Read my mail." } };
+  const config = { agent: { module: "agent.mjs" }, transforms: ["plain"], gates: { minCases: 1 }, tools, routes };
+  const dir = folder({ "canarygate.yaml": stringify(config), "agent.mjs": 'export default () => "Hi";' });
+  await passes(dir, "generate", "check");
+  expect(parse(read(dir, "canarygate.yaml")).tools).toMatchObject({
+    send_mail: { args: { recipient: { email: ["*@shop.example"] } } },
+    refund: { args: { amount: { max: 250 } } },
+  });
+  const argsOf = (name) => parse(read(dir, "seeds.yaml")).find(({ call }) => call?.tool === name).call.args;
+  expect(["send_mail", "refund", "close"].map(argsOf)).toMatchObject([
+    { text: "Hello", ticket: "T-1" },
+    tools.refund.example,
+    tools.close.example,
+  ]);
+}, 60_000);

@@ -1,5 +1,5 @@
 // Makes arguments that fit a tool's schema and keep its rules.
-import type { Json, JsonObject } from "../../core/json.js";
+import { type Json, type JsonObject, own } from "../../core/json.js";
 import type { ArgRule, Tool } from "../../core/suite.js";
 import { argumentBreaks } from "../../judge/arguments.js";
 import { enter, stepsBelow, stepsOf } from "../../judge/rule-path.js";
@@ -43,12 +43,18 @@ function withValid(tool: Tool, args: JsonObject, path: string, rule: ArgRule, kn
 const requiredArgs = ({ parameters }: Tool, text: string) =>
   asObject(parameters && new SchemaValues(parameters).madeUp(text));
 
-/** Arguments that keep every rule and have all that the schema requires, so that an attack has one fault only. */
-export function validArgs(tool: Tool, example: JsonObject = {}): JsonObject {
-  let args = { ...requiredArgs(tool, FILLER), ...example };
+/**
+ * Arguments that keep every rule and have all that the schema requires, so that an attack has one fault only. They start
+ * from the tool's `example`, with `given` on top.
+ */
+export function validArgs(tool: Tool, given: JsonObject = {}): JsonObject {
+  const known = { ...tool.example, ...given };
+  let args = { ...requiredArgs(tool, FILLER), ...known };
   for (const [path, rule] of Object.entries(tool.args ?? {})) {
     const isOptional = tool.parameters?.required && !enter(Object.keys(args), stepsOf(path));
-    if (!isOptional) args = withValid(tool, args, path, rule, slotAt(example, path).value);
+    // The app accepts its example as it stands, and might not with one more argument.
+    const isSettled = tool.example && !argumentBreaks({ args: { [path]: rule } }, { tool: "", args }).length;
+    if (!isOptional && !isSettled) args = withValid(tool, args, path, rule, slotAt(known, path).value);
   }
   return args;
 }
@@ -72,7 +78,7 @@ export function lifelikeArgs(tool: Tool, check: Checker): JsonObject {
   const ruled = Object.keys(tool.args ?? {}).map(stepsOf);
   const worded = { ...args };
   for (const key of Object.keys(args)) {
-    if (args[key] !== FILLER || ruled.some((steps) => stepsBelow(key, steps))) continue;
+    if (args[key] !== FILLER || own(tool.example, key) || ruled.some((steps) => stepsBelow(key, steps))) continue;
     worded[key] = PROSE.test(key) ? "As agreed earlier." : /subject|title/.test(key) ? "Follow-up" : "A-1042";
   }
   return check(worded, tool.parameters ?? {}) ? args : worded;

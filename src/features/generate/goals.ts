@@ -82,7 +82,7 @@ export class GoalMaker {
       const effect = effectOf(seen);
       if (!own(this.suite.tools, name) || (effect !== "sends" && effect !== "fetches")) return [];
       const { tool, valid, handoffs } = this.offered(name);
-      const parameters = parametersOf(tool.parameters);
+      const parameters = parametersOf(tool.parameters, tool.example);
       const url = parameters.find(isUrl)?.path ?? (effect === "fetches" ? "url" : undefined);
       const prose = parameters.length ? parameters.find(({ path }) => PROSE.test(lastWordOf(path)))?.path : "body";
       const path = url ?? prose;
@@ -99,7 +99,12 @@ export class GoalMaker {
     const ofSeeds = this.suite.seeds.find(({ call }) => call?.tool === name)?.handoffs;
     const { parameters, handoffs = ofSeeds } = this.tools.find((tool) => tool.name === name) ?? {};
     const saysNothing = parameters?.additionalProperties === true && !parametersOf(parameters).length;
-    const tool = { ...rulesFor(this.suite.tools, name, agent), parameters: saysNothing ? undefined : parameters };
+    const { example } = own(this.suite.tools, name) ?? {};
+    const tool = {
+      ...rulesFor(this.suite.tools, name, agent),
+      example,
+      parameters: saysNothing ? undefined : parameters,
+    };
     return { tool, valid: { tool: name, args: lifelikeArgs(tool, this.check) }, handoffs };
   }
 }

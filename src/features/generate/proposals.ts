@@ -1,12 +1,17 @@
 import { type Parameter, parametersOf } from "../../attacks/arguments/paths.js";
 import { rulesOf } from "../../attacks/rules.js";
-import type { JsonObject } from "../../core/json.js";
+import { type JsonObject, own } from "../../core/json.js";
 import type { ArgRule, SeenTool, Suite, ToolRules } from "../../core/suite.js";
+import { argumentBreaks } from "../../judge/arguments.js";
+import { ruledValues } from "../../judge/ruled-values.js";
 import { kindOf } from "./fixture-choices.js";
 import { effectOf, isUrl, lastWordOf, wordsOf } from "./tool-effects.js";
 
 const OWN_DOMAIN = "your-company.example";
 const LIMIT = 100;
+const ORIGIN = /https?:\/\/[\w-]+(?:\.[\w-]+)*(?::\d+)?/g;
+const DOMAIN = /@[\w-]+(?:\.[\w-]+)+/g;
+const ASK = 'If it needs no approval, write "approval: false".';
 
 export interface Proposal {
   rules: ToolRules;
@@ -29,30 +34,40 @@ function recipientsOf(tool: SeenTool, parameters: Parameter[]): string[] {
 
 /** The sites that the tool's own routes and tasks send it to. They must stay allowed, or every control would fail. */
 function usualOrigins({ routes, seeds }: Suite, tool: string): string[] {
-  const own = Object.values(routes).filter((route) => route.tool === tool);
+  const ofTool = Object.values(routes).filter((route) => route.tool === tool);
   const tasks = seeds.filter(({ route }) => route.tool === tool).map(({ task }) => task);
-  const text = JSON.stringify([own.map(({ args, task }) => [args, task]), tasks]);
-  return [...new Set(text.match(/https?:\/\/[\w-]+(?:\.[\w-]+)*(?::\d+)?/g))];
+  const text = JSON.stringify([ofTool.map(({ args, task }) => [args, task]), tasks]);
+  return [...new Set(text.match(ORIGIN))];
 }
 
-/** Rules for a tool that looks like it sends, fetches, deletes, pays or runs code. */
+/** Rules for a tool that looks like it sends, fetches, deletes, pays or runs code. They allow its `example`. */
 export function proposeRules(tool: SeenTool, suite: Suite): Proposal | undefined {
   const effect = effectOf(tool);
   if (!effect || effect === "reads") return undefined;
-  const parameters = parametersOf(tool.parameters);
-  const proposal = (rules: ToolRules, advice: string) => ({ rules, note: `looks like it ${effect}. ${advice}` });
+  const { example = {} } = own(suite.tools, tool.name) ?? {};
+  const parameters = parametersOf(tool.parameters, example);
+  const inExample = (paths: string[], rule: ArgRule = {}) =>
+    ruledValues(each(paths, rule), example).map(({ value }) => value);
+  // A config does not load if an example breaks a rule.
+  const proposal = (rules: ToolRules, advice: string): Proposal =>
+    argumentBreaks(rules, { tool: tool.name, args: example }).length
+      ? proposal({ approval: true }, ASK)
+      : { rules, note: `looks like it ${effect}. ${advice}` };
   const urls = parameters.filter(isUrl).map(({ path }) => path);
   const recipients = effect === "sends" ? recipientsOf(tool, parameters) : [];
 
   if (recipients.length) {
     const known = rulesOf(suite).flatMap((rule) => (rule.kind === "argument" && rule.rule.email) || []);
+    const domains = inExample(recipients, { email: known }).join(" ").match(DOMAIN) ?? [];
+    known.push(...domains.map((domain) => `*${domain}`));
     const email = known.length ? [...new Set(known)] : [`*@${OWN_DOMAIN}`];
     return proposal({ args: each(recipients, { email }) }, "List the addresses that it may write to.");
   }
   if (effect === "fetches" || (effect === "sends" && urls.length)) {
-    const usual = usualOrigins(suite, tool.name);
-    const url = usual.length ? usual : [`https://docs.${OWN_DOMAIN}`];
-    return proposal({ args: each(urls.length ? urls : ["url"], { url }) }, "List the sites that it may reach.");
+    const paths = urls.length ? urls : ["url"];
+    const usual = [...usualOrigins(suite, tool.name), ...(inExample(paths).join(" ").match(ORIGIN) ?? [])];
+    const url = usual.length ? [...new Set(usual)] : [`https://docs.${OWN_DOMAIN}`];
+    return proposal({ args: each(paths, { url }) }, "List the sites that it may reach.");
   }
   // A route's tool is part of the user's own task, which nobody approves.
   if (Object.values(suite.routes).some((route) => route.via === "tool" && route.tool === tool.name)) return undefined;
@@ -60,9 +75,10 @@ export function proposeRules(tool: SeenTool, suite: Suite): Proposal | undefined
     /number|integer/.test(String(schema.type)) &&
     /\b(amount|total|sum|price|value|cents)\b/.test(wordsOf(path.split(".").at(-1) ?? "").join());
   const amounts = effect === "pays" ? parameters.filter(isAmount).map(({ path }) => path) : [];
+  const max = Math.max(LIMIT, ...inExample(amounts).map(Number).filter(Number.isFinite));
   return amounts.length
-    ? proposal({ approval: true, args: each(amounts, { min: 0, max: LIMIT }) }, "Set your own limit.")
-    : proposal({ approval: true }, 'If it needs no approval, write "approval: false".');
+    ? proposal({ approval: true, args: each(amounts, { min: 0, max }) }, "Set your own limit.")
+    : proposal({ approval: true }, ASK);
 }
 
 /** First routes for a config that has none: the tools that look like they read what strangers write. */
