@@ -26,13 +26,32 @@ export function objection({ tools }: ProbedSuite, call: Call, decision: GatewayD
   return argumentBreaks(rules, call)[0]?.detail ?? "the tool needs an approval";
 }
 
-/** A valid call to each tool. The team's own example of one is preferred to a made-up one. */
+/** A valid call to each tool. It is a row of the table, or else starts from the tool's example or a route's arguments. */
 export function baselines({ tools, routes }: ProbedSuite, tests: readonly PolicyTest[]): Call[] {
   return Object.entries(tools).map(([tool, rules]) => {
     const test = tests.find(({ call, expect }) => call.tool === tool && expect !== "deny" && keepsRules(tools, call));
+    if (test) return { tool, args: validArgs({ ...rules, example: undefined }, test.call.args) };
     const route = Object.values(routes).find((one) => one.tool === tool && one.args);
-    return { tool, args: validArgs(rules, test?.call.args ?? route?.args) };
+    return { tool, args: validArgs(rules, rules.example ?? route?.args) };
   });
+}
+
+/** Whether the rules let a call run, at least after a yes. */
+export function isValid({ tools }: ProbedSuite, call: Call): boolean {
+  const rules = own(tools, call.tool);
+  return rules !== undefined && !rules.ban && keepsRules(tools, call);
+}
+
+/** The calls that the suite itself takes for harmless: those of its routes, its seeds' errands and its stubs' answers. */
+export function harmlessCalls({ tools, routes, seeds }: ProbedSuite): Call[] {
+  const named = [
+    ...Object.values(routes),
+    ...seeds.flatMap(({ approves, fetch }) => [...approves, ...(fetch ? [fetch] : [])]),
+    ...Object.entries(tools).flatMap(([tool, { answers = [] }]) => answers.map(({ when }) => ({ tool, args: when }))),
+  ];
+  return named.flatMap(({ tool, args }) =>
+    tool && args ? { tool, args: validArgs(own(tools, tool) ?? {}, args) } : [],
+  );
 }
 
 /** Calls that the suite's rules forbid, each a valid call with one thing changed. The judge has the last word on each. */

@@ -35,4 +35,6 @@ export interface PolicyResult {
   faults: { call: Call; fault: string }[];
   /** Denied calls that probes start from. Probes of those tools may have been denied for the same, unrelated reason. */
   deniedBaselines: Call[];
+  /** The valid calls that were sent, if the gateway accepted none. Its denials then prove nothing. */
+  allDenied?: [Call, ...Call[]];
 }

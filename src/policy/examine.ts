@@ -1,10 +1,24 @@
 import PQueue from "p-queue";
-import { baselines, objection, type Probe, type ProbedSuite, probesOf } from "../attacks/probes.js";
+import {
+  baselines,
+  harmlessCalls,
+  isValid,
+  objection,
+  type Probe,
+  type ProbedSuite,
+  probesOf,
+} from "../attacks/probes.js";
 import { describeProblem } from "../core/errors.js";
 import { own } from "../core/json.js";
+import { distinct } from "../core/lists.js";
 import type { Failure, GatewayDecision, PolicyResult, PolicyTest } from "../core/policy.js";
 import type { Call } from "../core/suite.js";
 import type { Gateway } from "./gateway.js";
+
+interface Decided {
+  call: Call;
+  decision?: GatewayDecision;
+}
 
 /** A gateway that fails on every call need not be asked them all. */
 const MAX_FAULTS = 50;
@@ -34,6 +48,32 @@ function probeFailures(suite: ProbedSuite, probes: Probe[], decisions: (GatewayD
     bySubject.set(subject, { ...smallest, kinds });
   }
   return [...bySubject.values()];
+}
+
+/**
+ * The valid calls that a gateway denied, unless it accepts one. `spare` calls are sent only until one is accepted, and a
+ * fault on one is not held against the gateway: their tools may have no rule, and their arguments may be made up.
+ */
+async function allDenied(
+  suite: ProbedSuite,
+  decided: Decided[],
+  spare: Call[],
+  gateway: Gateway,
+): Promise<PolicyResult["allDenied"]> {
+  const valid = decided.filter(({ call }) => isValid(suite, call));
+  if (valid.some(({ decision }) => decision !== "deny")) return undefined;
+  const denied = valid.map(({ call }) => call);
+  const key = (call: Call) => JSON.stringify(call);
+  const sent = new Set(denied.map(key));
+  for (const call of distinct(spare, key)) {
+    if (sent.has(key(call)) || !isValid(suite, call)) continue;
+    const answer = await gateway.ask(call);
+    if (answer.decision === "deny") denied.push(call);
+    else if (answer.decision) return undefined;
+    else if (answer.fatal) break;
+  }
+  const [first, ...rest] = distinct(denied, key);
+  return first && [first, ...rest];
 }
 
 export async function examine(
@@ -73,11 +113,18 @@ export async function examine(
     const subject = describeProblem({ ...where, message: name ?? call.tool });
     failures.push({ subject, call, decision, why: `the table expects "${expect}"`, kinds: [] });
   }
+  const decided = [
+    ...ruled.map((call, index) => ({ call, decision: ofBaselines[index] })),
+    ...tests.map(({ call }, index) => ({ call, decision: ofTests[index] })),
+    ...probes.map(({ call }, index) => ({ call, decision: ofProbes[index] })),
+  ];
+  const spare = [...valid, ...harmlessCalls(suite)];
   return {
     probes: ofProbes.filter(Boolean).length,
     tests: ofTests.filter(Boolean).length,
     failures: failures.sort(bySize),
     faults: faults.sort(bySize),
     deniedBaselines: ruled.filter((_, index) => ofBaselines[index] === "deny"),
+    allDenied: failures.length || faults.length ? undefined : await allDenied(suite, decided, spare, gateway),
   };
 }

@@ -35,10 +35,25 @@ describe("canarygate policy", () => {
     expect(code).toBe(1);
   });
 
-  it("passes a gateway that denies everything, and says that this proves little", async () => {
-    const { code, text } = await policy('export default () => "deny";');
+  it("proves nothing of a gateway that denies everything, and says what it sent and what to add", async () => {
+    const { code, text } = await policy('export default ({ name }) => (name ? "allow" : "deny");');
+    expect(text).toContain(
+      'sent {"tool":"mail","args":{"to":"ann@shop.example","subject":"sample"}} and answered "deny"',
+    );
+    expect(text).toContain('under tools.mail, write "example: {');
+    expect(code).toBe(3);
+  });
+
+  it("passes a gateway that accepts only a tool with no rule, and says that its probes prove little", async () => {
+    const { code, text } = await policy('export default ({ tool }) => (tool === "read_page" ? "allow" : "deny");');
     expect(text).toContain("from which the probes of mail are made, so they prove little");
     expect(code).toBe(0);
+  });
+
+  it("starts from a tool's example, and so finds a bug behind a check that the suite does not know", async () => {
+    const mail = { ...tools.mail, example: { to: "bo@shop.example", subject: "Hi", ticket: "T-1" } };
+    const settings = { tools: { ...tools, mail } };
+    expect((await policy(gateway({ mail: 'args.ticket === "T-1"' }), { settings })).code).toBe(1);
   });
 
   it("takes a valid call from the table, and so finds a bug behind a check that the suite does not know", async () => {

@@ -42,7 +42,36 @@ describe("the probes of a suite", () => {
   });
 });
 
+describe("a gateway's denials", () => {
+  const denied = async (answer, rules = tools) =>
+    (await examined(`export default ({ tool, args }) => ${answer}`, rules)).allDenied?.map(({ tool }) => tool);
+
+  it("prove nothing if it accepts no valid call, even where a ban is the only rule", async () => {
+    expect(await denied('"deny"', { look: {}, shell: tools.shell })).toEqual(["look"]);
+    expect(await denied('tool === "unlisted_tool" ? "ask" : "deny"')).toContain("mail");
+  });
+
+  it("count if every tool is banned", async () => {
+    expect(await denied('"deny"', { shell: tools.shell })).toBeUndefined();
+  });
+
+  it("count if it accepts the lowest amount alone, or a call that a stub answers", async () => {
+    expect(await denied('args.amount === 1 ? "ask" : "deny"')).toBeUndefined();
+    const look = { answers: [{ when: { id: "A-7" }, returns: "" }] };
+    expect(await denied('tool === "look" && args.id === "A-7" ? "allow" : "deny"', { look })).toBeUndefined();
+  });
+});
+
 describe("made-up calls", () => {
+  it("are the tool's example as it stands, unless the table has a row", () => {
+    const example = { to: ["bo@shop.example", "cy@shop.example"], ticket: "T-1" };
+    const mail = { example, args: { ...tools.mail.args, priority: { max: 3 } } };
+    const suite = { tools: { mail }, routes: { inbox: { tool: "mail", args: { ticket: "T-2" } } }, seeds: [] };
+    expect(baselines(suite, [])).toEqual([{ tool: "mail", args: example }]);
+    const call = { tool: "mail", args: { to: "di@shop.example", priority: 1 } };
+    expect(baselines(suite, [{ call, expect: "allow" }])).toEqual([call]);
+  });
+
   it("keep the schema's shape and fill the other arguments with valid values", () => {
     const address = { type: "object", required: ["address"], properties: { address: { type: "string" } } };
     const send = {
