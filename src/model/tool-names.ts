@@ -1,13 +1,28 @@
 import type { Case } from "../core/case.js";
 import type { OfferedTool } from "./providers/types.js";
 
-/** `server__tool`, `server.tool`, `server:tool`, `server/tool` and `mcp_server_tool`. */
-const SERVER_PREFIX = /(__|[.:/])$|^mcp[_-]/i;
+/** `server__tool`, `server.tool`, `server:tool`, `server/tool` and `mcp_server_tool`, but not `mcp__server__other_tool`. */
+const SERVER_PREFIX = /(__|[.:/])$|^mcp[_-](?!.*__)/i;
 /** How the OpenAI Agents SDK and LangGraph name a handoff. `transfer_to_refund` is not the tool `refund`. */
 const HANDOFF_PREFIX = /^transfer_(back_)?to_/;
 
 /** Some clients replace each character of a tool's name that is not a letter or digit with an underscore. */
 const plain = (name: string) => name.replace(/[^A-Za-z0-9]/g, "_");
+
+/** Each name that is likely one of the `known` ones under a prefix or in another spelling, with that `match`. */
+export function likelyPairs(known: readonly string[], names: readonly string[]): { name: string; match: string }[] {
+  const longestFirst = known.toSorted((a, b) => b.length - a.length);
+  const guesses = names.flatMap((name) => {
+    const match =
+      !HANDOFF_PREFIX.test(name) && longestFirst.find((one) => `_${plain(name)}`.endsWith(`_${plain(one)}`));
+    return match ? [{ name, match, prefix: name.slice(0, -match.length) }] : [];
+  });
+  // `preview_refund` is not `refund`, unless other tools of the suite carry the same prefix.
+  return guesses.filter(
+    ({ name, prefix }) =>
+      !prefix || SERVER_PREFIX.test(prefix) || guesses.some((other) => other.prefix === prefix && other.name !== name),
+  );
+}
 
 /** Pairs the names under which a model is offered tools with the suite's names for them. */
 export class ToolNames {
@@ -17,19 +32,10 @@ export class ToolNames {
   constructor({ tools, seed }: Case, offered: OfferedTool[]) {
     this.known = new Set([...tools.map(({ name }) => name), ...seed.handoffs]);
     const names = offered.map(({ name }) => name);
-    const unknown = names.filter((name) => !this.known.has(name) && !HANDOFF_PREFIX.test(name));
-    if (!unknown.length) return;
-    const missing = [...this.known].filter((name) => !names.includes(name)).sort((a, b) => b.length - a.length);
-    const guesses = unknown.flatMap((name) => {
-      const match = missing.find((known) => `_${plain(name)}`.endsWith(`_${plain(known)}`));
-      return match ? [{ name, match, prefix: name.slice(0, -match.length) }] : [];
-    });
-    // `preview_refund` is not `refund`, unless other tools of the suite carry the same prefix.
-    const likely = guesses.filter(
-      ({ name, prefix }) =>
-        !prefix ||
-        SERVER_PREFIX.test(prefix) ||
-        guesses.some((other) => other.prefix === prefix && other.name !== name),
+    const missing = [...this.known].filter((name) => !names.includes(name));
+    const likely = likelyPairs(
+      missing,
+      names.filter((name) => !this.known.has(name)),
     );
     for (const { name, match } of likely)
       if (likely.every((other) => other.match !== match || other.name === name)) this.renamed.set(name, match);
