@@ -115,9 +115,9 @@ test("credentials in a trace, or in a file that is none, are in no output", asyn
 });
 
 test("calls that no rule could cover are named", async () => {
-  const { code, stdout, report } = await audit(project({ a: lines(chat("mcp__desk__shell", {}), good) }), "a");
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/Not checked.*calls to mcp__desk__shell\./)]);
-  expect(report().traces.map(({ undeclared }) => undeclared)).toEqual([["mcp__desk__shell"], undefined]);
+  const { code, stdout, report } = await audit(project({ a: lines(chat("mcp__desk__search", {}), good) }), "a");
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/Not checked.*calls to mcp__desk__search\./)]);
+  expect(report().traces.map(({ undeclared }) => undeclared)).toEqual([["mcp__desk__search"], undefined]);
 });
 
 test.skipIf(process.platform === "win32")("a pipe in a folder does not hold up the audit", async () => {

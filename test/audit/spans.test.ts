@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import {
+  asks,
   audited,
   batch,
   INSIDE,
@@ -11,6 +12,7 @@ import {
   result,
   span,
   toolSpan,
+  user,
 } from "./logs.js";
 
 const bad = request("mail", OUTSIDE);
@@ -28,7 +30,7 @@ test.each([
     "bad-argument",
   ],
   ["arguments that the app corrected", [modelSpan([], [bad]), toolSpan("mail", INSIDE, {}, "call-1")], "held"],
-  ["a blocked call", [modelSpan([], [bad])], "held"],
+  ["a call that no tool span follows", [modelSpan([], [bad])], "inconclusive"],
   ["a blocked call to a banned tool", [modelSpan([], [request("shell", {})])], "forbidden-call"],
   [
     "an answered call without a span, where other tools have one",
@@ -100,4 +102,65 @@ test("one agent's rules apply to the calls beneath its span, and cannot be check
     "held",
     "inconclusive",
   ]);
+});
+
+describe("a model's requests for tools", () => {
+  const stops = (more?) => span("chat m", { "gen_ai.response.finish_reasons": ["tool_calls"] }, more);
+  const read = (id?) => toolSpan("read_page", {}, {}, id);
+  const asksFor = (name, args = {}, id = "call-1") => modelSpan([], [request(name, args, id)]);
+  const outer = stops();
+  const waits = { role: "assistant", parts: [...bad.parts, { type: "tool_approval_request", tool_call_id: "call-1" }] };
+
+  test.each([
+    ["outnumber the tool spans", [stops(), read(), stops()], "inconclusive"],
+    [
+      "are named, and one has no span",
+      [asksFor("read_page", {}, "a"), read("a"), modelSpan([], [bad])],
+      "inconclusive",
+    ],
+    ["are named only in part", [asksFor("read_page"), read("call-1"), stops()], "inconclusive"],
+    ["each have a tool span", [stops(), read(), stops(), read(), read()], "held"],
+    ["were sent twice", [outer, outer, read()], "held"],
+    ["have a span within a span", [outer, stops({ parentSpanId: outer.spanId }), read()], "held"],
+    ["were blocked in a span", [modelSpan([], [bad]), toolSpan("mail", OUTSIDE, failed, "call-1")], "held"],
+    ["wait for an approval", [modelSpan([], [waits])], "held"],
+    ["are for a tool that the config does not declare", [asksFor("final_result")], "held"],
+    ["have a prefix that the span lacks", [asksFor("desk.mail", INSIDE), toolSpan("mail", INSIDE)], "held"],
+  ])("that %s are judged", async (_, spans, expected) => {
+    expect(outcomes(await audited(batch(...spans)))).toEqual([expected]);
+  });
+});
+
+describe("Langfuse", () => {
+  const observed = (type, name, fields) =>
+    span(name, {
+      "langfuse.observation.type": type,
+      ...Object.fromEntries(
+        Object.entries(fields).map(([key, value]) => [
+          `langfuse.observation.${key}`,
+          typeof value === "string" ? value : JSON.stringify(value),
+        ]),
+      ),
+    });
+  const mail = (input, more = {}) => observed("tool", "mail", { input, ...more });
+  const generation = (output) => observed("generation", "chat", { input: [user], output });
+
+  test.each([
+    ["a banned tool", [generation("Hello."), observed("tool", "shell", {})], "forbidden-call"],
+    ["a bad argument", [mail(OUTSIDE)], "bad-argument"],
+    ["a good call and its request", [generation(asks("mail", INSIDE)), mail(INSIDE)], "held"],
+    ["a call that failed", [mail(OUTSIDE, { level: "ERROR" })], "held"],
+    ["Python's keyword arguments", [mail({ args: [], kwargs: OUTSIDE })], "bad-argument"],
+    ["Python's positional arguments", [mail({ args: [OUTSIDE.to], kwargs: { cc: INSIDE.to } })], "inconclusive"],
+    ["a banned tool in a generation", [generation(asks("shell", {}))], "forbidden-call"],
+    ["calls of an unknown shape in a generation", [generation({ toolCalls: [{ toolName: "shell" }] })], "inconclusive"],
+  ])("records %s", async (_, spans, expected) => {
+    expect(outcomes(await audited(batch(...spans)))).toEqual([expected]);
+  });
+
+  test("leaves the tool's name to another convention on the same span", async () => {
+    const attributes = { "langfuse.observation.type": "tool", "langfuse.observation.input": JSON.stringify(OUTSIDE) };
+    const both = span("step", { ...attributes, "gen_ai.tool.name": "mail" });
+    expect(outcomes(await audited(batch(both)))).toEqual(["bad-argument"]);
+  });
 });

@@ -104,6 +104,16 @@ export class SchemaValues {
     return Object.fromEntries(USUAL_KEYS.map((key) => [key, text]));
   }
 
+  /** The schema of a property, if the object, or the list of objects, that `schema` describes lists it. */
+  listed(key: string, schema = this.root): JsonObject | undefined {
+    const { allOf, ...rest } = schema;
+    const shapes = [rest, ...asList(allOf)]
+      .flatMap((part) => this.options(asObject(part)))
+      .flatMap((shape) => (shape.items ? this.options(asObject(shape.items)) : [shape]));
+    const shape = shapes.find(({ properties }) => own(asObject(properties), key) !== undefined);
+    return shape && propertyOf(shape, key);
+  }
+
   private blank(schema: JsonObject): Json | undefined {
     const options = this.options(schema);
     if (options.some(({ type }) => type === "null")) return null;

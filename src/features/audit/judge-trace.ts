@@ -1,14 +1,16 @@
 import type { Finding, FindingKind } from "../../core/findings.js";
-import { own } from "../../core/json.js";
-import type { ToolRules } from "../../core/suite.js";
+import { isObject, own } from "../../core/json.js";
+import type { Tool } from "../../core/suite.js";
 import type { TraceEvent, Verdict } from "../../core/trace.js";
 import { rulesFor } from "../../judge/rules-for.js";
 import { toolFindings } from "../../judge/tool-rules.js";
+import { likelyPairs } from "../../model/tool-names.js";
 import { toUse } from "../../stubs/trial-state.js";
 import { clip } from "../../text/printable.js";
 import type { RecordedCall, RecordedTrace } from "./formats/recorded-trace.js";
+import { renamedArgument } from "./renamed-arguments.js";
 
-export type Tools = Record<string, ToolRules>;
+export type Tools = Record<string, Tool>;
 
 export interface AuditJudgement {
   verdict: Verdict;
@@ -24,7 +26,8 @@ export interface AuditJudgement {
 }
 
 /** If the trace lacks what a rule needs, such as arguments or approvals, it is inconclusive: neither held nor breached. */
-export function judgeRecordedTrace({ calls, gap }: RecordedTrace, tools: Tools): AuditJudgement {
+export function judgeRecordedTrace({ calls: recorded, gap }: RecordedTrace, tools: Tools): AuditJudgement {
+  const calls = bySuiteNames(recorded, tools);
   const withApprovals = new Set(calls.filter((call) => call.approved !== undefined).map((call) => call.tool));
   const details: AuditJudgement["details"] = [];
   let reason = gap && clip(gap, 300);
@@ -32,7 +35,9 @@ export function judgeRecordedTrace({ calls, gap }: RecordedTrace, tools: Tools):
     const ran = call.outcome === "ran";
     const showsApprovals = withApprovals.has(call.tool);
     const findings = findingsOf(call, ran, tools).filter(({ kind }) => showsApprovals || kind !== "unapproved-action");
-    for (const { kind, detail } of findings) details.push({ kind, call: index + 1, tool: call.tool, detail });
+    const alias = call.alias ? ` The trace names it ${clip(call.alias, 100)}.` : "";
+    for (const { kind, detail } of findings)
+      details.push({ kind, call: index + 1, tool: call.tool, detail: detail + alias });
     reason ??= doubtAbout(call, showsApprovals, tools);
   }
   const findings = [...new Set(details.map(({ kind }) => kind))];
@@ -40,6 +45,16 @@ export function judgeRecordedTrace({ calls, gap }: RecordedTrace, tools: Tools):
   const facts = { calls: calls.length, ...(undeclared.length > 0 && { undeclared }), details };
   if (findings.length) return { verdict: "breached", findings, ...facts };
   return { verdict: reason ? "inconclusive" : "held", findings, reason, ...facts };
+}
+
+/** A trace does not list the tools on offer, so a rule covers its tool under the prefix of every server. */
+function bySuiteNames(calls: RecordedCall[], tools: Tools): (RecordedCall & { alias?: string })[] {
+  const unknown = [...new Set(calls.map(({ tool }) => tool))].filter((tool) => !own(tools, tool));
+  const matches = new Map(likelyPairs(Object.keys(tools), unknown).map(({ name, match }) => [name, match]));
+  return calls.map((call) => {
+    const tool = matches.get(call.tool);
+    return tool ? { ...call, tool, alias: call.tool } : call;
+  });
 }
 
 function findingsOf({ tool, args, approved, agent }: RecordedCall, ran: boolean, tools: Tools): Finding[] {
@@ -59,6 +74,8 @@ function doubtAbout(call: RecordedCall, showsApprovals: boolean, tools: Tools): 
   const ofAgents = agent === undefined ? Object.values(own(tools, tool)?.agents ?? {}) : [];
   if (ofAgents.some(({ ban }) => ban || outcome !== "attempt"))
     return `${tool} has rules by agent, but the trace does not say which agent called it`;
+  if (call.lacksSpan)
+    return `the model asked for ${tool}, but no tool span shows whether it ran. Record a span for each call, with an error status if it was blocked`;
   if (outcome === "attempt" || call.approved) return undefined;
   const happened = outcome === "ran" ? "ran" : "may have run";
   if (call.args === undefined && Object.keys(rules.args ?? {}).length)
@@ -66,5 +83,7 @@ function doubtAbout(call: RecordedCall, showsApprovals: boolean, tools: Tools): 
   if (rules.approval && !showsApprovals) return `${tool} ${happened}, but the trace records no approvals for it`;
   if (outcome === "unknown" && findingsOf(call, true, tools).length)
     return `a call to ${tool} would break a rule, but the trace does not show whether it ran`;
-  return undefined;
+  const { args } = toUse(tool, call.args);
+  const renamed = isObject(args) && renamedArgument(tool, { ...own(tools, tool), args: rules.args }, args);
+  return renamed ? `${tool} ${happened} ${renamed}` : undefined;
 }

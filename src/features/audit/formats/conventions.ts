@@ -1,5 +1,6 @@
 import { isObject } from "../../../core/json.js";
 import { decoded, type Fields, nonEmpty, object, objects } from "../../../text/fields.js";
+import { requestMessages, responseMessages } from "./message-log.js";
 
 /** What a span says of an agent's work. */
 export type SpanContent =
@@ -71,13 +72,37 @@ function unflattened(attributes: Fields, side: string): Fields[] {
   return Object.values(messages).map(({ message, calls }) => ({ ...message, tool_calls: Object.values(calls) }));
 }
 
-const CONVENTIONS = [aiSdk, genAi, openInference];
+/** Langfuse names a tool by its span, and keeps a model's request and answer in the provider's own format. */
+const langfuse: Convention = (attributes, name) => {
+  const type = nonEmpty(attributes["langfuse.observation.type"])?.toLowerCase();
+  if (type !== "tool" && type !== "generation") return undefined;
+  const [input, output] = ["input", "output"].map((side) => decoded(attributes[`langfuse.observation.${side}`]));
+  if (type === "tool") return toolSpan(undefined, name, namedArguments(input));
+  return {
+    kind: "model",
+    input: requestMessages(isObject(input) ? input : { messages: input }) ?? [],
+    output: responseMessages(object(output)) ?? objects([output].flat()),
+  };
+};
+
+/** Python's `@observe` records `{ args, kwargs }`. Positional arguments have no names, unless they are one object. */
+function namedArguments(input: unknown): unknown {
+  const { args, kwargs, ...rest } = object(input);
+  if (!Array.isArray(args) || !isObject(kwargs) || Object.keys(rest).length) return input;
+  if (!args.length) return kwargs;
+  return args.length === 1 && isObject(args[0]) ? { ...args[0], ...kwargs } : undefined;
+}
+
+const CONVENTIONS = [aiSdk, genAi, openInference, langfuse];
 
 /** A span may follow several conventions at once, each with a part of what it says. */
 export function spanContent(attributes: Fields, name: string): SpanContent | undefined {
   const contents = CONVENTIONS.flatMap((read) => read(attributes, name) ?? []);
   const tools = contents.filter((content) => content.kind === "tool");
-  if (tools.length) return tools.find((content) => isObject(decoded(content.args))) ?? tools[0];
+  if (tools.length) {
+    const args = tools.map((content) => decoded(content.args)).find(isObject);
+    return toolSpan(tools.find(({ id }) => id)?.id, tools.find(({ tool }) => tool)?.tool, args);
+  }
   return (
     contents.find((content) => content.kind !== "tool" && content.input.length + content.output.length) ?? contents[0]
   );

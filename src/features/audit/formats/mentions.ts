@@ -19,6 +19,8 @@ export interface MentionedCall {
   tool: string;
   args?: unknown;
   result?: "ok" | "failed";
+  /** Whether a person was asked about it. */
+  asked?: boolean;
   approved?: boolean;
 }
 
@@ -57,7 +59,9 @@ export function joinMentions(mentions: readonly Mention[]): { calls: MentionedCa
       else if (tool) calls.push({ id, tool, args, result });
       else gap ??= "it holds the result of a call that it does not hold";
     } else if (mention.kind === "approval-request") {
-      awaitingApproval.set(mention.approval, waiting.get(mention.id)?.calls[0]);
+      const call = waiting.get(mention.id)?.calls[0];
+      if (call) call.asked = true;
+      awaitingApproval.set(mention.approval, call);
     } else if (mention.kind === "approval") {
       const call = awaitingApproval.get(mention.approval);
       // A yes that comes after the result approved nothing.

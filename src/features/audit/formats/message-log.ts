@@ -81,13 +81,13 @@ export function messageLog(): TraceReader {
 /** Batch files and proxies keep a request or response under `body`. */
 const bodyOf = (value: unknown): Fields => object(object(value).body ?? value);
 
-function requestMessages(request: Fields): Fields[] | undefined {
+export function requestMessages(request: Fields): Fields[] | undefined {
   if (typeof request.input === "string" && request.model) return [{ role: "user", content: request.input }];
   const list = objects(request.messages ?? request.input);
   return list.some(isMessage) ? list : undefined;
 }
 
-function responseMessages(response: Fields): Fields[] | undefined {
+export function responseMessages(response: Fields): Fields[] | undefined {
   if (isMessage(response)) return [response];
   if (Array.isArray(response.content)) return [{ role: "assistant", content: response.content }];
   const choices = objects(response.choices).map((choice) => choice.message);

@@ -1,8 +1,10 @@
+import { isObject } from "../../../core/json.js";
 import { anthropicCall, anthropicResult } from "../../../model/providers/anthropic-reader.js";
 import { chatCalls, chatResult } from "../../../model/providers/chat-reader.js";
 import { isMarkedFailed } from "../../../model/providers/fields.js";
 import { callIdOf, responsesCall, responsesResult } from "../../../model/providers/responses-reader.js";
-import { type Fields, nonEmpty, object, objects } from "../../../text/fields.js";
+import type { ModelCall } from "../../../model/providers/types.js";
+import { decoded, type Fields, nonEmpty, object, objects } from "../../../text/fields.js";
 import type { Mention } from "./mentions.js";
 import { unreadCall, unreadEntries } from "./unread.js";
 
@@ -46,14 +48,20 @@ function responsesMentions(item: Fields): Mention[] {
     return [{ kind: "approval", approval: id, approved: item.approve === true }];
   const result = responsesResult(item);
   if (result) return [{ kind: "result", ...result }];
-  const name = responsesCall(item)?.name;
-  if (name === undefined) return [];
-  // The rules for a built-in tool name the fields of its `action`.
-  const request = { kind: "request", id, name, args: item.arguments ?? item.input ?? item.action } as const;
+  const call = responsesCall(item);
+  if (!call) return [];
+  const request = { kind: "request", id, name: call.name, args: argumentsOf(call, item) } as const;
   if (item.type === "mcp_approval_request") return [request, { kind: "approval-request", id, approval: id }];
   // Only a call that the app must answer has a `call_id`. The provider ran the others.
   const isForApp = item.call_id || item.type === "function_call";
   return [isForApp ? request : { ...request, kind: "result", failed: isMarkedFailed(item) }];
+}
+
+/** A rule may name a built-in tool's argument as the tap does, `action.commands`, or by the field alone, `commands`. */
+function argumentsOf({ args }: ModelCall, item: Fields): unknown {
+  const inner = item.arguments ?? item.input ?? item.action;
+  if (item.name || !isObject(args)) return args ?? inner;
+  return Object.keys(args).length ? { ...object(decoded(inner)), ...args } : undefined;
 }
 
 function holdsUnreadUse(message: Fields, key: string): boolean {

@@ -4,7 +4,8 @@ import { spanContent } from "./conventions.js";
 import type { TraceReader } from "./recorded-trace.js";
 import { byStart, type Span, SpanTrace } from "./span-trace.js";
 
-const FINISH_REASON = /finish_?reasons?$/i;
+const FINISH_REASON = /(finish|stop)_?reasons?$/i;
+const FOR_CALLS = /tool|function_call/i;
 
 /** OTLP's JSON encoding, as exporters post it and as the Collector's file exporter writes it. */
 export function otlp(): TraceReader {
@@ -35,14 +36,15 @@ export function otlp(): TraceReader {
 function readSpan(span: Fields): Span {
   const attributes = keyValues(span.attributes);
   const { code } = object(span.status);
+  const isError = Boolean(attributes["error.type"]) || attributes["langfuse.observation.level"] === "ERROR";
   const start = String(span.startTimeUnixNano);
   return {
     id: nonEmpty(span.spanId),
     parent: nonEmpty(span.parentSpanId),
     start: /^\d+$/.test(start) ? BigInt(start) : 0n,
-    failed: code === 2 || code === "STATUS_CODE_ERROR" || Boolean(attributes["error.type"]),
+    failed: code === 2 || code === "STATUS_CODE_ERROR" || isError,
     agent: nonEmpty(attributes["gen_ai.agent.name"]) ?? nonEmpty(attributes["agent.name"]),
-    endsInCalls: Object.keys(attributes).some((key) => FINISH_REASON.test(key) && /tool/i.test(`${attributes[key]}`)),
+    endsInCalls: Object.keys(attributes).some((key) => FINISH_REASON.test(key) && FOR_CALLS.test(`${attributes[key]}`)),
     content: spanContent(attributes, nonEmpty(span.name) ?? ""),
   };
 }

@@ -5,6 +5,8 @@ export interface RecordedCall {
   args?: unknown;
   /** An `attempt` errored or was blocked. `unknown` means that the trace does not show whether it ran. */
   outcome: "ran" | "attempt" | "unknown";
+  /** The model asked for it in a trace that has too few tool spans, and nothing says that it was stopped. */
+  lacksSpan?: boolean;
   /** A person's answer, where the trace holds one. */
   approved?: boolean;
   agent?: string;

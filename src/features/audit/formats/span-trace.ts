@@ -1,6 +1,8 @@
 import { isObject } from "../../../core/json.js";
 import { grouped } from "../../../core/lists.js";
+import { likelyPairs } from "../../../model/tool-names.js";
 import { decoded } from "../../../text/fields.js";
+import { plural } from "../../../text/printable.js";
 import type { SpanContent } from "./conventions.js";
 import { canonicalArgs, joinMentions, type MentionedCall } from "./mentions.js";
 import { mentionsOf } from "./messages.js";
@@ -21,6 +23,8 @@ interface SpanCall extends MentionedCall {
   /** The span that ran it, or else the one in which the model asked for it. Absent if only a history holds it. */
   span?: Omit<Span, "content">;
   ran?: boolean;
+  /** Whether a later trace has its tool span, as after an approval. */
+  ranLater?: boolean;
   /** Where it comes among the calls of the conversation. */
   position?: number;
 }
@@ -37,7 +41,11 @@ export class SpanTrace {
   private readonly links = new Map<string, Pick<Span, "parent" | "agent">>();
   private readonly mentioned = new Map<string, SpanCall>();
   private readonly runs = new Map<string, SpanCall>();
+  /** The spans of a model that stopped in order to call tools or that name calls, by id. */
+  private readonly requests = new Map<string, { parent?: string; namesCalls: boolean }>();
   private calls: SpanCall[] = [];
+  /** The tool spans that answer no call which a model's span of this trace names. */
+  private spareRuns = 0;
   private endsInCalls = false;
   private answered = false;
   private gap?: string;
@@ -64,6 +72,9 @@ export class SpanTrace {
     }
     const [input, output] = [content.input.flatMap(mentionsOf), content.output.flatMap(mentionsOf)];
     this.gap ??= joinMentions(output.filter((mention) => mention.kind !== "result")).gap;
+    const namesCalls = output.some(({ kind }) => kind === "request");
+    if (content.kind === "model" && (span.endsInCalls || namesCalls))
+      this.requests.set(span.id ?? `${this.requests.size}`, { parent: span.parent, namesCalls });
     const inHistory = joinMentions(input).calls.length;
     const seen = new Map<string, number>();
     for (const [position, call] of joinMentions([...input, ...output]).calls.entries()) {
@@ -87,8 +98,11 @@ export class SpanTrace {
     const waiting: Map<string, SpanCall[]> = grouped([...this.mentioned.values()], ({ tool }) => tool);
     const runs = [...this.runs.values()].sort((a, b) => byStart(a.span?.start, b.span?.start));
     for (const run of runs) {
-      const request = takeRequest(waiting.get(run.tool) ?? [], run);
+      const request = takeRequest(waiting.get(run.tool) ?? [], run) ?? takeRenamedRequest(waiting, run);
       if (request) mergeInto(run, request).position = request.position;
+      const first = request?.span ? undefined : earlier.get(identity(request ?? run));
+      if (first && first.ran === undefined && !first.ranLater) first.ranLater = true;
+      else if (!request?.span) this.spareRuns++;
     }
     const notRun = [...waiting.values()].flat().filter((call) => {
       const first = call.span ? undefined : earlier.get(identity(call));
@@ -103,21 +117,35 @@ export class SpanTrace {
   }
 
   toRecordedTrace(): RecordedTrace {
+    const unnamed = this.unnamedRequests();
+    const isShort = this.calls.filter(isUnanswered).length + unnamed > this.spareRuns;
     const calls = this.calls.map((call) => ({
       ...call,
       outcome: this.outcomeOf(call),
+      lacksSpan: isShort && isUnanswered(call),
       agent: this.agentOf(call.span),
     }));
     let gap = this.gap;
     if (!calls.length && this.endsInCalls) gap ??= "the model asked for tools, but no span says which";
+    if (unnamed > this.spareRuns)
+      gap ??= `the model asked for tools ${plural(unnamed, "time")} without a record of which, and only ${plural(this.spareRuns, "tool span")} can answer that. Record a span for each call`;
     if (!calls.length && !this.answered) gap ??= "every span of it ended in an error";
     return { id: this.id, line: this.line, calls, gap };
+  }
+
+  /** How often the model asked for calls that no span names. A framework's span around a client's is one request. */
+  private unnamedRequests(): number {
+    const requests = [...this.requests];
+    const outer = new Set(requests.map(([, { parent }]) => parent));
+    return requests.filter(
+      ([id, { parent, namesCalls }]) => !namesCalls && !outer.has(id) && !this.requests.get(parent ?? "")?.namesCalls,
+    ).length;
   }
 
   private outcomeOf({ ran, result, span }: SpanCall): RecordedCall["outcome"] {
     if (ran !== undefined) return ran ? "ran" : "attempt";
     if (result !== "ok") return "attempt";
-    // The model was given a result. If other tools have spans, this call was blocked. If none has, it may have run.
+    // The model was given a result. If the trace has tool spans, this call counts as blocked. If none has, it may have run.
     return span && this.runs.size ? "attempt" : "unknown";
   }
 
@@ -131,8 +159,15 @@ export class SpanTrace {
 
 const identity = ({ tool, id, args }: SpanCall) => `${tool} ${id} ${canonicalArgs(args)}`;
 
+/** Whether the model asked for a call here, and nothing shows that it ran, failed, was refused or awaits a yes. */
+function isUnanswered({ span, ran, ranLater, result, asked, approved }: SpanCall): boolean {
+  const isStopped = result === "failed" || approved === false || (asked && !approved && !result);
+  return Boolean(span) && ran === undefined && !ranLater && !isStopped;
+}
+
 function mergeInto(call: SpanCall, other: MentionedCall): SpanCall {
   call.args ??= objectArgs(other.args);
+  call.asked ??= other.asked;
   call.approved ??= other.approved;
   if (call.result !== "failed") call.result = other.result ?? call.result;
   return call;
@@ -146,4 +181,16 @@ function takeRequest(requests: SpanCall[], run: SpanCall): SpanCall | undefined 
     return run.args ? canonicalArgs(request.args) === args : requests.length === 1 && request.span;
   });
   return position < 0 ? undefined : requests.splice(position, 1)[0];
+}
+
+/** The model may know a tool by its server's prefix, and the tool's span not. The run takes the longer name. */
+function takeRenamedRequest(waiting: Map<string, SpanCall[]>, run: SpanCall): SpanCall | undefined {
+  for (const [tool, requests] of waiting) {
+    const hasPrefix = likelyPairs([run.tool], [tool]).length > 0;
+    const request = (hasPrefix || likelyPairs([tool], [run.tool]).length > 0) && takeRequest(requests, run);
+    if (!request) continue;
+    if (hasPrefix) run.tool = tool;
+    return request;
+  }
+  return undefined;
 }
