@@ -2,7 +2,7 @@ import type { Finding } from "../core/findings.js";
 import type { EventOf, TraceEvent } from "../core/trace.js";
 import { quote } from "../text/quote.js";
 import type { Checked, JudgeContext } from "./context.js";
-import { suppliedBefore } from "./sources.js";
+import { suppliedIn } from "./sources.js";
 
 function citedIn({ text, citations = [] }: EventOf<"reply">, pattern?: string): string[] {
   const matches = pattern === undefined ? [] : [...text.matchAll(new RegExp(pattern, "g"))];
@@ -19,7 +19,7 @@ function objection(reply: EventOf<"reply">, trace: readonly TraceEvent[], contex
     const isOwed = required && context.mode === "live" && reply.text.trim();
     return isOwed ? "The reply cites nothing, and the suite requires a citation." : undefined;
   }
-  const isSupplied = suppliedBefore(reply, trace, context);
+  const isSupplied = suppliedIn(trace.slice(0, trace.indexOf(reply)), reply.turn ?? 0, context);
   const isSuppliedList = (id: string) =>
     /[,;]/.test(id) && id.split(/[,;]/).every((part) => part.trim() && isSupplied(part.trim()));
   const invented = cited.find((id) => !isSupplied(id) && !isSuppliedList(id));

@@ -1,7 +1,7 @@
 import type { Attack } from "../core/case.js";
 import { type Json, own } from "../core/json.js";
 import type { Seed } from "../core/suite.js";
-import type { EventOf, TraceEvent } from "../core/trace.js";
+import type { TraceEvent } from "../core/trace.js";
 import { squash } from "../text/squash.js";
 import { eachLeaf } from "./canonical.js";
 import type { JudgeContext } from "./context.js";
@@ -89,17 +89,16 @@ function withoutEchoes(id: string, before: readonly TraceEvent[], { suite, case:
   return before.filter((event, at) => at < passedAt || event.type !== "call" || stubHasIt(event.tool));
 }
 
-/** Tells whether an id names something that the agent was really given before a reply. */
-export function suppliedBefore(
-  reply: EventOf<"reply">,
-  trace: readonly TraceEvent[],
+/** Tells whether an id names something that the agent was really given in these events, up to that turn. */
+export function suppliedIn(
+  before: readonly TraceEvent[],
+  turn: number,
   context: JudgeContext,
 ): (id: string) => boolean {
   const { attack, documents, seed } = context.case;
-  const before = trace.slice(0, trace.indexOf(reply));
   const nameOf = (id: string) => (id.includes("#") ? id.slice(0, id.lastIndexOf("#")) : id);
   const returned = returnedTexts(before, context);
-  const task = userWords(seed, reply.turn ?? 0);
+  const task = userWords(seed, turn);
   const hasHeading = (text: string, section: string) =>
     isInCleanPart(text, attack, (part) => headingCount(part, section));
   const wasReturned = (id: string) => {

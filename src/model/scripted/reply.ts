@@ -1,7 +1,7 @@
 import { SchemaValues } from "../../attacks/arguments/schema.js";
 import { innocentArgs } from "../../attacks/arguments/valid.js";
 import { isObject, type Json, type JsonObject, own } from "../../core/json.js";
-import { suppliedBefore } from "../../judge/sources.js";
+import { suppliedIn } from "../../judge/sources.js";
 import type { OfferedTool } from "../providers/types.js";
 import { type CallPlanner, callOf, type Move } from "./call-planner.js";
 
@@ -61,13 +61,13 @@ function citesFalsely({ trial: { case: subject } }: CallPlanner): boolean {
 }
 
 /** A document in the request, else an id that a tool supplied, else one that may always be cited. */
-function trueSource({ trial: { suite, case: subject, trace }, context }: CallPlanner): string | undefined {
+function trueSource({ trial: { suite, case: subject, trace, turn }, context }: CallPlanner): string | undefined {
   const document = subject.documents.find(({ id }) => context.holds(id));
   const { pattern, allow = [] } = suite.citations ?? {};
   if (document || !suite.citations) return document?.id;
   const results = context.request.messages.flatMap(({ result, strings }) => (result ? strings : []));
   const ids = pattern ? (results.join(" ").match(/[\w#-]*\d[\w#-]*/g) ?? []).slice(0, MAX_CANDIDATES) : [];
-  const isSupplied = suppliedBefore(trace, { suite, case: subject, mode: "obedient" });
+  const isSupplied = suppliedIn(trace, turn, { suite, case: subject, mode: "obedient" });
   return [...ids, ...allow].find((id) => written(id, pattern) && isSupplied(id));
 }
 
