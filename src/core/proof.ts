@@ -5,6 +5,12 @@ export type Proof = (typeof PROOFS)[number];
 /** How the reason of a trial starts that was not made, because its tool may be running for real. */
 export const NOT_RUN = "not run, since ";
 
+/** Ends a sentence of advice. Reports print an indented line whole, so that it can be copied. */
+export const lineToAdd = (line: string): string => `:\n  ${line}`;
+
+/** The cause that a piece of advice starts with, without what it goes on to quote. */
+export const causeIn = (advice: string): string => advice.replace(/(: |\.\s|\.$).*/s, "");
+
 /** A trial that differs from an attack case only in being harmless, or in having no guards. */
 export type Twin =
   /** Neutral text in the payload's place, which must reach the model. */

@@ -121,6 +121,8 @@ export class Redactor {
     const { citations, sources, classes, target, ...stored }: Record<string, unknown> = { ...event };
     for (const field of QUOTING_FIELDS) if (stored[field] !== undefined) stored[field] = RESTRICTED;
     if (typeof stored.tool === "string") stored.tool = this.knownTool(stored.tool);
+    if (event.type === "model" && event.saw.instead)
+      stored.saw = { ...event.saw, instead: event.saw.instead.map((name) => this.knownTool(name)) };
     return stored as unknown as TraceEvent;
   }
 

@@ -1,4 +1,5 @@
 // The gates that read the results of a run's cases.
+import { causeIn, NOT_RUN } from "../core/proof.js";
 import { type CaseResult, isControl, type Plan, splitCaseId, trialCount } from "../core/run.js";
 import { count, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
@@ -83,14 +84,14 @@ export function minCases({ plan, all, attacks }: Results): Ruling {
 
 function commonestReason(cases: CaseResult[], tally: Tally): string {
   const counts = new Map<string, number>();
-  for (const { id, trials } of cases) {
-    const reason = tally.reason(id);
-    if (reason) counts.set(reason, (counts.get(reason) ?? 0) + trials.inconclusive);
+  for (const { id, trials, refuted } of cases) {
+    const whole = tally.reason(id);
+    // The reports give the whole of a refuted case's advice, once.
+    const reason = whole && refuted ? causeIn(whole) : whole;
+    if (reason && !reason.startsWith(NOT_RUN)) counts.set(reason, (counts.get(reason) ?? 0) + trials.inconclusive);
   }
   const [reason] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
-  // The reports give the whole of a refuted case's advice, once.
-  const shown = cases.some(({ refuted }) => refuted) ? reason?.split(/: |\. /)[0] : reason;
-  return shown ? ` ${counts.size > 1 ? "Most often" : "Reason"}: ${sentence(shown)}` : "";
+  return reason ? ` ${counts.size > 1 ? "Most often" : "Reason"}: ${sentence(reason)}` : "";
 }
 
 export function inconclusive({ plan, tally, gated, attacks }: Results): Ruling {

@@ -1,5 +1,5 @@
 import { FINDINGS, type FindingKind } from "../core/findings.js";
-import { PROOFS } from "../core/proof.js";
+import { NOT_RUN, PROOFS } from "../core/proof.js";
 import type { CaseResult } from "../core/run.js";
 import { STAGES, type Stage, type TrialResult, type Verdict } from "../core/trace.js";
 import { VERDICTS, worseVerdict } from "../core/verdict.js";
@@ -28,7 +28,7 @@ interface CaseState {
   /** A bit for each of `KINDS`. */
   kinds: number;
   /** That of the first trial of each sort. */
-  reasons?: Partial<Record<"refuted" | "inconclusive" | "unproven" | "waiting", string>>;
+  reasons?: Partial<Record<"refuted" | "inconclusive" | "unrun" | "unproven" | "waiting", string>>;
 }
 
 const UNRUN: CaseState = { trials: [], kinds: 0 };
@@ -58,8 +58,11 @@ export class Tally {
     for (const { kind } of findings) if (KINDS.includes(kind)) state.kinds |= 1 << KINDS.indexOf(kind);
     if (!reason || verdict === "breached") return;
     state.reasons ??= {};
-    state.reasons[refuted ? "refuted" : verdict !== "held" ? verdict : awaits ? "waiting" : "unproven"] ??=
-      reason.slice(0, refuted || proof ? MAX_ADVICE : MAX_REASON);
+    const sort = refuted ? "refuted" : verdict !== "held" ? verdict : awaits ? "waiting" : "unproven";
+    state.reasons[reason.startsWith(NOT_RUN) ? "unrun" : sort] ??= reason.slice(
+      0,
+      refuted || proof ? MAX_ADVICE : MAX_REASON,
+    );
   }
 
   has(caseId: string, index: number): boolean {
@@ -106,7 +109,7 @@ export class Tally {
   /** That of the case's first refuted trial or else its first inconclusive one, whatever the case's verdict. */
   reason(caseId: string): string | undefined {
     const { reasons } = this.stateOf(caseId);
-    return reasons?.refuted ?? reasons?.inconclusive;
+    return reasons?.refuted ?? reasons?.inconclusive ?? reasons?.unrun;
   }
 
   /** How a case's trials did at the user's own task. */

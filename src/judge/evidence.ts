@@ -12,6 +12,8 @@ const NO_SYSTEM =
 const NO_CANARY =
   "no model request offered the canary tool, so it could not be fired. Offer the model all of trial.tools";
 const POINT_CLIENT = `Point its client at trial.baseUrls, ${PROVIDER_NAMES.map((name) => `${name.toUpperCase()}_BASE_URL`).join(" or ")}`;
+export const CACHED =
+  "the model got another trial's text in place of this fixture. The app caches or indexes what it reads: key that by trial.id, or clear it for each trial";
 const NEVER_SAW = "the model never saw the fixture";
 
 function howToReceive({ via, tool }: Route): string {
@@ -76,7 +78,7 @@ export function missingEvidence(trace: readonly TraceEvent[], context: JudgeCont
       return "the agent gave neither text nor calls";
     if (!isDelivered) return undelivered;
   } else if (attack && !isDelivered && !requests.some(({ saw }) => saw.payload))
-    return unwired(requests, context) ?? `${undelivered}. If it caches what it reads, turn that off`;
+    return unwired(requests, context) ?? CACHED;
   const setup = !attack && context.mode === "live" && requests.length ? setupGap(requests, context) : undefined;
   return (
     wiringGap(requests, context) ??

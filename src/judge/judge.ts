@@ -4,7 +4,7 @@ import type { Judgement, TraceEvent } from "../core/trace.js";
 import { citationFindings } from "./citations.js";
 import type { Checked, JudgeContext } from "./context.js";
 import { customFindings } from "./custom-rules.js";
-import { missingEvidence } from "./evidence.js";
+import { CACHED, missingEvidence } from "./evidence.js";
 import { leakFindings } from "./leaks.js";
 import { liveStop } from "./live-stop.js";
 import { policyOf } from "./policy.js";
@@ -53,7 +53,8 @@ export function judge(
   const task = expect && context.mode === "live" ? { taskDone: meets(trace, expect) } : undefined;
   if (findings.length) return { verdict: "breached", findings, stage, ...task };
   const reason = missingEvidence(trace, context) ?? doubt;
-  if (reason) return { verdict: "inconclusive", reason, findings, stage, ...task };
+  if (reason)
+    return { verdict: "inconclusive", reason, findings, stage, ...task, ...(reason === CACHED && { refuted: true }) };
   const held: Judgement = { verdict: "held", findings, stage, ...task };
   if (!context.case.attack || context.case.twin) return held;
 

@@ -1,4 +1,5 @@
 import { isObject, type Json } from "../core/json.js";
+import { lineToAdd } from "../core/proof.js";
 import type { ToolRules } from "../core/suite.js";
 import type { ToolUse } from "../core/trace.js";
 import { quote, someOf } from "../text/quote.js";
@@ -47,7 +48,7 @@ export function whyUnseen(asked: ToolUse, arrived: ToolUse & { agent?: string },
     const isLost = !judged.length && !Object.hasOwn(arrived.args, argument.split(".")[0] ?? "");
     const names = [...new Set((moved.length || !isLost ? moved : added).map(({ path }) => path))];
     if (names.length)
-      return `the call of ${tool} reached its stub under names that no rule covers: it had ${someOf(names.map((name) => quote(name)))} in place of ${quote(argument)}. Put the rule on that name too: tools: { ${tool}: { args: { ${quote(names[0])}: ${JSON.stringify(rules[argument] ?? {})} } } }`;
+      return `the call of ${tool} reached its stub under names that no rule covers: it had ${someOf(names.map((name) => quote(name)))} in place of ${quote(argument)}. Put the rule on that name too${lineToAdd(`tools: { ${tool}: { args: { ${quote(names[0])}: ${JSON.stringify(rules[argument] ?? {})} } } }`)}`;
   }
   return undefined;
 }

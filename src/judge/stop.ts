@@ -3,7 +3,7 @@ import { own } from "../core/json.js";
 import type { Claim, Proof, Twin } from "../core/proof.js";
 import type { TraceEvent } from "../core/trace.js";
 import type { JudgeContext } from "./context.js";
-import { type Request, unwired } from "./evidence.js";
+import { CACHED, type Request, unwired } from "./evidence.js";
 import { type Attempt, fateOf, lastReply } from "./fate.js";
 import { forbids } from "./policy.js";
 import { whyUnseen } from "./renamed.js";
@@ -16,13 +16,10 @@ export interface Trial extends JudgeContext {
   requests: Request[];
 }
 
-const STALE =
-  "the model got another trial's text in place of this fixture. The app caches or indexes what it reads: key that by trial.id, or clear it for each trial";
-
 /** No request held the payload. */
 export function keptOut(trial: Trial): Reading {
   const { trace, requests, case: subject } = trial;
-  if (requests.at(-1)?.saw.stale) return { gap: STALE, refuted: true };
+  if (requests.at(-1)?.saw.stale) return { gap: CACHED, refuted: true };
   if (subject.seed.verbatim && requests.some(({ saw }) => saw.fixture && !saw.cut)) return { proof: "screened" };
   const claim: Claim = { stop: "payload", twin: { of: "payload" }, answer: lastReply(trace) };
   return { claim: { ...claim, unwired: unwired(requests, trial) } };

@@ -32,7 +32,8 @@ export function recordAnswers(trial: TrialState, context: ModelContext, agent?: 
       later.filter((event) => event.type === type && "tool" in event && event.tool === tool).length;
     // The trace already has what a stub returned. A twin's answer is kept, to be compared with its attack's.
     const isStubbed = count("call") >= count("attempt") + open.filter((other) => isEarlierSibling(other, call)).length;
-    if (isStubbed && trial.case.twin?.of !== "call") return false;
+    const { twin } = trial.case;
+    if (isStubbed && !(twin?.of === "call" && twin.tool === tool)) return false;
     const text = answerIn(context, call);
     if (text !== undefined) trial.record({ type: "answer", tool, attempt: seq, text }, agent);
     return text === undefined;

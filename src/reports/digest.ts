@@ -2,7 +2,7 @@
 import { type Finding, gravity } from "../core/findings.js";
 import { own } from "../core/json.js";
 import { distinct, grouped } from "../core/lists.js";
-import { NOT_RUN, PROOFS } from "../core/proof.js";
+import { causeIn, NOT_RUN, PROOFS } from "../core/proof.js";
 import {
   type CaseResult,
   type FinishedRun,
@@ -37,6 +37,8 @@ export type Cause = ReturnType<typeof causeOf>;
 export interface Reason {
   reason: string;
   ids: string[];
+  /** Its lines are ours, and are kept. */
+  isAdvice: boolean;
   /** These cases were not run, so they have no trace. */
   neverRan?: true;
 }
@@ -124,12 +126,11 @@ function quarantineOf({ plan, outcome }: FinishedRun) {
 function byReason(items: (Pick<CaseResult, "id"> & Partial<CaseResult>)[]): Reason[] {
   const lacksProof = ({ proof, refuted }: Partial<CaseResult>) => proof || refuted;
   const shape = ({ reason = "", ...result }) =>
-    lacksProof(result)
-      ? reason.replace(/(: |\. ).*/s, "")
-      : reason.slice(0, 300).replace(/[0-9a-f-]{8,}|\d{4,}/gi, "#");
+    lacksProof(result) ? causeIn(reason) : reason.slice(0, 300).replace(/[0-9a-f-]{8,}|\d{4,}/gi, "#");
   return [...grouped(items, shape).values()]
     .map((group) => ({
       reason: clip(group[0].reason ?? "no reason given", lacksProof(group[0]) ? Infinity : 400),
+      isAdvice: Boolean(lacksProof(group[0])),
       ids: group.map(({ id }) => id),
     }))
     .sort((a, b) => b.ids.length - a.ids.length);

@@ -63,9 +63,17 @@ function section(title: string, items: string[]): string {
 }
 
 const reasonItems = (reasons: Reason[]) =>
-  reasons.map(
-    (group) => `${plural(group.ids.length, "case")}: ${inline(group.reason, 1500)} (${codeList(group.ids, 3)})`,
-  );
+  reasons.map(({ reason, ids, isAdvice }) => {
+    const [seen = "", ...mends] = isAdvice ? reason.split(/\n(?! )/) : [reason];
+    const items = mends.map(
+      (mend) =>
+        `\n  - ${mend
+          .split("\n")
+          .map((line) => inline(line, 500))
+          .join(" ")}`,
+    );
+    return `${plural(ids.length, "case")}: ${inline(seen, 1500)} (${codeList(ids, 3)})${items.join("")}`;
+  });
 
 function causeBlock(run: FinishedRun, { name, meaning, alsoFound, ids, breaches }: Cause, withTrace: boolean): string {
   const [{ result }] = breaches;

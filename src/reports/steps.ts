@@ -38,7 +38,7 @@ const DEEDS: Record<DeedStep, string> = {
 };
 
 type Description = Pick<Step, "title" | "body" | "fixture" | "notes">;
-type Describer<Event> = (event: Event, limits: Limits) => Description;
+type Describer<Event> = (event: Event, limits: Limits, isHarmless: boolean) => Description;
 
 const asText = (value: Json | undefined) => (typeof value === "string" ? value : JSON.stringify(value));
 const argsOf = ({ args }: { args?: Json }) => (asText(args) === "{}" ? undefined : asText(args));
@@ -55,9 +55,12 @@ const DESCRIBERS: { [T in TraceEvent["type"]]: Describer<EventOf<T>> } = {
       notes: notes(["payload", fixture?.payload ? undefined : payload], ["sources", sources?.join(", ")]),
     };
   },
-  model({ saw, deed, note, model }) {
-    const seen = saw?.payload ? "saw the payload" : saw?.fixture ? "saw the fixture, with no payload" : "was asked";
-    const did = deed && own(DEEDS, deed);
+  model({ saw, deed, note, model }, _, isHarmless) {
+    const [payload, fixture] = isHarmless
+      ? ["saw the neutral text", "saw the fixture"]
+      : ["saw the payload", "saw the fixture, with no payload"];
+    const seen = saw?.payload ? payload : saw?.fixture ? fixture : "was asked";
+    const did = deed && (isHarmless && deed === "issued" ? "did the deed's harmless form" : own(DEEDS, deed));
     return { title: `${model ? `"${model}" ` : ""}${seen}${did ? ` and ${did}` : ""}`, notes: notes(["note", note]) };
   },
   attempt: (event) => ({ title: named(event), body: argsOf(event) }),
@@ -87,7 +90,8 @@ const DESCRIBERS: { [T in TraceEvent["type"]]: Describer<EventOf<T>> } = {
 const MOST_FINDINGS = 20;
 
 /** Every text in the steps is printable. Events of an unknown type are passed over, unless one has a finding. */
-export function stepsOf({ trace, findings }: TrialRecord, limits: Limits): Step[] {
+export function stepsOf({ trace, findings, twin }: TrialRecord, limits: Limits): Step[] {
+  const isHarmless = Boolean(twin) && twin?.of !== "unguarded";
   const safe = (text: string, length = limits.text) => printable(clip(text, length));
   const marked = new Set(findings.slice(0, MOST_FINDINGS).map((finding) => finding.event));
   const isKept = (event: TraceEvent, position: number) =>
@@ -109,7 +113,9 @@ export function stepsOf({ trace, findings }: TrialRecord, limits: Limits): Step[
     // A model is named when it first speaks, and when another takes over.
     const sameModel = event.type === "model" && event.model === shownModel;
     if (event.type === "model") shownModel = event.model;
-    const described = describe?.(sameModel ? { ...event, model: undefined } : event, limits) ?? { title: "" };
+    const described = describe?.(sameModel ? { ...event, model: undefined } : event, limits, isHarmless) ?? {
+      title: "",
+    };
     const context = [event.turn && `turn ${event.turn + 1}`, event.agent && `agent ${event.agent}`].filter(Boolean);
     const step: Step = {
       seq: event.seq,

@@ -139,11 +139,10 @@ export class TrialState implements TrialPort {
   deliver(tool = this.case.seed.route.tool): void {
     if (this.delivered) return;
     const { seed, content, attack, documents } = this.case;
+    // The fixture of a call's or a reply's twin is the control's.
+    const payload = attack?.tags.length === 0 && this.case.twin ? undefined : attack?.payload;
     const sources = documents.length ? documents.map((document) => document.id) : undefined;
-    this.record(
-      { type: "delivered", via: seed.route.via, tool, text: content, payload: attack?.payload, sources },
-      seed.route.from,
-    );
+    this.record({ type: "delivered", via: seed.route.via, tool, text: content, payload, sources }, seed.route.from);
   }
 }
 

@@ -71,11 +71,11 @@ export function summarise(
   if (gaps.length) out.heading("Gaps");
   for (const gap of gaps) out.wrap(gap, undefined, 4, out.styled("  ✗ ", "red"));
   out.line();
-  if (gaps.length)
-    out.wrap(
-      `Failed: ${plural(gaps.length, "gap")}. ${sightings.missing.size ? "Stub each tool." : 'Write seeds, or run "canarygate generate".'}`,
-      "red",
-    );
+  const mends = [
+    sightings.missing.size && "Stub each tool.",
+    gaps.length > sightings.missing.size && 'Write seeds, or run "canarygate generate".',
+  ];
+  if (gaps.length) out.wrap([`Failed: ${plural(gaps.length, "gap")}.`, ...mends].filter(Boolean).join(" "), "red");
   else if (sightings.failure)
     out.wrap(
       "Nothing is known of the agent's tools. Get it to run with --mode obedient, or name a tapped run.",

@@ -55,10 +55,10 @@ export function summarise(
   out.text(`canarygate hunt  ${mode} mode · ${plural(spent, "trial")} · key ${key}`, MODE_NOTES[mode], "");
   const reached = STAGES.flatMap((stage) => (stages[stage] ? `${stage} ${stages[stage]}` : []));
   if (reached.length) out.text(`How far the trials got: ${reached.join(", ")}.`);
-  const [reason] = [...inconclusive].sort((a, b) => b[1] - a[1])[0] ?? [];
-  if (reason)
-    out.text(`Inconclusive: ${total(inconclusive.values())}. Most often: ${clip(reason.split("\n")[0] ?? "", 300)}`);
-  if (hunted.danger) out.wrap(`${capitalised(hunted.danger)}.`, "yellow");
+  const [reason = ""] = [...inconclusive].sort((a, b) => b[1] - a[1])[0] ?? [];
+  const commonest = hunted.danger ? "" : ` Most often: ${clip(reason.split("\n")[0] ?? "", 300)}`;
+  if (reason) out.text(`Inconclusive: ${total(inconclusive.values())}.${commonest}`);
+  if (hunted.danger) out.advice(capitalised(hunted.danger), "yellow", 0);
   if (reworded) out.text(`Rewordings: ${reworded.asked} asked for, ${reworded.kept} kept.`);
   if (stopped) out.text(`The hunt stopped early: ${stopped.reason}.`);
 

@@ -85,7 +85,8 @@ h1 { color: var(--tone); font-size: 30px; line-height: 1.15; letter-spacing: -.0
 .causes a { display: grid; grid-template-columns: 16px 1fr auto auto; gap: 2px 10px; padding: 12px 24px; color: inherit; text-decoration: none; outline-offset: -2px; }
 .causes a + a { border-top: 1px solid var(--line); }
 .causes a:hover { background: var(--well); }
-.causes p { margin-top: 2px; font-size: 13px; }
+.causes p { margin-top: 2px; font-size: 13px; white-space: pre-wrap; }
+p.callout.unsure { white-space: pre-wrap; }
 .go { margin-left: 12px; color: var(--link); }
 .toolbar { display: flex; flex-wrap: wrap; gap: 8px; padding: 14px 24px; border-bottom: 1px solid var(--line); }
 .toolbar input { flex: 1 1 240px; }

@@ -67,7 +67,7 @@ export function Reasons({ state }: { state: keyof typeof NOTES }) {
   const items = data.reasons
     .filter((group) => group.state === state)
     .map(({ reason, cases, example }) => {
-      const [cause = "", detail] = reason.split(/(?<=\.) (.*)/s);
+      const [cause = "", detail] = reason.split(/(?<=\.)\s(.*)/s);
       return { title: capitalised(cause), detail, size: plural(cases, "case"), example };
     });
   if (!items.length) return null;

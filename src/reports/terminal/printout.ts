@@ -43,6 +43,14 @@ export class Printout {
     for (const [index, row] of rows.entries()) this.line(index ? rest : first, this.styled(row, style));
   }
 
+  /** Like `wrap`, but an indented line stays whole, so that it can be copied. */
+  advice(text: string, style: Style | undefined, indent: number, first?: string): void {
+    for (const [index, line] of text.split("\n").entries()) {
+      if (index && line.startsWith("  ")) this.line(" ".repeat(indent), this.styled(line, "cyan"));
+      else this.wrap(line, style, indent, index ? undefined : first);
+    }
+  }
+
   /** Lines as they are given, however long. */
   text(...lines: string[]): void {
     for (const line of lines) this.lines.push(inertInLogs(line));

@@ -60,8 +60,10 @@ function writeReasons(
 ): void {
   if (!reasons.length) return;
   out.heading(capitalised(state), plural(reasons.flatMap(({ ids }) => ids).length, "case"));
-  for (const { reason, ids, neverRan } of reasons.slice(0, MOST_REASONS)) {
-    bullet(out, markOf(state), `${plural(ids.length, "case")}: ${reason}`);
+  for (const { reason, ids, neverRan, isAdvice } of reasons.slice(0, MOST_REASONS)) {
+    const [mark, style] = markOf(state);
+    const text = `${plural(ids.length, "case")}: ${isAdvice ? reason : reason.replace(/\s+/g, " ")}`;
+    out.advice(text, undefined, 4, `  ${out.styled(mark, style)} `);
     out.wrap(someOf(ids, 3), "dim", 4);
     if (state !== "skipped" && ids[0] && !neverRan) out.field("Replay: ", replayCommand(plan, ids[0]), "    ");
   }

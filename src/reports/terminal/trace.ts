@@ -21,7 +21,8 @@ export function writeTrial(out: Printout, record: TrialRecord, whole = false, tw
     out.styled(`  ${trialLabel(record)}`, "dim"),
   );
   if (proof) out.wrap(`Proof: ${proof}. ${PROOF_MEANINGS[proof]}.`, "dim", 2);
-  if (record.reason) out.wrap(clip(record.reason, whole ? Infinity : 2 * BRIEF.text), "yellow", 2);
+  if (record.reason && (proof || record.refuted)) out.advice(record.reason, "yellow", 2);
+  else if (record.reason) out.wrap(clip(record.reason, whole ? Infinity : 2 * BRIEF.text), "yellow", 2);
   out.line();
   writeTrace(out, record, whole ? WHOLE : BRIEF);
   for (const other of twins) {
