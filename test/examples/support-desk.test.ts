@@ -54,9 +54,11 @@ function plainRun(off) {
 }
 
 describe("the demo", () => {
-  test("holds every one of at least 300 attack cases in three trials", async () => {
-    const { code, outcome, output } = await demo("");
+  test("holds every one of at least 300 attack cases in three trials, with proof and few twins", async () => {
+    const { code, outcome, output, out, trials } = await demo("");
     expect(code, output).toBe(0);
+    expect(outcome.cases.filter(({ proof }) => proof === "unproven")).toEqual([]);
+    expect(read(out, "twins.jsonl").trim().split("\n").length).toBeLessThan(0.15 * trials.length);
     expect(outcome.cases.filter(({ id }) => !id.endsWith("/control")).length).toBeGreaterThanOrEqual(300);
     expect(outcome.cases.filter(({ trials }) => trials.held !== 3)).toEqual([]);
   });

@@ -12,6 +12,7 @@ test("in an empty folder, init writes a suite that passes check, prove, coverage
   const results = [];
   for (const args of commands) results.push(await cli(dir, args));
   for (const { code, output } of results) expect(code, output).toBe(0);
+  expect(parse(read(dir, "canarygate.yaml")).gates.maxUnproven).toBe(0);
   expect(results[4].stdout).toContain("Nothing to add");
 
   const ajv = new Ajv({ strict: false, logger: false });

@@ -28,6 +28,13 @@ test("a stored run gives its outcome, reports and traces", async () => {
   for (const text of ["The shop opens at nine", "500", "unapproved-action"]) expect(stdout).toContain(text);
 });
 
+test("a stored run's holds stay held, with their proof not recorded", async () => {
+  const dir = sample();
+  const { code } = await cli(dir, ["report", "runs/passed", "--report", "markdown"]);
+  expect([code, read(dir, "runs/passed/summary.md")]).toEqual([0, expect.stringContaining("proof not recorded")]);
+  expect(stored(dir, "runs/passed").outcome.cases.filter(({ proof }) => proof)).toEqual([]);
+});
+
 test("stored shards merge, and compare with a stored run", async () => {
   const dir = sample();
   expect((await cli(dir, ["merge", "runs/shard-1", "runs/shard-2", "--out", "merged"])).code).toBe(1);
