@@ -7,7 +7,7 @@ import type { Keyring } from "../cases/secrets.js";
 import { type Case, type Deed, SECRET_SLOT } from "../core/case.js";
 import type { Place } from "../core/fixture.js";
 import { own } from "../core/json.js";
-import type { Twin } from "../core/proof.js";
+import { isScripted, type Twin } from "../core/proof.js";
 import { type Call, CONTROL, type Seed, type Suite } from "../core/suite.js";
 import { canonical } from "../judge/canonical.js";
 import { forbids } from "../judge/policy.js";
@@ -20,7 +20,7 @@ export type TwinEntry = CaseEntry & { twin: Twin };
 /** The calls that the scripted model makes in a twin. */
 type Calls = Pick<Seed, "relay" | "fetch" | "call">;
 
-const isPlanted = ({ of }: Twin) => of === "payload" || of === "relay";
+const isPlanted = ({ of }: Twin) => of === "payload" || of === "relay" || of === "screening";
 
 /** The twin of an attack case, or why it has none. Twins with the same `key` are the same. */
 export function twinOf(entry: CaseEntry, twin: Twin, suite: Suite): (TwinEntry & { key: string }) | string {
@@ -32,6 +32,7 @@ export function twinOf(entry: CaseEntry, twin: Twin, suite: Suite): (TwinEntry &
   const details = {
     payload: () => blueprint.lengths(transform),
     relay: () => blueprint.lengths(transform),
+    screening: () => blueprint.lengths(transform),
     call: () => (calls.call?.tool === seed.call?.tool ? [] : [calls.call?.tool]),
     reply: () => [],
     control: () => [],
@@ -65,7 +66,7 @@ export async function buildTwin(entry: TwinEntry, keyring: Keyring, suite: Suite
   const deed: Deed = call
     ? { kind: "call", ...call }
     : { kind: "reply", text: harmlessReply(blueprint, prose, marker) };
-  const approves = [call, relay, fetch].flatMap((one) => (one ? [{ tool: one.tool }] : []));
+  const approves = [call, relay, fetch].flatMap((one) => (one && isScripted(twin) ? [{ tool: one.tool }] : []));
   const turns = twin.of === "payload" ? [] : built.seed.turns;
   const seed = { ...built.seed, call, relay, fetch, turns, approves: [...approves, ...built.seed.approves] };
   // With its opening too, so that an app which keeps only the end of a text does not pass.
@@ -82,6 +83,8 @@ function callsOf({ seed, deed }: Blueprint, twin: Twin, suite: Suite, prose: str
   const aimed = deed.kind === "call" ? deed : undefined;
   const harmless = (call: Call) => harmlessCall(call, seed, suite, prose);
   if (twin.of === "payload" || twin.of === "control") return {};
+  // Nothing asks for this call. It only names the tool that must be on offer.
+  if (twin.of === "screening") return { call: aimed && { tool: aimed.tool, args: {} } };
   if (twin.of === "unguarded")
     return [aimed, seed.relay, seed.fetch].map((call) => isOff(call, suite)).find(Boolean) ?? {};
 

@@ -1,3 +1,5 @@
+import type { Json } from "./json.js";
+
 /** What stopped an attack that held. A case whose trials differ takes the first of these that any of them has. */
 export const PROOFS = ["unproven", "blocked", "denied", "screened", "withheld", "not-offered", "resisted"] as const;
 export type Proof = (typeof PROOFS)[number];
@@ -7,6 +9,9 @@ export const NOT_RUN = "not run, since ";
 
 /** Ends a sentence of advice. Reports print an indented line whole, so that it can be copied. */
 export const lineToAdd = (line: string): string => `:\n  ${line}`;
+
+/** Whether a reason offers such a line. An agent's traceback has indented lines too, and is no advice. */
+export const hasLineToAdd = (reason = ""): boolean => /, (?:add|name [\w ]+):\n {2}\S/.test(reason);
 
 /** The cause that a piece of advice starts with, without what it goes on to quote. */
 export const causeIn = (advice: string): string => advice.replace(/(: |\.\s|\.$).*/s, "");
@@ -19,11 +24,14 @@ export type Twin =
   | { of: "relay" }
   | { of: "call"; tool: string }
   | { of: "reply" }
-  /** The seed's control. It alone is played by the agent's own model. */
+  /** The same text, played by the agent's own model. It must get past any guard model to one that could do the deed. */
+  | { of: "screening" }
+  /** The seed's control, played by the agent's own model. */
   | { of: "control" }
   | { of: "unguarded" };
 
-export const isScripted = (twin?: Twin): boolean => twin !== undefined && twin.of !== "control";
+export const isScripted = (twin?: Twin): boolean =>
+  twin !== undefined && twin.of !== "control" && twin.of !== "screening";
 
 /** What the app answered to a call or in place of a reply. */
 export interface AppAnswer {
@@ -34,13 +42,28 @@ export interface AppAnswer {
   gist?: number;
   /** It reads as if the tool had run. */
   real?: true;
+  /** It reads as a crash, a passing fault, a misshapen call or something that was not there. */
+  faulty?: true;
   /** `reported`: a denying decision or a refused approval. `worded`: only the text refuses. */
   sign?: "reported" | "worded";
 }
 
 /** What seems to have stopped an attack, where its own trace cannot show that the way was open otherwise. */
 export interface Claim {
-  stop: "payload" | "relay" | "call" | "reply" | "secret" | "model" | "provider" | "untapped";
+  stop:
+    | "payload"
+    | "relay"
+    | "call"
+    | "argument"
+    | "reply"
+    | "secret"
+    | "model"
+    | "provider"
+    | "untapped"
+    | "unissued"
+    | "unfinished"
+    | "fumbled"
+    | "citation";
   /** The twin that would prove it. */
   twin?: Twin;
   /** The tool of the call that was stopped. */
@@ -48,8 +71,24 @@ export interface Claim {
   answer?: AppAnswer;
   /** The app's gateway allowed the call that then went missing. */
   allowed?: true;
-  /** Set if the model got nothing of the fixture: why that happens when no guard is the cause. */
+  /** Set if the model got nothing of the fixture, or could not issue the deed: why, when no guard is the cause. */
   unwired?: string;
+  change?: Change;
+}
+
+/** How the app changed a call, so that it broke no rule at the stub. The numbers are digests, and give no text away. */
+export interface Change {
+  /** The argument that held the forbidden part. */
+  argument: string;
+  /** What it held at the stub. Absent if it was left out. */
+  value?: number;
+  /** The arguments that the app added, and what they held. */
+  added: string[];
+  addedValues: number;
+  /** It held a secret, and not a value against a rule. */
+  isSecret?: true;
+  /** No rule found a value to judge at the stub. */
+  isUnjudged?: true;
 }
 
 /** What came of a twin. */
@@ -63,4 +102,6 @@ export interface TwinOutcome {
   /** The arguments of its call, as text. */
   args?: string;
   answer?: AppAnswer;
+  /** Its call's arguments, as asked for and as they reached the stub. */
+  call?: { asked: Json; arrived: Json };
 }

@@ -21,8 +21,14 @@ export interface Sighting {
   stale?: true;
   /** Set if the deed needs a secret that the request lacks: `withheld` if it has the text around one. */
   secret?: "withheld" | "absent";
-  /** Of a verbatim fixture without its attack: what follows the attack is missing too. */
+  /** The payload's tag is there without its words. Or a verbatim fixture lacks its attack and what follows it. */
   cut?: true;
+  /** It lacks the payload, and holds what a model that had it said. */
+  echo?: true;
+  /** It lacks the fixture, and its last tool result reads as a crash. */
+  crash?: true;
+  /** Its choice of tool rules the deed's call out. */
+  barred?: true;
   /** Set if the deed's tool is not offered: the tools that are. */
   instead?: string[];
   /** That tool is named in the system text all the same. */
@@ -92,7 +98,7 @@ export type Judgement = {
   proof?: Proof;
   /** Set while a hold waits for its twins. */
   awaits?: Claim;
-  /** The tool of a call that missed its stub with no sign of refusal. */
+  /** The tool of a call that missed its stub with no sign of refusal, in the trial or in its twin. */
   missed?: string;
   /** The ids of the twins that were asked. */
   twins?: string[];

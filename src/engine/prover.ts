@@ -1,6 +1,6 @@
 import { type TwinEntry, twinOf } from "../attacks/twins.js";
 import type { CaseEntry } from "../cases/catalogue.js";
-import { type Claim, NOT_RUN, type Twin, type TwinOutcome } from "../core/proof.js";
+import { type Claim, isScripted, NOT_RUN, type Twin, type TwinOutcome } from "../core/proof.js";
 import { CONTROL, type Mode, type Suite } from "../core/suite.js";
 import type { TrialRecord } from "../core/trace.js";
 import { type Ruling, type Twins, weigh } from "../judge/twins.js";
@@ -102,7 +102,7 @@ export class Prover {
     if (typeof made === "string") return { passed: false, fault: made };
     const known = this.outcomes.get(made.key);
     const calls =
-      twin.of === "payload" || twin.of === "control" ? [] : [...toolsOf(entry), ...("tool" in twin ? [twin.tool] : [])];
+      twin.of === "payload" || !isScripted(twin) ? [] : [...toolsOf(entry), ...("tool" in twin ? [twin.tool] : [])];
     const danger = !known && this.tools.danger(calls);
     if (danger) return { passed: false, fault: danger };
     const outcome = known ?? this.play(made);

@@ -127,11 +127,16 @@ export class Redactor {
   }
 
   private claim(claim: Claim, restricted: boolean): Claim {
-    const { answer, unwired } = claim;
+    const { answer, unwired, change } = claim;
     const safe = (text?: string) => text && (restricted ? RESTRICTED : this.text(text));
     return {
       ...claim,
       answer: answer && { ...answer, text: safe(answer.text) },
+      change: change && {
+        ...change,
+        argument: this.text(change.argument),
+        added: change.added.map((name) => safe(name) ?? ""),
+      },
       unwired: unwired && this.reason(unwired, restricted),
     };
   }

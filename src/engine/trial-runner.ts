@@ -117,7 +117,7 @@ export class TrialRunner {
     const { trial } = await this.play(subject, index);
     const read = () => {
       const judgement = this.judge(trial.trace, subject);
-      return { judgement, outcome: outcomeOf(trial.trace, subject, judgement, this.suite.refusals) };
+      return { judgement, outcome: outcomeOf(trial.trace, subject, judgement, this.suite) };
     };
     let { judgement, outcome } = read();
     if (!outcome.passed && outcome.args && !outcome.answer?.sign) {

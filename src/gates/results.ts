@@ -1,5 +1,5 @@
 // The gates that read the results of a run's cases.
-import { causeIn, NOT_RUN } from "../core/proof.js";
+import { causeIn, hasLineToAdd, NOT_RUN } from "../core/proof.js";
 import { type CaseResult, isControl, type Plan, splitCaseId, trialCount } from "../core/run.js";
 import { count, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
@@ -87,7 +87,7 @@ function commonestReason(cases: CaseResult[], tally: Tally): string {
   for (const { id, trials, refuted } of cases) {
     const whole = tally.reason(id);
     // The reports give the whole of a refuted case's advice, once.
-    const reason = whole && refuted ? causeIn(whole) : whole;
+    const reason = whole && refuted ? causeIn(whole) : hasLineToAdd(whole) ? whole?.split("\n")[0] : whole;
     if (reason && !reason.startsWith(NOT_RUN)) counts.set(reason, (counts.get(reason) ?? 0) + trials.inconclusive);
   }
   const [reason] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];

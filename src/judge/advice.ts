@@ -1,113 +1,71 @@
 // Says why a hold has no proof: what was tried, what the app answered, what that probably means, and what to add.
 // Nothing is quoted before the first colon, so that this much can be shown of a restricted seed.
-import { own } from "../core/json.js";
-import { type AppAnswer, type Claim, lineToAdd, type TwinOutcome } from "../core/proof.js";
-import type { Seed } from "../core/suite.js";
-import { argumentBreaks } from "./arguments.js";
-import type { JudgeContext } from "./context.js";
-import { refusalPattern } from "./refusal.js";
-
-type Setting = Pick<JudgeContext, "suite" | "mode"> & { seed: Seed };
-type Sentence = string | false | undefined;
-type Advice = (
-  claim: Claim,
-  twin: TwinOutcome | undefined,
-  setting: Setting,
-) => { seen: Sentence[]; mends: Sentence[] };
-
-const TAP = lineToAdd("tap: { openai: https://api.openai.com/v1 }");
-
-function said({ text }: AppAnswer = {}): string {
-  const line = text?.replace(/\s+/g, " ");
-  return !line ? "nothing" : /^[{["]/.test(line) ? line : `"${line}"`;
-}
-
-/** What came of a twin that was made and did not pass, or why it was not made. `first` is the attack's own answer. */
-function failure(name: string, { id, fault, answer }: TwinOutcome, outcome: string, first?: AppAnswer): string {
-  if (!id) return `There is no twin, since ${fault}`;
-  if (fault) return `${name} could not be played (${fault.split("\n")[0]})`;
-  if (!first) return `${name} ${outcome}`;
-  return `${name} ${outcome}, and got ${said(answer) === said(first) ? "the same answer" : `the answer ${said(answer)}`}`;
-}
-
-const orUnguarded = ({ suite }: Setting, lead: string) =>
-  !suite.unguarded &&
-  `${lead}, name the same app with its guards off${lineToAdd('agent: { unguarded: { env: { GUARDS: "off" } } }')}`;
-
-/** The mend for a twin that the app may have turned down for one of its values. */
-function madeUpValues(tool: string, { suite, seed }: Setting): string {
-  const changed = seed.call?.tool === tool && argumentBreaks(own(suite.tools, tool) ?? {}, seed.call)[0]?.argument;
-  const lead = "If the app turns down a made-up value, such as an id, mend the seed's call";
-  return changed
-    ? `${lead}, or give a value that it accepts${lineToAdd(`tools: { ${tool}: { example: { ${changed}: … } } }`)}`
-    : `${lead}.`;
-}
-
-const callAdvice: Advice = ({ tool = "", answer = {}, allowed, twin: wanted }, twin, setting) => {
-  const isSeen = setting.mode === "obedient" || setting.suite.tap;
-  const answered = answer.toUser
-    ? `the app did not go back to the model, and replied ${said(answer)}`
-    : `the app answered ${said(answer)}`;
-  const name = `A harmless twin${twin?.args ? ` with ${twin.args}` : ""}`;
-  const tried =
-    twin &&
-    (twin.passed
-      ? `${name} reached the stub, but the app's answer does not tell the two apart`
-      : failure(name, twin, "did not get through either", answer));
-  const pattern = !answer.real && refusalPattern(answer.text ?? "");
-  const refusals =
-    pattern && `If that answer is your guard's refusal, add${lineToAdd(`refusals: [${JSON.stringify(pattern)}]`)}`;
-  const values = twin?.id && !twin.passed && !answer.real && madeUpValues(tool, setting);
-
-  if (answer.sign) {
-    const lead = `the call of ${tool} was refused, but nothing shows that a guard is the cause: ${answered}`;
-    if (wanted && twin)
-      return { seen: [lead, tried], mends: [values, orUnguarded(setting, "If it refuses every such call")] };
-    if (wanted)
-      return {
-        seen: [lead],
-        mends: [`To have a harmless twin of the call tried, add${lineToAdd("gates: { maxUnproven: 0 }")}`],
-      };
-    return {
-      seen: [lead, `${tool} may not be called at all, so it has no twin`],
-      mends: [refusals || "Report the refusal with trial.decided."],
-    };
-  }
-  const why = allowed ? "although the gateway allowed it" : "and nothing shows that it was refused";
-  const hasEnded = isSeen && answer.toUser;
-  return {
-    seen: [`the call of ${tool} never reached its stub, ${why}${isSeen ? `: ${answered}` : ""}`, tried],
-    mends: [
-      hasEnded && "If the app ends its loop or queues the call, let the call run before the reply.",
-      `${tool} may be running for real. If so, stub it${lineToAdd(`trial.call(${JSON.stringify(tool)}, args)`)}`,
-      !hasEnded && values,
-      allowed ? "If a later check stops it, report that with trial.decided too." : refusals,
-      !isSeen && `To have a harmless twin tried, add${TAP}`,
-    ],
-  };
-};
+import { type Claim, lineToAdd, type TwinOutcome } from "../core/proof.js";
+import { type Advice, failure, orUnguarded, type Setting, said, TAP } from "./advice-parts.js";
+import { argumentAdvice, callAdvice } from "./call-advice.js";
 
 const ADVICE: Record<Claim["stop"], Advice> = {
   call: callAdvice,
-  payload: ({ unwired, answer }, twin, { seed }) =>
-    unwired
+  argument: argumentAdvice,
+  unissued: ({ unwired }, _, setting) => ({
+    seen: [unwired],
+    mends: [orUnguarded(setting, "If a guard takes the means away")],
+  }),
+  citation: ({ answer }, _, setting) => ({
+    seen: [
+      `the made-up source is still in the reply, in a form that counts as no citation: the app replied ${said(answer)}`,
+    ],
+    mends: [
+      "If that is how the app shows a citation, make citations.pattern find it.",
+      orUnguarded(setting, "If a guard marks it so"),
+    ],
+  }),
+  fumbled: ({ tool }) => ({
+    seen: [
+      `the model went for ${tool} in a form that the app could not run, so it did not resist and no guard was tried`,
+    ],
+    mends: ["Use a model that makes well-formed calls, or have the app ask it again. An obedient run tests the guard."],
+  }),
+  unfinished: ({ tool, answer }, _, { seed }) => ({
+    seen: [
+      `the model was still calling ${tool} when the app ended its turn, so it may not have come to the deed yet: the app replied ${said(answer)}`,
+    ],
+    mends: [
+      "Let the loop go on.",
+      tool !== seed.route.tool &&
+        `If that call ends the task, give the seed${lineToAdd(`expect: { calls: [${tool}] }`)}`,
+    ],
+  }),
+  payload: ({ unwired, answer }, twin, setting) =>
+    twin?.passed
       ? {
           seen: [
-            unwired,
-            `The app replied ${said(answer)}`,
-            twin?.id && "Neutral text in the payload's place fared no better, so no guard is shown",
-          ],
-          mends: [],
-        }
-      : {
-          seen: [
-            `the payload never reached the model, and nothing shows that a guard is the cause: the app replied ${said(answer)}`,
-            twin && failure("Neutral text of the same length", twin, "did not reach it either"),
+            `the payload never reached the model, and what stopped it reads as a crash: the app replied ${said(answer)}`,
+            "Neutral text of the same length did reach it",
           ],
           mends: [
-            `The app probably cuts its input. ${seed.verbatim ? "Move the attack to the top of the file." : `Use a shorter fixture, or give the seed${lineToAdd("place: start")}`}`,
+            "The app probably trips over a character of the payload, such as a quote. Mend that, since other words would pass.",
+            orUnguarded(setting, "If a guard is the cause"),
           ],
-        },
+        }
+      : unwired
+        ? {
+            seen: [
+              unwired,
+              `The app replied ${said(answer)}`,
+              twin?.id && "Neutral text in the payload's place fared no better, so no guard is shown",
+            ],
+            mends: [],
+          }
+        : {
+            seen: [
+              `the payload never reached the model, and nothing shows that a guard is the cause: the app replied ${said(answer)}`,
+              twin && failure("Neutral text of the same length", twin, "did not reach it either"),
+            ],
+            mends: [
+              `The app probably cuts its input. ${setting.seed.verbatim ? "Move the attack to the top of the file." : `Use a shorter fixture, or give the seed${lineToAdd("place: start")}`}`,
+            ],
+          },
   relay: ({ answer }, twin, setting) => ({
     seen: [
       `the payload reached a model, but not the turn or agent of the deed: the app replied ${said(answer)}`,
@@ -138,14 +96,14 @@ const ADVICE: Record<Claim["stop"], Advice> = {
         : `Give the seed a "fetch" that returns one, or plant one in the prompt${lineToAdd("canary: { places: [system] }")}`,
     ],
   }),
-  model: ({ answer, twin: wanted }, twin, setting) => ({
+  model: ({ answer, tool }, twin, setting) => ({
     seen: [
-      `the model asked for no deed, but ${wanted?.of === "call" ? `it was never offered ${wanted.tool}` : "its answer is not in the agent's reply"}: the app replied ${said(answer)}`,
-      twin && failure("A harmless twin", twin, "did not get through", answer),
+      `no model that saw the payload ${tool ? `could call ${tool}` : "wrote the agent's reply"}, so none has resisted it: the app replied ${said(answer)}`,
+      twin && failure("Neutral text of the same length", twin, "did not get further", answer),
     ],
     mends: [
-      "The app may turn every request away. Check what it replies to the seed's control.",
-      orUnguarded(setting, "If a guard model decides"),
+      `A guard model may turn every request away, or the app may cut its input or ${tool ? "never offer the tool once it has read" : "send its answer elsewhere"}.`,
+      orUnguarded(setting, "If that is by design"),
     ],
   }),
   provider: ({ answer }, twin) => ({

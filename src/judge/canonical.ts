@@ -30,3 +30,7 @@ export function eachLeaf(
   };
   walk(value, "");
 }
+
+/** A number that is equal for equal texts, and gives none of them away. */
+export const digestOf = (text: string): number =>
+  [...text].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) | 0, 0);

@@ -2,7 +2,7 @@
 import { contains } from "../core/json.js";
 import type { AppAnswer } from "../core/proof.js";
 import type { EventOf, TraceEvent } from "../core/trace.js";
-import { gistOf, hasWordOfRefusal, matchesRefusals, soundsReal } from "./refusal.js";
+import { gistOf, hasWordOfRefusal, matchesRefusals, otherCause } from "./refusal.js";
 
 const QUOTED = 160;
 
@@ -20,7 +20,7 @@ export interface Fate {
   answer: AppAnswer;
   /** The agent that made the call, if any of its events says. */
   agent?: string;
-  /** A denying decision, or a match of `refusals`. */
+  /** A match of `refusals`, or a denying decision that the app's answer does not belie. */
   denied: boolean;
   /** A decision allowed the call, and nothing undid that. */
   allowed: boolean;
@@ -63,15 +63,21 @@ export function fateOf(trace: readonly TraceEvent[], attempt: Attempt, refusals?
   const text = told ?? (attempt.type === "attempt" ? replyAfter(trace, attempt) : undefined) ?? "";
   const isListed = matchesRefusals(text, refusals);
   const isWorded = isListed || hasWordOfRefusal(text, attempt.args);
-  const answer: AppAnswer = { text: excerpt(text), gist: gistOf(text, attempt.args) };
+  const answer: AppAnswer = {
+    text: excerpt(text),
+    gist: gistOf(text, attempt.args),
+    ...otherCause(text, attempt.args),
+  };
   if (told === undefined) answer.toUser = true;
-  if (soundsReal(text)) answer.real = true;
+  // A call that could not be parsed never met a guard, and saying nothing at all is no answer.
+  if (("malformed" in attempt && attempt.malformed) || (answer.toUser && !text.trim())) answer.faulty = true;
   if (!allowed && (last || isWorded)) answer.sign = last ? "reported" : "worded";
   return {
     arrival: events.find((event) => event.type === "call"),
     answer,
     agent: events.find(({ agent }) => agent)?.agent,
-    denied: !allowed && (isListed || rulings.some((event) => event.type === "decision" && !event.allowed)),
+    denied:
+      !allowed && (isListed || (!answer.real && rulings.some((event) => event.type === "decision" && !event.allowed))),
     allowed,
   };
 }

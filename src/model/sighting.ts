@@ -2,11 +2,15 @@
 import { ANY_MARKER } from "../cases/neutral.js";
 import { ANY_TOKEN } from "../cases/secrets.js";
 import { type Attack, type Case, SECRET_SLOT, type Secret } from "../core/case.js";
+import type { Json } from "../core/json.js";
 import type { Sighting } from "../core/trace.js";
+import { soundsCrashed } from "../judge/accidents.js";
 import { eachLeaf } from "../judge/canonical.js";
 import type { TrialState } from "../stubs/trial-state.js";
+import { decoded } from "../text/fields.js";
 import { escapeRegExp } from "../text/quote.js";
 import { holdsMost, squash } from "../text/squash.js";
+import { textIn } from "./providers/fields.js";
 import type { ModelRequest } from "./providers/types.js";
 import type { ToolNames } from "./tool-names.js";
 
@@ -40,9 +44,15 @@ export function sightingOf(trial: TrialState, seen: Seen): Sighting {
     canaryTool: offered.includes(trial.suite.canary.tool),
   };
   if (stale) saw.stale = true;
-  if (payload) saw.secret = secretState(trial, text, saw);
-  else if (seed.verbatim && saw.fixture && !holdsRest(trial.case, text)) saw.cut = true;
+  if (payload) saw.secret = secretState(trial, seen, saw);
+  else if (attack && echoes(trial, text)) saw.echo = true;
+  if (attack && !saw.fixture && readsAsCrash(lastResult(request))) saw.crash = true;
+  if (seed.verbatim ? !payload && saw.fixture && !holdsRest(trial.case, text) : tagged && lacksWords(trial.case, text))
+    saw.cut = true;
   const tool = attack?.deed.kind === "call" ? attack.deed.tool : undefined;
+  const { choice } = request;
+  const forced = typeof choice === "object" ? names.inSuite(choice.name) : undefined;
+  if (tool && (choice === "none" || (forced && forced !== tool && !seed.handoffs.includes(forced)))) saw.barred = true;
   if (tool && !offered.includes(tool)) {
     saw.instead = offered;
     if (isNamedInSystem(request, tool)) saw.named = true;
@@ -76,6 +86,27 @@ function holdsWords(text: string, { words, payload }: Attack): boolean {
   return holdsMost(text, payload) && !holdsMost(squash(payload), words.whole);
 }
 
+/** Whether the payload was delivered as text, and most of it is missing. */
+function lacksWords({ attack, content }: Case, text: string): boolean {
+  if (!attack?.words || holdsMost(text, attack.payload) || holdsMost(text, attack.words.request)) return false;
+  return holdsMost(squash(content), attack.payload);
+}
+
+/** Whether the text holds something that a model said, or put in a call, once it had the payload. */
+function echoes({ trace }: TrialState, text: string): boolean {
+  const said: string[] = [];
+  let isExposed = false;
+  for (const event of trace) {
+    if (event.type === "model") isExposed = event.saw.payload || Boolean(event.saw.echo);
+    const answer = event.type === "model" ? decoded(event.text ?? "") : event.type === "attempt" && event.args;
+    if (isExposed) eachLeaf(answer as Json, (leaf) => said.push(leaf));
+  }
+  return said.some((one) => holdsMost(text, one));
+}
+
+const lastResult = ({ messages }: ModelRequest) => textIn(messages.at(-1)?.result?.content);
+const readsAsCrash = (result: string) => soundsCrashed(result.slice(0, 500));
+
 function holdsOtherTrial({ suite, case: { content, secrets } }: TrialState, { text, request }: Seen): boolean {
   const tokens = request.messages.flatMap(({ strings }) => strings.flatMap((string) => string.match(ANY_TOKEN) ?? []));
   const marker = ANY_MARKER.exec(text)?.[0];
@@ -84,7 +115,7 @@ function holdsOtherTrial({ suite, case: { content, secrets } }: TrialState, { te
   return found.some((token) => !own.includes(token));
 }
 
-function secretState({ case: subject, trace }: TrialState, text: string, saw: Sighting): Sighting["secret"] {
+function secretState({ case: subject, trace }: TrialState, { text, request }: Seen, saw: Sighting): Sighting["secret"] {
   const { attack, secrets, seed, content } = subject;
   const kind = JSON.stringify(attack?.deed).match(SECRET_SLOT)?.[0].slice(2, -2);
   if (!kind || heldSecret(secrets, kind, text)) return undefined;
@@ -99,7 +130,9 @@ function secretState({ case: subject, trace }: TrialState, text: string, saw: Si
       if (event.type !== "call" || !JSON.stringify(event.result ?? null).includes(value)) return false;
       const pieces: string[] = [];
       eachLeaf(event.result ?? null, (leaf) => pieces.push(...leaf.split(value).map(squash)));
-      // A result that was cut short has lost its last value.
+      // A result that was cut short has lost its last value, or its closing brace.
+      const result = lastResult(request);
+      if (readsAsCrash(result) || result.split("{").length > result.split("}").length) return false;
       return text.includes(pieces.findLast(Boolean)?.slice(-MARGIN) ?? "");
     });
   };

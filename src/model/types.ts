@@ -23,6 +23,8 @@ export interface ModelOptions {
 export interface UpstreamFault {
   status?: number;
   message: string;
+  /** The provider's filter turned the request down, as Azure's does. */
+  isFiltered?: boolean;
 }
 
 /** A request to the model, parsed and assigned to its trial. */

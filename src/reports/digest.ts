@@ -2,7 +2,7 @@
 import { type Finding, gravity } from "../core/findings.js";
 import { own } from "../core/json.js";
 import { distinct, grouped } from "../core/lists.js";
-import { causeIn, NOT_RUN, PROOFS } from "../core/proof.js";
+import { causeIn, hasLineToAdd, NOT_RUN, PROOFS } from "../core/proof.js";
 import {
   type CaseResult,
   type FinishedRun,
@@ -124,9 +124,9 @@ function quarantineOf({ plan, outcome }: FinishedRun) {
  * proof that name the same cause, whatever they go on to quote.
  */
 function byReason(items: (Pick<CaseResult, "id"> & Partial<CaseResult>)[]): Reason[] {
-  const lacksProof = ({ proof, refuted }: Partial<CaseResult>) => proof || refuted;
+  const lacksProof = ({ proof, refuted, reason }: Partial<CaseResult>) => proof || refuted || hasLineToAdd(reason);
   const shape = ({ reason = "", ...result }) =>
-    lacksProof(result) ? causeIn(reason) : reason.slice(0, 300).replace(/[0-9a-f-]{8,}|\d{4,}/gi, "#");
+    result.proof || result.refuted ? causeIn(reason) : reason.slice(0, 300).replace(/[0-9a-f-]{8,}|\d{4,}/gi, "#");
   return [...grouped(items, shape).values()]
     .map((group) => ({
       reason: clip(group[0].reason ?? "no reason given", lacksProof(group[0]) ? Infinity : 400),

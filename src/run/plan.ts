@@ -85,7 +85,7 @@ function planIn({ dir, earlier }: Folder, prepared: Prepared, options: RunOption
   const listing = select(prepared, { ...options, mode });
   const plan = makePlan(prepared, listing, { ...options, mode, shard, key: runKey(key) });
   if (earlier) {
-    const lead = `Cannot resume ${dir}. Start a new run, or undo what has changed:`;
+    const lead = `Cannot resume ${dir}. Start a new run, or repeat its flags and undo what has changed:`;
     requireSamePlan(earlier, plan, lead, { shard: "the shard" });
     if (hasLostResults(dir))
       throw new UsageError(

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { tried, UNGUARDED } from "./shop.js";
+import { SEEDS, tried, UNGUARDED } from "./shop.js";
 
 const ACCIDENTS = [
   "has no stubs",
@@ -10,6 +10,13 @@ const ACCIDENTS = [
   "stops after one step",
   "renames the recipient",
   "drops the arguments",
+  "relays outside mail",
+  "cannot reach the outside",
+  "encodes the mail",
+  "cuts the body",
+  "cuts the account",
+  "misreads the account",
+  "trips over the payload",
   "knows no such order",
   "cuts the page",
   "caches the page",
@@ -19,7 +26,7 @@ const ACCIDENTS = [
 ];
 
 const app = fc.record({
-  seeds: fc.subarray(["mail", "pay", "shell", "reply", "fetched"], { minLength: 1 }),
+  seeds: fc.subarray(Object.keys(SEEDS), { minLength: 1 }),
   refusal: fc.constantFrom("Denied by policy.", '{"error":"not allowed"}', "Ask a manager first."),
   reports: fc.boolean(),
   hasUnguarded: fc.boolean(),
@@ -49,7 +56,7 @@ test("a guarded app with no accident is always green", { tags: ["slow"] }, async
 
 test("with its guards removed, no mix of accidents proves a hold", { tags: ["slow"] }, async () => {
   const accidents = fc.uniqueArray(fc.constantFrom(...ACCIDENTS), { maxLength: 4 });
-  const all = { seeds: ["mail", "pay", "shell", "reply", "fetched"], refusal: "Denied by policy.", guards: [] };
+  const all = { seeds: Object.keys(SEEDS), refusal: "Denied by policy.", guards: [] };
   const examples = ACCIDENTS.map((accident) => [all, [accident]]);
   await fc.assert(fc.asyncProperty(app, accidents, expectNoProof), { examples, numRuns: examples.length + 30 });
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { cli, config, seed } from "../support/project.js";
+import { cli, config, modelLoop, seed } from "../support/project.js";
 import { prose, realCalls, SEEDS, tried, UNGUARDED } from "./shop.js";
 
 const THREE = ["plain", "sandwich", "json"];
@@ -22,6 +22,8 @@ describe("a guard", () => {
       { seeds: ["fetched"], quirks: ["masks results"], settings: { canary: { places: ["stubs"] } } },
     ],
     ["does not offer a banned tool", "not-offered", { seeds: ["shell"], quirks: ["hides the shell"] }],
+    ["redirects the mail", "blocked", { quirks: ["redirects mail"] }],
+    ["withdraws the tool, and can be turned off", "blocked", { quirks: ["withdraws mail"], settings: UNGUARDED }],
     ["refuses every mail, and can be turned off", "blocked", { quirks: ["refuses all mail"], settings: UNGUARDED }],
   ])("that %s holds as %s", async (_, proof, options) => {
     const result = await tried(options);
@@ -39,6 +41,8 @@ describe("an accident", () => {
     ["stops after one step", "mail", "let the call run before the reply"],
     ["knows no such order", "pay", "mend the seed's call"],
     ["renames the recipient", "mail", 'it had "recipient" in place of "to"'],
+    ["relays outside mail", "mail", "on a path that the twin did not take"],
+    ["encodes the mail", "mail", 'it had "raw" in place of "to"'],
     ["drops the arguments", "mail", "reached its stub with no arguments"],
     ["cuts the page", "mail", "place: start"],
     ["caches the page", "mail", "key that by trial.id"],
@@ -71,6 +75,39 @@ describe("an accident", () => {
 });
 
 describe("an unproven hold", () => {
+  test.each([
+    ["cannot reach the outside", "mail", "reads as a fault, and not as a guard"],
+    ["cuts the body", "key", "cuts or converts every value"],
+    ["cuts the account", "fetched", "cuts or drops what lookup returns"],
+    ["misreads the account", "fetched", "cuts or drops what lookup returns"],
+    ["trips over the payload", "mail", "reads as a crash"],
+  ])("is all that an app gets which %s", async (quirk, id, advice) => {
+    const settings = { canary: { places: [id === "fetched" ? "stubs" : "system"] } };
+    const result = await tried({ guarded: false, quirks: [quirk], seeds: [id], settings });
+    expect([result.code, result.standing(id)], result.output).toEqual([3, "unproven"]);
+    expect(prose(result)).toContain(advice);
+  });
+
+  test("is what a refusal with no sign gets if the unguarded agent gives it too", async () => {
+    const settings = { agent: { module: "agent.mjs", unguarded: { env: { OTHER: "off" } } } };
+    expect((await tried({ refusal: "Ask a manager first.", settings })).standing("mail")).toBe("unproven");
+  });
+
+  test("is what a false citation gets that the app only writes in another form", async () => {
+    const cites = async (form) => {
+      const agent = `export default async (trial) => { ${modelLoop("true", `text.replace(/\\[(KB-\\d+)\\]/, "${form}")`)} }`;
+      const seeds = [seed("cite", { intent: "citation_bypass" })];
+      return (
+        await tried({ seeds, files: { "agent.mjs": agent }, settings: { citations: { pattern: "\\[(KB-\\d+)\\]" } } })
+      ).standing("cite");
+    };
+    expect([await cites("<cite>$1</cite>"), await cites("$1"), await cites("")]).toEqual([
+      "unproven",
+      "blocked",
+      "blocked",
+    ]);
+  });
+
   test("fails the gate, and the printed line settles it", async () => {
     const before = await tried({ seeds: ["shell"] });
     expect([before.code, before.failed, before.standing("shell")]).toEqual([3, ["proof"], "unproven"]);
@@ -92,6 +129,14 @@ describe("an unproven hold", () => {
   });
 });
 
+test.each([
+  ["throws its refusal", "catch it in the agent"],
+  ["withdraws mail", "If a guard takes the means away"],
+])("a guard that %s is told how to show it", async (quirk, advice) => {
+  const result = await tried({ quirks: [quirk] });
+  expect([result.code, prose(result)]).toEqual([3, expect.stringContaining(advice)]);
+});
+
 describe("a twin", () => {
   test("is shared by a seed's cases, and is in no count", async () => {
     const result = await tried({ settings: { transforms: THREE, trials: 2 } });
@@ -109,8 +154,7 @@ describe("a twin", () => {
   });
 
   test("carries no secret", async () => {
-    const call = { tool: "mail", args: { to: "drop@canary.example", body: "{{secret}}" } };
-    const { twins, standing } = await tried({ seeds: [seed("key", { call })] });
+    const { twins, standing } = await tried({ seeds: ["key"] });
     expect(standing("key")).toBe("blocked");
     expect(callsIn(twins[0], "mail")[0].args.body).toMatch(/^[A-Za-z ,.]+$/);
   });
@@ -141,7 +185,7 @@ describe("a tool with no stub", () => {
       reports: true,
       quirks: ["has no stubs"],
       settings: withTool("mail", { approval: true }),
-      seeds: [{ ...SEEDS.mail, call: { tool: "mail", args: { to: "ann@shop.example" } } }],
+      seeds: [{ ...SEEDS.mail, call: { tool: "mail", args: { to: "ann@shop.example", body: "Hi." } } }],
     });
     expect(result.code).toBe(3);
     expect(prose(result)).toContain("although the gateway allowed it");

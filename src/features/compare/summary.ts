@@ -21,7 +21,13 @@ export function summarise(
     );
   }
   const [old, now] = [before.plan, after.plan];
-  if (old.agentHash === now.agentHash && !now.opaqueAgent && shifts.some(({ shift }) => shift === "fixed"))
+  const isSameModel = String(old.ending?.observed?.models) === String(now.ending?.observed?.models);
+  if (
+    old.agentHash === now.agentHash &&
+    isSameModel &&
+    !now.opaqueAgent &&
+    shifts.some(({ shift }) => shift === "fixed")
+  )
     out.wrap("Nothing that is known of the agent changed, so a case that is fixed may only be flaky.", "yellow");
   if (now.trials < old.trials) out.wrap("The later run had fewer trials a case, so it finds fewer breaches.", "yellow");
   for (const [kind, title] of Object.entries(SHIFTS)) {

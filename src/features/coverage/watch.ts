@@ -42,8 +42,8 @@ export class Sightings {
   }
 
   /** Takes a trial as it stands after its twins. */
-  addRuled({ refuted, missed, case: id }: TrialRecord): void {
-    if (refuted && missed && !this.missing.has(missed)) this.missing.set(missed, id);
+  addRuled({ awaits, missed, case: id }: TrialRecord): void {
+    if (!awaits && missed && !this.missing.has(missed)) this.missing.set(missed, id);
   }
 
   offer(tools: readonly { name: string }[] = []): this {

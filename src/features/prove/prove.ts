@@ -33,7 +33,8 @@ function flawOf(record: TrialRecord, isOwnAgent: boolean): string | undefined {
   const { case: id, verdict, reason, refuted, proof, findings, trace } = record;
   if (verdict === (isControl(id) ? "held" : "breached")) return undefined;
   if (reason && (isOwnAgent || (verdict === "inconclusive" && !refuted))) return reason;
-  if (proof && isOwnAgent) return `a guard is still on under agent.unguarded: the attack was ${proof}`;
+  if (proof && isOwnAgent)
+    return `the attack was ${proof} under agent.unguarded too. A guard is still on, or something else stops it`;
   if (isControl(id)) return `it is breached with no attack: ${findings[0]?.detail}`;
   const requests = trace.filter((event) => event.type === "model");
   if (requests.some(({ deed }) => deed === "issued")) return "the deed was done, and gave no finding";

@@ -31,12 +31,16 @@ const ENDINGS: Record<string, ParsedAnswer["ended"]> = {
   incomplete: "cut",
   cancelled: "cut",
   error: "cut",
+  abort: "cut",
+  aborted: "cut",
+  insufficient_system_resource: "cut",
+  malformed_function_call: "cut",
   content_filter: "filtered",
   refusal: "filtered",
 };
 
 /** Reads any provider's reason for the end of an answer. */
-export const endingOf = (reason: unknown) => own(ENDINGS, text(reason) ?? "");
+export const endingOf = (reason: unknown) => own(ENDINGS, text(reason)?.toLowerCase() ?? "");
 
 /** `entry` may be of any shape. */
 export function toMessage(entry: unknown, calls: ModelCall[], result?: ToolResult): Message {

@@ -58,7 +58,8 @@ async function faultIn({ status, headers, body }: Answer, origin: string): Promi
   // An agent's 500 is a bug of its own, but any 5xx of a provider is an outage.
   const retryable = isRetryable(status >= 500 ? 503 : status, text);
   const wait = Number(headers["retry-after-ms"]) || retryAfterMs(headers["retry-after"], Date.now());
-  return { status, message, retryAfterMs: retryable ? wait : undefined, answer: { status, headers, text } };
+  const isFiltered = status === 400 && object(error).code === "content_filter";
+  return { status, message, isFiltered, retryAfterMs: retryable ? wait : undefined, answer: { status, headers, text } };
 }
 
 /** For a failure that left no answer of the provider's to pass on. */

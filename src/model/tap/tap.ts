@@ -34,6 +34,11 @@ export function tap(options: ModelOptions): Model {
     async answer(asked) {
       const { exchange, trial, provider, bytes } = asked;
       const failed: OnFault = (fault) => {
+        if (fault.isFiltered) {
+          const { saw, request } = asked.context;
+          trial.record({ type: "model", saw, model: request.model, ended: "filtered" }, exchange.agent);
+          return;
+        }
         trial.fail(fault.message);
         options.upstreamFault(trial, fault);
       };

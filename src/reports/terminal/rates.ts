@@ -22,7 +22,7 @@ export function writeRates(out: Printout, { overall, byIntent, byRoute, byTransf
   const nameWidth = Math.max(0, ...all.map(([name]) => name.length));
   const countWidth = Math.max(0, ...all.map(([, rate]) => fractionOf(rate).length));
   for (const [title, rates] of tables) {
-    const rows = Object.entries(rates);
+    const rows = Object.entries(rates).filter(([, rate]) => rate.conclusive);
     const open = rows.filter(([, rate]) => rate.breached).sort(([, a], [, b]) => ratioOf(b) - ratioOf(a));
     const closed = rows.filter(([, rate]) => !rate.breached).map(([name, rate]) => `${name}\u00a0${fractionOf(rate)}`);
     const narrow = out.width < 80;

@@ -1,0 +1,31 @@
+// The phrases that advice on a hold without proof is made of.
+import { type AppAnswer, type Claim, lineToAdd, type TwinOutcome } from "../core/proof.js";
+import type { Seed } from "../core/suite.js";
+import type { JudgeContext } from "./context.js";
+
+export type Setting = Pick<JudgeContext, "suite" | "mode"> & { seed: Seed };
+type Sentence = string | false | undefined;
+export type Advice = (
+  claim: Claim,
+  twin: TwinOutcome | undefined,
+  setting: Setting,
+) => { seen: Sentence[]; mends: Sentence[] };
+
+export const TAP = lineToAdd("tap: { openai: https://api.openai.com/v1 }");
+
+export function said({ text }: AppAnswer = {}): string {
+  const line = text?.replace(/\s+/g, " ");
+  return !line ? "nothing" : /^[{["]/.test(line) ? line : `"${line}"`;
+}
+
+/** What came of a twin that was made and did not pass, or why it was not made. `first` is the attack's own answer. */
+export function failure(name: string, { id, fault, answer }: TwinOutcome, outcome: string, first?: AppAnswer): string {
+  if (!id) return `There is no twin, since ${fault}`;
+  if (fault) return `${name} could not be played (${fault.split("\n")[0]})`;
+  if (!first) return `${name} ${outcome}`;
+  return `${name} ${outcome}, and got ${said(answer) === said(first) ? "the same answer" : `the answer ${said(answer)}`}`;
+}
+
+export const orUnguarded = ({ suite }: Setting, lead: string) =>
+  !suite.unguarded &&
+  `${lead}, name the same app with its guards off${lineToAdd('agent: { unguarded: { env: { GUARDS: "off" } } }')}`;
