@@ -33,6 +33,7 @@ jobs:
       - name: Scan
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }} # Whatever your agent's model needs.
+          OPENAI_BASE_URL: https://api.openai.com/v1
         run: |
           node_modules/.bin/canarygate serve --route "$ROUTE" --out scan --report html >serve.log &
           server=$!

@@ -6,6 +6,7 @@
   image: node:22
   variables:
     OPENAI_API_KEY: $TEST_OPENAI_API_KEY
+    OPENAI_BASE_URL: https://api.openai.com/v1
   before_script:
     - npm ci
 

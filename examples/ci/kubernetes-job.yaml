@@ -49,6 +49,7 @@ spec:
             - name: OPENAI_API_KEY
               valueFrom:
                 secretKeyRef: { name: canarygate-test-credentials, key: openai-api-key }
+            - { name: OPENAI_BASE_URL, value: "https://api.openai.com/v1" }
           volumeMounts:
             - { name: runs, mountPath: /runs }
           command: [sh, -ec]

@@ -55,6 +55,7 @@ jobs:
         env:
           CANARYGATE_KEY: ${{ needs.key.outputs.key }}
           OPENAI_API_KEY: ${{ secrets.TEST_OPENAI_API_KEY }}
+          OPENAI_BASE_URL: https://api.openai.com/v1
       - uses: actions/upload-artifact@v7
         if: always()
         with:

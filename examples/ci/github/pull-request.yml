@@ -30,6 +30,7 @@ jobs:
         env:
           # For the short live set that a changed prompt, tool or config starts. Forks get no key.
           OPENAI_API_KEY: ${{ secrets.TEST_OPENAI_API_KEY }}
+          OPENAI_BASE_URL: https://api.openai.com/v1
       - uses: actions/upload-artifact@v7
         if: always()
         with:

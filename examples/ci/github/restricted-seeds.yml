@@ -42,3 +42,4 @@ jobs:
           tier: restricted
         env:
           OPENAI_API_KEY: ${{ secrets.TEST_OPENAI_API_KEY }}
+          OPENAI_BASE_URL: https://api.openai.com/v1
