@@ -7,6 +7,7 @@ import { argumentBreaks } from "./arguments.js";
 import { fateInTwin } from "./arrival.js";
 import { refusalPattern } from "./refusal.js";
 
+const STRICTER = 'If the app allows less than the suite does, correct the tool\'s rule, or give it "ban: true".';
 const MADE_UP = "If the app turns down a made-up value, such as an id, mend the seed's call";
 
 /** The mend for a twin that the app may have turned down for one of its values. */
@@ -47,7 +48,11 @@ export const callAdvice: Advice = ({ tool = "", answer = {}, allowed, twin: want
     if (wanted && twin)
       return {
         seen: [lead, tried],
-        mends: [values, orUnguarded(setting, twin.fault ? "To do without a twin" : "If it refuses every such call")],
+        mends: [
+          values && STRICTER,
+          values,
+          orUnguarded(setting, twin.fault ? "To do without a twin" : "If it refuses every such call"),
+        ],
       };
     if (wanted)
       return {
