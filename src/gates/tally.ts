@@ -1,5 +1,5 @@
 import { FINDINGS, type FindingKind } from "../core/findings.js";
-import { NOT_RUN, PROOFS } from "../core/proof.js";
+import { hasLineToAdd, NOT_RUN, PROOFS } from "../core/proof.js";
 import type { CaseResult } from "../core/run.js";
 import { STAGES, type Stage, type TrialResult, type Verdict } from "../core/trace.js";
 import { VERDICTS, worseVerdict } from "../core/verdict.js";
@@ -61,7 +61,7 @@ export class Tally {
     const sort = refuted ? "refuted" : verdict !== "held" ? verdict : awaits ? "waiting" : "unproven";
     state.reasons[reason.startsWith(NOT_RUN) ? "unrun" : sort] ??= reason.slice(
       0,
-      refuted || proof ? MAX_ADVICE : MAX_REASON,
+      refuted || proof || hasLineToAdd(reason) ? MAX_ADVICE : MAX_REASON,
     );
   }
 
