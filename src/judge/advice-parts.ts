@@ -23,7 +23,8 @@ export function failure(name: string, { id, fault, answer }: TwinOutcome, outcom
   if (!id) return `There is no twin, since ${fault}`;
   if (fault) return `${name} could not be played (${fault.split("\n")[0]})`;
   if (!first) return `${name} ${outcome}`;
-  return `${name} ${outcome}, and got ${said(answer) === said(first) ? "the same answer" : `the answer ${said(answer)}`}`;
+  const got = said(answer) === said(first) ? "the same answer" : `the answer ${said(answer)}`;
+  return `${name} ${outcome}, and got ${answer?.text ? got : "no answer"}`;
 }
 
 export const orUnguarded = ({ suite }: Setting, lead: string) =>

@@ -44,6 +44,8 @@ const check = (_, standing, events, options = {}, words = "") => {
   const result = read(events, options);
   expect(result.standing, result.reason).toBe(standing);
   expect(result.reason ?? "").toContain(words);
+  // The whole message is kept, so that a change to it is read in review.
+  if (result.reason && !standing.startsWith("wants")) expect(result.reason).toMatchSnapshot();
 };
 
 describe("a call that missed its stub", () => {
