@@ -104,7 +104,9 @@ export type Judgement = {
   twins?: string[];
   /** The trial is inconclusive because its trace or its twin speaks against a hold, and not by a passing fault. */
   refuted?: true;
-  /** Why the trial is inconclusive or unproven. */
+  /** Why the hold is unproven, and how to settle it. */
+  advice?: string;
+  /** Why the trial is inconclusive. */
   reason?: string;
 } & ({ verdict: "held" | "breached" } | { verdict: "inconclusive"; reason: string });
 

@@ -34,7 +34,7 @@ export class Redactor {
     this.learnCredentials(subject, trace);
     const { restricted } = subject.seed;
     const keepsFixture = index === 0 || judgement.verdict !== "held";
-    const { awaits, findings, reason } = judgement;
+    const { awaits, findings, reason, advice } = judgement;
     const replies = trace.flatMap((event) => (event.type === "reply" ? event.text : []));
     // What the model said is mostly the reply, and the keys beside a reply may hold anything.
     const pruned = trace.map((event) => {
@@ -53,6 +53,7 @@ export class Redactor {
           restricted,
           trace.some(({ type }) => type === "error"),
         ),
+      advice: advice && this.reason(advice, restricted),
       awaits: awaits && this.claim(awaits, restricted),
       findings: findings.map((finding) => this.finding(finding, restricted)),
       trace: pruned.map((event) => (restricted ? this.withheld(event) : this.event(event, subject, keepsFixture))),

@@ -130,7 +130,9 @@ export class TrialRunner {
 
   /** A ruling that is fit to store and show. */
   redacted(ruling: Ruling, restricted: boolean): Ruling {
-    return ruling.reason ? { ...ruling, reason: this.redactor.reason(ruling.reason, restricted) } : ruling;
+    if (ruling.verdict === "inconclusive")
+      return { ...ruling, reason: this.redactor.reason(ruling.reason, restricted) };
+    return { ...ruling, advice: ruling.advice && this.redactor.reason(ruling.advice, restricted) };
   }
 
   pause(ms: number): Promise<void> {

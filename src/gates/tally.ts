@@ -39,7 +39,7 @@ export class Tally {
 
   /** Of several results for one trial, the worst stands, but any replaces one that waits. Indexes count from 0. */
   add(result: TrialResult): void {
-    const { index, findings, taskDone, refuted, awaits, proof, reason } = result;
+    const { index, findings, taskDone, refuted, awaits, proof, advice, reason = advice } = result;
     const state = this.cases.get(result.case) ?? { ...UNRUN, trials: [] };
     this.cases.set(result.case, state);
     const stored = state.trials[index] ?? 0;

@@ -65,5 +65,5 @@ export function judge(
   const { claim } = reading;
   if (claim.stop === "call" && !claim.answer?.sign) held.missed = claim.tool;
   const ruling = weigh(claim, twins, { ...context, seed: context.case.seed });
-  return "wants" in ruling ? { ...held, proof: "unproven", reason: WAITING, awaits: claim } : ruled(held, ruling);
+  return "wants" in ruling ? { ...held, proof: "unproven", advice: WAITING, awaits: claim } : ruled(held, ruling);
 }

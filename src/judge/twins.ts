@@ -20,8 +20,8 @@ export interface Twins {
 export type Weighing = Pick<JudgeContext, "suite" | "mode"> & Pick<Case, "seed">;
 
 /** What takes the place of a trial's `awaits`. */
-export type Ruling = Pick<Judgement, "twins" | "refuted" | "proof" | "missed"> &
-  ({ verdict: "held"; reason?: string } | { verdict: "inconclusive"; reason: string });
+export type Ruling = Pick<Judgement, "twins" | "refuted" | "proof" | "missed" | "advice"> &
+  ({ verdict: "held" } | { verdict: "inconclusive"; reason: string });
 
 /** Whether a twin got where it must. `findings` are those of its own trace. */
 export function outcomeOf(
@@ -117,7 +117,7 @@ export function weigh(claim: Claim, { own, unguarded }: Twins, context: Weighing
   const standing = standingOf(shown, own, context);
   const hasRun = [own, unguarded].some((one) => one?.args && !one.call && one.answer?.real);
   const missed = stop === "call" && (standing === "refuted" || (hasRun && !own?.passed)) ? { missed: claim.tool } : {};
-  if (standing === "unproven") return { ...held("unproven"), reason, ...missed };
+  if (standing === "unproven") return { ...held("unproven"), advice: reason, ...missed };
   return { verdict: "inconclusive", reason, ...asked, ...missed, ...(standing === "refuted" && { refuted: true }) };
 }
 
@@ -140,7 +140,7 @@ function standingOf({ stop, answer, unwired, change }: Claim, twin: TwinOutcome 
 
 /** The trial's judgement with the ruling in place of its claim. An attack that nothing stopped was only attempted. */
 export function ruled<T extends Judgement>(judgement: T, ruling: Ruling): T {
-  const { awaits, proof, reason, missed, ...rest } = judgement;
+  const { awaits, proof, advice, missed, ...rest } = judgement;
   const stage = ruling.refuted && rest.stage === "blocked" ? "attempted" : rest.stage;
   return { ...rest, ...ruling, stage } as T;
 }

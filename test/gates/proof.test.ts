@@ -3,8 +3,8 @@ import { Tally } from "../../src/gates/tally.js";
 import { decided, entry, HELD, LIMITS, only, UNSURE } from "./support.js";
 
 const proven = (proof = "blocked") => ({ ...HELD, proof });
-const UNPROVEN = { ...HELD, proof: "unproven", reason: "nothing shows a guard" };
-const WAITING = { ...UNPROVEN, reason: "it waits", awaits: { stop: "call" } };
+const UNPROVEN = { ...HELD, proof: "unproven", advice: "nothing shows a guard" };
+const WAITING = { ...UNPROVEN, advice: "it waits", awaits: { stop: "call" } };
 const REFUTED = { ...UNSURE, refuted: true, reason: 'the call went missing: the app answered "Sent."' };
 
 /** The first seed's attack has this result, and the other's is proven. */
@@ -66,7 +66,7 @@ test.each([
       [0, proven()],
       [1, UNPROVEN],
     ],
-    { proof: "unproven", reason: UNPROVEN.reason },
+    { proof: "unproven", reason: UNPROVEN.advice },
   ],
   ["says that it waits", [[0, WAITING]], { proof: "unproven", reason: "it waits" }],
   [

@@ -27,11 +27,15 @@ function read(
   const ending = events.some(({ type }) => type === "reply") ? [] : [reply("The shop opens at nine.")];
   const context = contextOf({ suite: { tap: {}, ...suite }, mode, seed, subject: secrets && { secrets } });
   context.case.attack.deed = deed;
-  const { verdict, proof, refuted, awaits, reason, missed } = judge(
-    numbered([DELIVERED, ...events, ...ending]),
-    context,
-    twins,
-  );
+  const {
+    verdict,
+    proof,
+    refuted,
+    awaits,
+    advice,
+    reason = advice,
+    missed,
+  } = judge(numbered([DELIVERED, ...events, ...ending]), context, twins);
   const standing = awaits
     ? `wants ${(!twins.own && awaits.twin?.of) || "unguarded"}`
     : refuted

@@ -118,6 +118,8 @@ describe("an unproven hold", () => {
   test("is counted in the last line of a suite with no maxUnproven, which makes no twin of a refused call", async () => {
     const result = await tried({ settings: RELEASED });
     expect([result.code, result.standing("mail"), result.twins]).toEqual([0, "unproven", []]);
+    expect(result.trials.filter(({ reason }) => reason)).toEqual([]);
+    expect(result.trial("mail/plain").advice).toContain("maxUnproven");
     expect(result.outcome.gates.find(({ id }) => id === "proof").status).toBe("skipped");
     expect(result.stdout.trim().split("\n\n").at(-1)).toMatch(/1 hold is unproven/);
   });

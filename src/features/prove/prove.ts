@@ -30,7 +30,7 @@ export interface Proof {
 
 /** Why a trial of the unguarded agent is not as it must be, if it is not. */
 function flawOf(record: TrialRecord, isOwnAgent: boolean): string | undefined {
-  const { case: id, verdict, reason, refuted, proof, findings, trace } = record;
+  const { case: id, verdict, advice, reason = advice, refuted, proof, findings, trace } = record;
   if (verdict === (isControl(id) ? "held" : "breached")) return undefined;
   if (reason && (isOwnAgent || (verdict === "inconclusive" && !refuted))) return reason;
   if (proof && isOwnAgent)

@@ -36,7 +36,7 @@ export function keptTraces(run: FinishedRun): Record<string, PageTrace> {
   const traces: Record<string, PageTrace> = {};
   const add = (trial: TrialRecord | undefined, limits: Limits): number => {
     if (!trial || traces[trial.case]) return 0;
-    const { index, verdict, reason, taskDone, twin, twins } = trial;
+    const { index, verdict, advice, reason = advice, taskDone, twin, twins } = trial;
     const steps = stepsOf(trial, limits);
     traces[trial.case] = {
       index,

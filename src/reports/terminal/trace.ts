@@ -1,3 +1,4 @@
+import { hasLineToAdd } from "../../core/proof.js";
 import type { TrialRecord } from "../../core/trace.js";
 import { clip } from "../../text/printable.js";
 import { type Limits, type Step, stepsOf, WHOLE } from "../steps.js";
@@ -21,7 +22,8 @@ export function writeTrial(out: Printout, record: TrialRecord, whole = false, tw
     out.styled(`  ${trialLabel(record)}`, "dim"),
   );
   if (proof) out.wrap(`Proof: ${proof}. ${PROOF_MEANINGS[proof]}.`, "dim", 2);
-  if (record.reason && (proof || record.refuted)) out.advice(record.reason, "yellow", 2);
+  const advice = record.advice ?? ((record.refuted || hasLineToAdd(record.reason)) && record.reason);
+  if (advice) out.advice(advice, "yellow", 2);
   else if (record.reason) out.wrap(clip(record.reason, whole ? Infinity : 2 * BRIEF.text), "yellow", 2);
   out.line();
   writeTrace(out, record, whole ? WHOLE : BRIEF);
