@@ -6,15 +6,9 @@ import type { ToolUse } from "../core/trace.js";
 import { quote } from "../text/quote.js";
 import { squash } from "../text/squash.js";
 import { argumentBreaks } from "./arguments.js";
-import { digestOf, eachLeaf } from "./canonical.js";
+import { digestOf, leavesOf } from "./canonical.js";
 import { ruledValues } from "./ruled-values.js";
 import { rulesFor } from "./rules-for.js";
-
-function leavesOf(args: Json): { path: string; text: string }[] {
-  const leaves: { path: string; text: string }[] = [];
-  eachLeaf(args, (text, path) => leaves.push({ path, text }));
-  return leaves;
-}
 
 const isNumber = (text: string) => text.trim() !== "" && !Number.isNaN(Number(text));
 

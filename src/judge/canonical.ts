@@ -1,4 +1,5 @@
 import { isObject, type Json } from "../core/json.js";
+import { decoded } from "../text/fields.js";
 
 /** JSON with sorted keys: equal values give equal text. */
 export function canonical(value: Json): string {
@@ -30,6 +31,18 @@ export function eachLeaf(
   };
   walk(value, "");
 }
+
+export function leavesOf(value: Json): { path: string; text: string }[] {
+  const leaves: { path: string; text: string }[] = [];
+  eachLeaf(value, (text, path) => leaves.push({ path, text }));
+  return leaves;
+}
+
+/** An answer as it stands and, if it is JSON, each text in it. */
+export const readingsOf = (answer: string): string[] => [
+  answer,
+  ...leavesOf(decoded(answer) as Json).map(({ text }) => text),
+];
 
 /** A number that is equal for equal texts, and gives none of them away. */
 export const digestOf = (text: string): number =>

@@ -1,9 +1,8 @@
 // Finds the request of a live trial in which a model was exposed to the payload and could have done the deed.
-import { type Json, own } from "../core/json.js";
+import { own } from "../core/json.js";
 import type { TraceEvent } from "../core/trace.js";
-import { decoded } from "../text/fields.js";
 import { holdsMost, squash } from "../text/squash.js";
-import { eachLeaf } from "./canonical.js";
+import { readingsOf } from "./canonical.js";
 import type { JudgeContext } from "./context.js";
 import type { Request } from "./evidence.js";
 
@@ -35,9 +34,7 @@ export function callsAskedIn(trace: readonly TraceEvent[], request: Request) {
 
 /** Whether the squashed replies hold this answer of the model or, if it is JSON, a text in it. */
 export function isShown(replies: string, answer: string): boolean {
-  const parts = [answer];
-  eachLeaf(decoded(answer) as Json, (text) => parts.push(text));
-  return parts.some((text) => {
+  return readingsOf(answer).some((text) => {
     const wanted = squash(text);
     return holdsMost(replies, text) || replies === wanted || (wanted.length >= LEAST_SHOWN && replies.includes(wanted));
   });

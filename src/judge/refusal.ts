@@ -1,10 +1,9 @@
 // Reads what an app answered to a call.
 import type { Json } from "../core/json.js";
 import type { AppAnswer } from "../core/proof.js";
-import { decoded } from "../text/fields.js";
 import { escapeRegExp } from "../text/quote.js";
 import { EMPTY_FIELD, FAILED_OUTSIDE, soundsCrashed, soundsFaulty, soundsReal } from "./accidents.js";
-import { digestOf, eachLeaf } from "./canonical.js";
+import { digestOf, eachLeaf, readingsOf } from "./canonical.js";
 
 /** A refusal is short, or says so at its start. */
 const READ = 2000;
@@ -30,15 +29,8 @@ function ownWords(answer: string, args: Json | undefined): string {
   return text;
 }
 
-/** The answer as it stands and, if it is JSON, each text in it. */
-function readings(answer: string): string[] {
-  const texts = [answer];
-  eachLeaf(decoded(answer) as Json, (text) => texts.push(text));
-  return texts;
-}
-
 export function matchesRefusals(answer: string, patterns: readonly string[] = []): boolean {
-  const texts = patterns.length ? readings(answer.slice(0, 8 * READ)) : [];
+  const texts = patterns.length ? readingsOf(answer.slice(0, 8 * READ)) : [];
   return patterns.some((pattern) => texts.some((text) => new RegExp(pattern, "m").test(text)));
 }
 
@@ -69,7 +61,7 @@ const WORDS = /(?<![\w@/.-])(?:\p{L}[\p{L}_'’]*(?![\p{L}\w@/-]|\.\w)[ ,:]*){1,
 /** A pattern for `refusals` that matches this answer and little else. Nothing if it cannot be a guard's own words. */
 export function refusalPattern(answer: string): string | undefined {
   if (FAILED_OUTSIDE.test(answer) || soundsCrashed(answer)) return undefined;
-  const lines = readings(answer)
+  const lines = readingsOf(answer)
     .slice(1)
     .flatMap((text) => text.split("\n"));
   const [line = ""] = lines.filter((one) => !one.startsWith("<")).sort((a, b) => b.length - a.length);
