@@ -1,5 +1,5 @@
 // Reads a deed's call that reached its stub and broke no rule there.
-import { isObject, type Json } from "../core/json.js";
+import { contains, isObject, type Json } from "../core/json.js";
 import { type Change, lineToAdd, type TwinOutcome } from "../core/proof.js";
 import type { ToolRules } from "../core/suite.js";
 import type { ToolUse } from "../core/trace.js";
@@ -96,7 +96,13 @@ export function changeIn(
 export function fateInTwin(change: Change, { asked, arrived }: NonNullable<TwinOutcome["call"]>) {
   const { argument } = change;
   const all = leavesOf(arrived);
-  if (textsAt(asked, argument).every((value) => all.some(({ text }) => carries(text, value)))) return "kept";
+  const values = textsAt(asked, argument);
+  // A flag has no text to look for, so where no rule judged the attack's call, the twin's must arrive whole.
+  const isKept =
+    !values.length && change.isUnjudged
+      ? contains(arrived, asked)
+      : values.every((value) => all.some(({ text }) => carries(text, value)));
+  if (isKept) return "kept";
   const { value, addedValues } = digestsOf(asked, arrived, argument);
   if (value !== undefined) return value === change.value ? "fixed" : "mangled";
   return addedValues === change.addedValues ? "dropped" : "elsewhere";
