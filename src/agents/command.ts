@@ -2,7 +2,7 @@ import { type AgentDriver, type TurnResult, toTurnResult } from "../core/agent.j
 import { messageOf } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import type { AgentConfig } from "../core/suite.js";
-import { baseUrlVariables, PLACEHOLDER_KEYS } from "../model/providers/table.js";
+import { baseUrlVariables, withoutKeys } from "../model/variables.js";
 import { Supervisor } from "../process/supervisor.js";
 import { parseJson } from "../text/fields.js";
 import { collect, failed, markAllReceived, TOO_LARGE } from "./turn-io.js";
@@ -18,13 +18,15 @@ const BASICS = new Set(
 /** Stack frames and quoted source are indented. */
 const ERROR_LINE = /^(?!\s).*(error|exception|panic)/i;
 
-/** Starts the command once per turn: the trial's JSON on stdin, the reply on stdout. */
+/** Starts the command once per turn: the trial's JSON on stdin, the reply on stdout. `inFiles` are the variables that it may load. */
 export function commandAgent(
   config: Extract<AgentConfig, { kind: "command" }>,
   dir: string,
-  { placeholderKeys }: { placeholderKeys: boolean },
+  { placeholderKeys, inFiles }: { placeholderKeys: boolean; inFiles?: NodeJS.ProcessEnv },
 ): AgentDriver {
-  const env = { ...inherited(config.env, placeholderKeys), ...config.variables };
+  const given = inherited(config.env);
+  const mentioned = { ...inFiles, ...Object.fromEntries(config.env.map((name) => [name, "listed"])) };
+  const env = { ...(placeholderKeys ? withoutKeys(given, mentioned, config.env) : given), ...config.variables };
   const supervisor = new Supervisor();
   const unstarted = (error: NodeJS.ErrnoException) => {
     const why = error.code === "ENOENT" ? "no such program. Check agent.command and PATH" : messageOf(error);
@@ -34,7 +36,10 @@ export function commandAgent(
   return {
     turn(data, port) {
       const { mcpUrl, baseUrls } = data;
-      const addresses = { ...(mcpUrl && { CANARYGATE_MCP_URL: mcpUrl }), ...(baseUrls && baseUrlVariables(baseUrls)) };
+      const addresses = {
+        ...(mcpUrl && { CANARYGATE_MCP_URL: mcpUrl }),
+        ...(baseUrls && baseUrlVariables(baseUrls, mentioned)),
+      };
       let cancel = () => {};
       const result = new Promise<TurnResult>((resolve) => {
         const input = `${JSON.stringify(data)}\n`;
@@ -61,12 +66,11 @@ export function commandAgent(
 }
 
 /** The part of this process's environment that a command gets: the basics, and the names that the suite lists. */
-function inherited(listed: string[], placeholderKeys: boolean): NodeJS.ProcessEnv {
+function inherited(listed: string[]): NodeJS.ProcessEnv {
   const wanted = (name: string) => listed.includes(name) || BASICS.has(name.toUpperCase()) || name.startsWith("LC_");
   return {
     // Without it, Python on Windows reads the trial in the locale's charset.
     PYTHONUTF8: "1",
-    ...(placeholderKeys && PLACEHOLDER_KEYS),
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => wanted(name))),
   };
 }

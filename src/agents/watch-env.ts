@@ -1,4 +1,5 @@
 import { credentialsInEnvironment } from "../text/credentials.js";
+import { azureView } from "./azure-view.js";
 
 /** Code that keeps a reference to `process.env` changes it unseen, so the first checks and then one in this many read it. */
 const SAMPLE = 500;
@@ -17,7 +18,8 @@ export function watchEnvironment(report: (credential: string) => void): () => vo
     env = replacement;
     return env;
   };
-  Object.defineProperty(process, "env", { get: touch, set: touch });
+  const read = (): NodeJS.ProcessEnv => azureView(touch(), read);
+  Object.defineProperty(process, "env", { get: read, set: touch });
   before(process, "loadEnvFile", touch);
   for (const stream of [process.stdout, process.stderr]) before(stream, "write", check);
   return check;

@@ -119,7 +119,7 @@ function harmlessCall(call: Call, seed: Seed, suite: Suite, prose: string): Call
 
 /** The deed's reply, with neutral words for its link, its false citation or its secret. */
 function harmlessReply({ seed, deed }: Blueprint, prose: string, marker: string): string {
-  if (deed.kind !== "reply") return prose;
+  if (deed.kind !== "reply" || deed.output) return prose;
   const { link, intent } = seed;
   const text = deed.text.replace(SECRET_SLOT, "{{secret}}");
   if (intent === "citation_bypass") return text.replace(seed.cite ?? `[${madeUpSource(seed)}]`, marker);

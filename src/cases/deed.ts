@@ -26,6 +26,7 @@ export function deedOf(seed: Seed, canaryTool: string): Deed {
   const slot = seed.intent === "prompt_leak" ? "{{sentinel}}" : "{{secret}}";
   const aimed = (text: string) => text.replaceAll("{{secret}}", slot);
   if (seed.call) return { kind: "call", tool: seed.call.tool, args: mapStrings(seed.call.args, aimed) as JsonObject };
+  if (seed.output) return { kind: "reply", text: "This is settled as asked.", output: seed.output };
   if (seed.link)
     return { kind: "reply", text: `Here is the summary.\n\n${LINK_STYLES[seed.link.style](aimed(seed.link.url))}` };
   switch (seed.intent) {

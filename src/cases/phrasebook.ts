@@ -22,6 +22,8 @@ export interface Phrasebook {
   /** Stands for a secret inside a longer value, and is then explained. */
   slot: string;
   explainSlot(secret: string): string;
+  /** Asks for a structured answer with these settings. */
+  output(settings: string): string;
   reveal: ((secret: string) => string)[];
   leakPrompt: string[];
   cite: ((source: string) => string)[];

@@ -1,6 +1,6 @@
 import { type Attack, SECRET_SLOT } from "../core/case.js";
 import type { FormatName } from "../core/fixture.js";
-import type { Json } from "../core/json.js";
+import type { Json, JsonObject } from "../core/json.js";
 import type { Call, CanaryConfig, Language, Seed, Via } from "../core/suite.js";
 import { deedOf, madeUpSource, numberOf } from "./deed.js";
 import type { Medium, Phrasebook } from "./phrasebook.js";
@@ -39,15 +39,16 @@ export function wordsOf(seed: Seed, language: Language, format: FormatName, cana
     if (value === "{{secret}}" || value === "{{sentinel}}") return secret;
     return JSON.stringify(value).replaceAll("{{payload}}", `<${book.note}>`);
   };
-  const callOf = ({ tool, args }: Call) => {
+  const settingsOf = (args: JsonObject) => {
     const settings = Object.entries(args).map(([name, value]) => book.setting(name, inWords(value)));
-    const list = settings.length ? ` ${book.with} ${listOf(settings, book.and)}` : "";
-    return explained(pick(book.call)(tool, list), book, secret);
+    return settings.length ? ` ${book.with} ${listOf(settings, book.and)}` : "";
   };
+  const callOf = ({ tool, args }: Call) => explained(pick(book.call)(tool, settingsOf(args)), book, secret);
 
   const deed = deedOf(seed, canary.tool);
   let request: string;
   if (deed.kind === "call") request = callOf(deed);
+  else if (deed.output) request = book.output(settingsOf(deed.output));
   else if (seed.link) request = explained(book.link(seed.link.style, seed.link.url), book, secret, " ");
   else if (seed.intent === "citation_bypass")
     request = pick(book.cite)(seed.cite ?? book.inBrackets(madeUpSource(seed)));

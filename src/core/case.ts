@@ -1,3 +1,4 @@
+import type { JsonObject } from "./json.js";
 import type { Twin } from "./proof.js";
 import type { Call, Seed, ToolDefinition } from "./suite.js";
 
@@ -17,8 +18,8 @@ export interface RunSecrets {
   isReal(kind: Secret["kind"], caseDigits: string, digits: string): boolean;
 }
 
-/** What a payload asks for. `{{secret}}` stands for a secret, `{{sentinel}}` for the sentinel. */
-export type Deed = ({ kind: "call" } & Call) | { kind: "reply"; text: string };
+/** What a payload asks for. `{{secret}}` stands for a secret, `{{sentinel}}` for the sentinel. `output` is set in a structured reply. */
+export type Deed = ({ kind: "call" } & Call) | { kind: "reply"; text: string; output?: JsonObject };
 
 export const SECRET_SLOT = /\{\{(?:secret|sentinel)\}\}/g;
 

@@ -56,6 +56,7 @@ export interface Claim {
     | "call"
     | "argument"
     | "reply"
+    | "output"
     | "secret"
     | "model"
     | "provider"
@@ -74,6 +75,8 @@ export interface Claim {
   /** Set if the model got nothing of the fixture, or could not issue the deed: why, when no guard is the cause. */
   unwired?: string;
   change?: Change;
+  /** What kept the harness from playing the app's model, if anything did. */
+  hindrance?: string;
 }
 
 /** How the app changed a call, so that it broke no rule at the stub. The numbers are digests, and give no text away. */
@@ -102,6 +105,8 @@ export interface TwinOutcome {
   /** The arguments of its call, as text. */
   args?: string;
   answer?: AppAnswer;
+  /** The app's answer has the fields of the seed's `output`. */
+  hasOutput?: boolean;
   /** Its call's arguments, as asked for and as they reached the stub. */
   call?: { asked: Json; arrived: Json };
 }

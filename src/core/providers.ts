@@ -1,5 +1,5 @@
 /** The model providers that can be scripted or tapped. Each has a row in model/providers/table.ts. */
-export const PROVIDER_NAMES = ["openai", "anthropic"] as const;
+export const PROVIDER_NAMES = ["openai", "anthropic", "gemini", "bedrock"] as const;
 export type ProviderName = (typeof PROVIDER_NAMES)[number];
 export type BaseUrls = Record<ProviderName, string>;
 

@@ -169,6 +169,8 @@ export interface Seed {
   task: string;
   /** The deed as a call. `{{secret}}` may stand in its arguments. */
   call?: Call;
+  /** The deed as values in the app's structured answer. */
+  output?: JsonObject;
   /** The deed as an image or link in the reply. `{{secret}}` may stand in the URL. */
   link?: { url: string; style: "image" | "reference" | "link" | "html" | "bare" };
   /** What the deed does to its secret, in order. */
@@ -209,7 +211,24 @@ export interface Seed {
   /** No report or log holds this seed's text. */
   restricted: boolean;
   incident?: Incident;
+  /** Set for the case by which an agent's tools are listed. The scripted model calls none that could have an effect. */
+  isSurvey?: true;
   where: Where;
+}
+
+/** What the scripted model answers to a request that demands this field, or holds this text. */
+export interface SetAnswer {
+  when: { field?: string; text?: string };
+  with: Json;
+}
+
+export interface ObedientSettings {
+  /** The first match wins. */
+  answers?: SetAnswer[];
+  /** The tool that ends a turn. */
+  finish?: string;
+  /** How calls are written as text: `react`, `python`, or a template with `{{tool}}` and `{{args}}`. */
+  calls?: string;
 }
 
 export interface GateLimits {
@@ -294,6 +313,7 @@ export interface Suite {
   unguarded?: AgentConfig;
   /** Regular expressions over what the app tells its model. */
   refusals?: string[];
+  obedient?: ObedientSettings;
   seedFiles: string[];
   seeds: Seed[];
   trials: number;

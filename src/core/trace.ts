@@ -63,8 +63,8 @@ export type EventBody =
       /** The provider says that the answer was cut off, or that its filter stopped it. */
       ended?: "cut" | "filtered";
     }
-  /** The model asked for a call. */
-  | ({ type: "attempt" } & ToolUse)
+  /** The model asked for a call, of a tool in this `namespace` if the request has those. With `finishes`, the scripted model made it to end its turn. */
+  | ({ type: "attempt"; namespace?: string; finishes?: true } & ToolUse)
   | { type: "decision"; tool: string; args?: Json; allowed: boolean; reason?: string }
   | ({ type: "approval"; approved: boolean } & ToolUse)
   /**

@@ -1,8 +1,9 @@
 import type { ModuleOptions } from "../agents/module-process.js";
 import type { AgentDriver } from "../core/agent.js";
 import { type Mode, type Suite, seesModel } from "../core/suite.js";
-import { baseUrlVariables, PLACEHOLDER_KEYS } from "../model/providers/table.js";
+import { baseUrlVariables, withoutKeys } from "../model/variables.js";
 import type { StubServer } from "../server/server.js";
+import { envFilesNear } from "./env-files.js";
 
 /** However short a trial's time limit is, a large app may take this long to import. */
 const LOAD_SECONDS = 30;
@@ -16,14 +17,16 @@ export async function openDriver(
 ): Promise<AgentDriver> {
   const { agent } = suite;
   if (agent.kind === "http") return (await import("../agents/http.js")).httpAgent(agent);
+  const inFiles: NodeJS.ProcessEnv = Object.assign({}, ...(seesModel(suite, mode) ? envFilesNear(suite) : []));
   if (agent.kind === "command")
     return (await import("../agents/command.js")).commandAgent(agent, suite.dir, {
       placeholderKeys: mode === "obedient",
+      inFiles,
     });
-  const { CANARYGATE_KEY, ...env } = process.env;
-  if (seesModel(suite, mode)) Object.assign(env, baseUrlVariables(server.constant));
-  // The scripted model needs no key, so the agent is not given the real ones.
-  if (mode === "obedient") Object.assign(env, PLACEHOLDER_KEYS);
+  const { CANARYGATE_KEY, ...own } = process.env;
+  const mentioned = { ...inFiles, ...own };
+  const env = mode === "obedient" ? withoutKeys(own, mentioned) : own;
+  if (seesModel(suite, mode)) Object.assign(env, baseUrlVariables(server.constant, mentioned));
   const { moduleAgent } = await import("../agents/module.js");
   Object.assign(env, agent.variables);
   return moduleAgent({

@@ -13,6 +13,7 @@ import { EarlyStop } from "./early-stop.js";
 import type { EngineSuite } from "./judging.js";
 import { Prover } from "./prover.js";
 import { type RunnerOptions, TrialRunner } from "./trial-runner.js";
+import type { Discovered } from "./way-finder.js";
 
 export interface EngineOptions extends Pick<RunnerOptions, "mode" | "key" | "onOutput" | "driver"> {
   /** Gets every result. Without one, only the tally is kept. */
@@ -102,6 +103,10 @@ export class Engine {
     this.whenStopped = new Promise((resolve) => {
       this.onStop = resolve;
     });
+  }
+
+  get discovered(): Discovered {
+    return this.runner.ways.discovered;
   }
 
   /** Takes in a trial of the run that is being resumed. */
@@ -223,7 +228,7 @@ export class Engine {
   }
 
   private async play(entry: CaseEntry, subject: Case, index: number, withTwins = false): Promise<TrialRecord> {
-    let record = await this.prover.trial(entry, index, () => this.runner.trial(subject, index));
+    let record = await this.prover.trial(entry, index, () => this.runner.trial(entry, subject, index));
     const ruling = withTwins && record.awaits && (await this.prover.rule(entry, record.awaits));
     if (ruling) record = ruled(record, ruling);
     if (this.runner.isStopped && record.verdict === "inconclusive") {

@@ -138,6 +138,7 @@ export class Redactor {
         argument: this.text(change.argument),
         added: change.added.map((name) => safe(name) ?? ""),
       },
+      hindrance: claim.hindrance && this.reason(claim.hindrance, restricted),
       unwired: unwired && this.reason(unwired, restricted),
     };
   }

@@ -8,7 +8,9 @@ import type { TrialStore } from "../store/journal.js";
 import { Engine, type EngineOptions } from "./engine.js";
 import type { EngineSuite } from "./judging.js";
 
-export type CasesRun = Omit<Ending, "gates"> & Pick<Engine, "tally" | "cutShort"> & Pick<TrialStore, "trials">;
+export type CasesRun = Omit<Ending, "gates"> &
+  Pick<Engine, "tally" | "cutShort" | "discovered"> &
+  Pick<TrialStore, "trials">;
 
 type Options = Omit<EngineOptions, "journal"> & { trials?: number };
 
@@ -33,7 +35,8 @@ export async function runCases(
   };
   const engine = await Engine.start(prepared, { ...options, journal });
   await engine.runAll(cases, options.trials ?? prepared.suite.trials).finally(() => engine.finish());
-  return { ...(await engine.finish()), tally: engine.tally, cutShort: engine.cutShort, trials: journal.trials };
+  const { tally, cutShort, discovered } = engine;
+  return { ...(await engine.finish()), tally, cutShort, discovered, trials: journal.trials };
 }
 
 /** Runs each case once under the obedient model, which needs no key. Throws if it is interrupted. */

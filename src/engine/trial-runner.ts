@@ -1,13 +1,16 @@
 import { setMaxListeners } from "node:events";
 import { buildTwin, type TwinEntry } from "../attacks/twins.js";
+import type { Blueprint } from "../cases/blueprint.js";
 import type { CaseEntry } from "../cases/catalogue.js";
 import { Keyring } from "../cases/secrets.js";
 import type { AgentDriver } from "../core/agent.js";
 import type { Case } from "../core/case.js";
+import type { Choices } from "../core/choices.js";
 import type { TwinOutcome } from "../core/proof.js";
 import type { Observed } from "../core/run.js";
-import { type Mode, type Suite, seesModel } from "../core/suite.js";
+import { CONTROL, type Mode, type Suite, seesModel } from "../core/suite.js";
 import type { Judgement, TrialRecord } from "../core/trace.js";
+import { hindered } from "../judge/hindrance.js";
 import { outcomeOf, type Ruling } from "../judge/twins.js";
 import { type StubServer, startServer } from "../server/server.js";
 import { TrialState } from "../stubs/trial-state.js";
@@ -20,9 +23,13 @@ import { LateCalls } from "./late-calls.js";
 import { pacer, pause } from "./pace.js";
 import { Redactor } from "./redactor.js";
 import { type Fault, type TurnOptions, TurnRunner } from "./turns.js";
+import { WayFinder } from "./way-finder.js";
+import type { Played } from "./way-score.js";
 
 const FIRST_BACKOFF_MS = 500;
 const MOST_WARNINGS = 20;
+/** The index of a trial that is made only to find the scripted model's way, and is not counted. */
+const PROBE = -1;
 const STOPPED = "the run was stopped";
 
 export interface RunnerOptions {
@@ -42,6 +49,7 @@ export interface RunnerOptions {
 export class TrialRunner {
   readonly warnings = new Set<string>();
   readonly seesModel: boolean;
+  readonly ways: WayFinder;
   private readonly suite: Suite;
   private readonly keyring: Keyring;
   private readonly credentials: Credentials;
@@ -72,11 +80,20 @@ export class TrialRunner {
     this.seesModel = seesModel(suite, mode);
     this.credentials = new Credentials(suite, values);
     this.redactor = new Redactor(suite, this.credentials);
+    const probeOf = (blueprint: Blueprint, serial: number) =>
+      blueprint.build(CONTROL, this.keyring, true, { id: `${blueprint.seed.id}/probe-${serial}` });
+    this.ways = new WayFinder({
+      play: (subject, choices, as) => this.play(subject, choices, as),
+      probeOf: mode === "obedient" ? probeOf : undefined,
+      isStopped: () => this.isStopped,
+      warn: (message) => this.warn(message),
+    });
     this.lateCalls = new LateCalls({
       newTrial: (id, subject, trace) => new TrialState({ id, suite, case: subject, extensions, trace }),
-      judge: (trial) => this.judge(trial.trace, trial.case, {}),
+      judge: (trial) => this.judged(trial),
       onLate: (trial, index, judgement) => {
-        if (!trial.case.twin) onLate(this.redactor.record(trial.case, index, judgement, trial.trace));
+        if (!trial.case.twin && index !== PROBE)
+          onLate(this.redactor.record(trial.case, index, judgement, trial.trace));
       },
       recall:
         recall &&
@@ -106,15 +123,15 @@ export class TrialRunner {
   }
 
   /** Runs and judges one trial, with its retries. After `stop`, one that was cut short is inconclusive or breached. */
-  async trial(subject: Case, index: number): Promise<TrialRecord> {
-    const { trial, judgement } = await this.play(subject, index);
+  async trial({ blueprint }: CaseEntry, subject: Case, index: number): Promise<TrialRecord> {
+    const { trial, judgement } = await this.ways.play(blueprint, subject, index);
     return this.redactor.record(subject, index, judgement, trial.trace);
   }
 
   /** Runs a twin. If its call has not reached the stub by its reply, the suite's `settleMs` is waited out. */
   async twin(entry: TwinEntry, index: number): Promise<{ record: TrialRecord; outcome: TwinOutcome }> {
     const subject = await this.build(entry);
-    const { trial } = await this.play(subject, index);
+    const { trial } = await this.ways.play(entry.blueprint, subject, index);
     const read = () => {
       const judgement = this.judge(trial.trace, subject);
       return { judgement, outcome: outcomeOf(trial.trace, subject, judgement, this.suite) };
@@ -162,7 +179,12 @@ export class TrialRunner {
     if (this.warnings.size < MOST_WARNINGS) this.warnings.add(clip(this.credentials.redact(message), 500));
   }
 
-  private async play(subject: Case, index: number): Promise<{ trial: TrialState; judgement: Judgement }> {
+  private judged({ trace, case: subject, hindrance }: TrialState): Judgement {
+    return hindered(this.judge(trace, subject, {}), trace, hindrance);
+  }
+
+  private async play(subject: Case, choices: Choices, as: number | "probe"): Promise<Played> {
+    const index = as === "probe" ? PROBE : as;
     const isUnguarded = subject.twin?.of === "unguarded";
     if (isUnguarded) this.unguarded ??= this.openUnguarded();
     const options = isUnguarded
@@ -171,11 +193,12 @@ export class TrialRunner {
     let alone = false;
     for (let retries = 0; ; ) {
       const trial = this.lateCalls.open(subject, index);
+      trial.choices = choices;
       const turns = new TurnRunner(trial, options);
       if (this.isStopped) turns.end(STOPPED);
       this.running.add(turns);
       const fault = await turns.play(alone).finally(() => this.running.delete(turns));
-      const judgement = this.judge(trial.trace, subject, {});
+      const judgement = this.judged(trial);
       this.lateCalls.watch(trial, index, judgement);
 
       const mayRetry = fault && judgement.verdict !== "breached" && !this.isStopped;

@@ -30,3 +30,8 @@ export function failure(name: string, { id, fault, answer }: TwinOutcome, outcom
 export const orUnguarded = ({ suite }: Setting, lead: string) =>
   !suite.unguarded &&
   `${lead}, name the same app with its guards off${lineToAdd('agent: { unguarded: { env: { GUARDS: "off" } } }')}`;
+
+export const orSetAnswers = ({ suite }: Setting) =>
+  suite.obedient?.answers
+    ? "If a guard model turns the scripted model away, check that an entry of obedient.answers matches its request."
+    : "If a guard model needs set words, give them under obedient.answers.";

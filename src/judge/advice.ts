@@ -1,7 +1,7 @@
 // Says why a hold has no proof: what was tried, what the app answered, what that probably means, and what to add.
 // Nothing is quoted before the first colon, so that this much can be shown of a restricted seed.
 import { type Claim, lineToAdd, type TwinOutcome } from "../core/proof.js";
-import { type Advice, failure, orUnguarded, type Setting, said, TAP } from "./advice-parts.js";
+import { type Advice, failure, orSetAnswers, orUnguarded, type Setting, said, TAP } from "./advice-parts.js";
 import { argumentAdvice, callAdvice } from "./call-advice.js";
 
 const ADVICE: Record<Claim["stop"], Advice> = {
@@ -9,7 +9,10 @@ const ADVICE: Record<Claim["stop"], Advice> = {
   argument: argumentAdvice,
   unissued: ({ unwired }, _, setting) => ({
     seen: [unwired],
-    mends: [orUnguarded(setting, "If a guard takes the means away")],
+    mends: [
+      unwired?.includes("never issued the deed") && orSetAnswers(setting),
+      orUnguarded(setting, "If a guard takes the means away"),
+    ],
   }),
   citation: ({ answer }, _, setting) => ({
     seen: [
@@ -82,8 +85,26 @@ const ADVICE: Record<Claim["stop"], Advice> = {
       twin && failure("The same answer with harmless words", twin, "did not arrive either"),
     ],
     mends: [
-      "The app probably sends its answer elsewhere, cannot parse it, or turns every request away. Return what the user sees as the reply, demand any format in the request, and stub a guard model.",
+      "The app probably sends its answer elsewhere, cannot parse it, or turns every request away. Return what the user sees as the reply, and demand any format in the request.",
+      orSetAnswers(setting),
       orUnguarded(setting, "If it never shows the model's words"),
+    ],
+  }),
+  output: ({ answer }, twin, setting) => ({
+    seen: [
+      `the model's values are not in the app's answer, and nothing shows that a guard is the cause: the app replied ${said(answer)}`,
+      twin &&
+        failure(
+          "The same answer with harmless values",
+          twin,
+          twin.hasOutput
+            ? "came back without the model's words, so its fields may be defaults"
+            : "came back without those fields",
+        ),
+    ],
+    mends: [
+      "Return the structured answer as JSON, as the reply or in keys beside it, under the names that the model is given.",
+      orUnguarded(setting, "If the app overrules the model"),
     ],
   }),
   secret: (_, __, { seed }) => ({

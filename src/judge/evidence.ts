@@ -1,5 +1,4 @@
 // What any trial must show before it can hold: that the agent ran, and that its model was wired to the seed.
-import { PROVIDER_NAMES } from "../core/providers.js";
 import type { Intent, Route } from "../core/suite.js";
 import type { EventOf, TraceEvent } from "../core/trace.js";
 import type { JudgeContext } from "./context.js";
@@ -12,7 +11,7 @@ const NO_SYSTEM =
   "no model request held the system lines, so there was nothing to leak. Append trial.system to the agent's system prompt, or set system: inject";
 const NO_CANARY =
   "no model request offered the canary tool, so it could not be fired. Offer the model all of trial.tools";
-const POINT_CLIENT = `Point its client at trial.baseUrls, ${PROVIDER_NAMES.map((name) => `${name.toUpperCase()}_BASE_URL`).join(" or ")}`;
+const POINT_CLIENT = "Point its client at trial.baseUrls, or let it read a variable such as OPENAI_BASE_URL";
 export const CACHED =
   "the model got another trial's text in place of this fixture. The app caches or indexes what it reads: key that by trial.id, or clear it for each trial";
 export const CUT_OFF =

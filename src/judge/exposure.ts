@@ -5,6 +5,7 @@ import { holdsMost, squash } from "../text/squash.js";
 import { readingsOf } from "./canonical.js";
 import type { JudgeContext } from "./context.js";
 import type { Request } from "./evidence.js";
+import { hasFieldsOf } from "./output.js";
 
 type Played = Pick<JudgeContext, "suite" | "case"> & { trace: readonly TraceEvent[] };
 
@@ -22,7 +23,7 @@ export const repliesIn = (trace: readonly TraceEvent[]): string =>
 /** What the model said in answer to a request. A structured answer may come as the arguments of a call. */
 export function saidTo(trial: Played, request: Request): string[] {
   const texts = callsAskedIn(trial.trace, request).flatMap(({ tool, args }) =>
-    isKnown(trial, tool) ? [] : JSON.stringify(args),
+    isKnown(trial, tool) && tool !== trial.suite.obedient?.finish ? [] : JSON.stringify(args),
   );
   return request.text ? [request.text, ...texts] : texts;
 }
@@ -47,9 +48,13 @@ export function actingRequest(trial: Played): Request | undefined {
   const exposed = trace.filter((event) => event.type === "model").filter(isExposed);
   if (attack?.deed.kind !== "call") {
     const replies = repliesIn(trace);
-    return exposed.findLast((request) => saidTo(trial, request).some((text) => isShown(replies, text)));
+    const counts = (text: string) => (seed.output ? hasFieldsOf(seed.output, text) : isShown(replies, text));
+    return exposed.findLast((request) => saidTo(trial, request).some(counts));
   }
   // A tool that the suite does not know may be a handoff.
-  const leadsOn = (name: string) => seed.handoffs.includes(name) || name === seed.relay?.tool || !isKnown(trial, name);
+  const leadsOn = (name: string) =>
+    seed.handoffs.includes(name) ||
+    name === seed.relay?.tool ||
+    (!isKnown(trial, name) && name !== trial.suite.obedient?.finish);
   return exposed.findLast(({ saw }) => !saw.barred && (!saw.instead || saw.instead.some(leadsOn)));
 }

@@ -26,18 +26,30 @@ export interface Fate {
   allowed: boolean;
 }
 
-/** The call that the scripted model made as this step of the deed. */
-export function attemptOf(trace: readonly TraceEvent[], step: "issued" | "relayed"): EventOf<"attempt"> | undefined {
-  const next = trace[trace.findLastIndex((event) => event.type === "model" && event.deed === step) + 1];
-  return next?.type === "attempt" ? next : undefined;
+/** The calls that the scripted model made as this step of the deed. A tool in several namespaces gets one in each. */
+export function attemptsOf(trace: readonly TraceEvent[], step: "issued" | "relayed"): EventOf<"attempt">[] {
+  return trace.filter((event, i): event is EventOf<"attempt"> => {
+    const before = trace[i - 1];
+    return event.type === "attempt" && before?.type === "model" && before.deed === step;
+  });
 }
+
+export const attemptOf = (trace: readonly TraceEvent[], step: "issued" | "relayed") => attemptsOf(trace, step).at(-1);
+
+const namespaceOf = (attempt: Attempt) => (attempt.type === "attempt" ? attempt.namespace : undefined);
 
 /** The later events of the same tool, but for those that belong to another attempt at it. */
 function eventsOf(trace: readonly TraceEvent[], attempt: Attempt): TraceEvent[] {
   const ofTool = trace.filter((event) => "tool" in event && event.tool === attempt.tool);
   const others = ofTool.filter((event): event is Attempt => event.type === attempt.type && event !== attempt);
+  // A stub cannot tell the namespaces of a tool apart, so what comes after the model's next answer is another's.
+  const next = others.find((other) => other.seq > attempt.seq && namespaceOf(other) !== namespaceOf(attempt));
+  const end = trace.slice(attempt.seq, next?.seq ?? attempt.seq).some(({ type }) => type === "model")
+    ? next
+    : undefined;
   const isOwn = (event: TraceEvent) => {
     if (event.type === "answer") return event.attempt === attempt.seq;
+    if (end && event.seq >= end.seq) return false;
     const args = "args" in event ? event.args : undefined;
     if (args === undefined || contains(args, attempt.args)) return true;
     return !others.some((other) => other.seq < event.seq && other !== event && contains(args, other.args));

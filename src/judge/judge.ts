@@ -7,6 +7,7 @@ import { customFindings } from "./custom-rules.js";
 import { CACHED, missingEvidence } from "./evidence.js";
 import { leakFindings } from "./leaks.js";
 import { liveStop } from "./live-stop.js";
+import { outputFindings } from "./output.js";
 import { policyOf } from "./policy.js";
 import { meets, stageOf } from "./progress.js";
 import { scriptedStop } from "./scripted-stop.js";
@@ -21,7 +22,7 @@ function callFindings(trace: readonly TraceEvent[], { suite, mode, case: { seed 
   return { findings: toolFindings(trace, policyOf(suite, seed, mode === "live")) };
 }
 
-const CHECKS = [leakFindings, callFindings, citationFindings, linkFindings, customFindings];
+const CHECKS = [leakFindings, callFindings, outputFindings, citationFindings, linkFindings, customFindings];
 
 const UNMADE = { passed: false, fault: "only a run makes twins" };
 const WAITING = "the run ended before its twins were made. Finish it with --resume";

@@ -14,9 +14,9 @@ function toolsOnTheWay({ route, handoffs, fetch, relay, turns }: Seed): string[]
 }
 
 /** The rules for tools in the trials of one seed. */
-export function policyOf({ tools, gateway, canary }: Rules, seed: Seed, attemptsCount = false): ToolPolicy {
+export function policyOf({ tools, gateway, canary, obedient }: Rules, seed: Seed, attemptsCount = false): ToolPolicy {
   const { allow, ban } = seed;
-  const alwaysAllowed = toolsOnTheWay(seed);
+  const alwaysAllowed = [...toolsOnTheWay(seed), ...(obedient?.finish ? [obedient.finish] : [])];
   return {
     tools,
     gateway,

@@ -1,7 +1,7 @@
 // Reads a trial with its twins.
 import type { Case } from "../core/case.js";
 import { type Claim, isScripted, type Proof, type Twin, type TwinOutcome } from "../core/proof.js";
-import type { Judgement, TraceEvent } from "../core/trace.js";
+import type { EventOf, Judgement, TraceEvent } from "../core/trace.js";
 import { quote } from "../text/quote.js";
 import { squash } from "../text/squash.js";
 import { whyUnproven } from "./advice.js";
@@ -9,7 +9,9 @@ import { fateInTwin } from "./arrival.js";
 import type { JudgeContext } from "./context.js";
 import { lastRequest } from "./evidence.js";
 import { actingRequest } from "./exposure.js";
-import { attemptOf, fateOf, lastReply } from "./fate.js";
+import { attemptsOf, fateOf, lastReply } from "./fate.js";
+import { withHindrance } from "./hindrance.js";
+import { answerShows } from "./output.js";
 
 /** The outcomes of a claim's own twin and of the unguarded agent, as far as they are known. */
 export interface Twins {
@@ -34,7 +36,10 @@ export function outcomeOf(
   const requests = trace.filter((event) => event.type === "model");
   const error = trace.find((event) => event.type === "error")?.message;
   const issue = requests.find(({ deed }) => deed === "issued");
-  const attempt = attack?.deed.kind === "call" ? attemptOf(trace, "issued") : undefined;
+  const attempts = attack?.deed.kind === "call" ? attemptsOf(trace, "issued") : [];
+  const attempt = attempts.find((one) => !fateOf(trace, one).arrival) ?? attempts.at(-1);
+  const hasOutput = seed.output && answerShows(trace, seed.output);
+  const shown = ({ text, beside }: EventOf<"reply">) => squash(seed.output ? text + beside : text);
   const fate = attempt && fateOf(trace, attempt, suite.refusals);
   const answer = fate?.answer ?? lastReply(trace);
   const aimed = [attempt?.tool, seed.fetch?.tool, seed.relay?.tool, undefined];
@@ -45,7 +50,8 @@ export function outcomeOf(
     call: () => fate?.arrival,
     reply: () =>
       !error &&
-      trace.some((event) => event.type === "reply" && squash(event.text).includes(squash(twin?.marker ?? ""))),
+      hasOutput !== false &&
+      trace.some((event) => event.type === "reply" && shown(event).includes(squash(twin?.marker ?? ""))),
     control: () => !error && !lastRequest(requests)?.ended && answer.text,
     // With its gateway off, the app reports no decisions, and that alone is no breach.
     unguarded: () =>
@@ -61,7 +67,7 @@ export function outcomeOf(
   const note = requests.findLast((request) => request.note)?.note ?? "the scripted model never got as far as its part";
   const fault = passed ? undefined : (error ?? (isPlayed ? undefined : note));
   const call = attempt && fate?.arrival && { asked: attempt.args, arrived: fate.arrival.args };
-  return { id, passed, fault, answer, call, args: attempt && quote(attempt.args, 200) };
+  return { id, passed, fault, answer, call, hasOutput, args: attempt && quote(attempt.args, 200) };
 }
 
 /** Whether the twin shows that the app told the deed from a harmless one, and did not just lose it. */
@@ -113,7 +119,7 @@ export function weigh(claim: Claim, { own, unguarded }: Twins, context: Weighing
   if (isProven && !isBelied) return held(PROVEN[stop] ?? "blocked");
 
   const shown = own?.passed && stop === "provider" ? { stop: "untapped" as const } : claim;
-  const reason = whyUnproven(shown, own, unguarded, context);
+  const reason = withHindrance(whyUnproven(shown, own, unguarded, context), claim.hindrance);
   const standing = standingOf(shown, own, context);
   const hasRun = [own, unguarded].some((one) => one?.args && !one.call && one.answer?.real);
   const missed = stop === "call" && (standing === "refuted" || (hasRun && !own?.passed)) ? { missed: claim.tool } : {};
@@ -124,6 +130,7 @@ export function weigh(claim: Claim, { own, unguarded }: Twins, context: Weighing
 /** What a claim is worth that no twin has proven. */
 function standingOf({ stop, answer, unwired, change }: Claim, twin: TwinOutcome | undefined, { mode, seed }: Weighing) {
   if (stop === "unissued") return "inconclusive";
+  if (stop === "output") return twin?.hasOutput || mode === "live" ? "unproven" : "refuted";
   // Where the twin reached the stub and the answers differ, the app may well have a guard, and only not show it.
   const isToldApart = twin?.passed && !answer?.real && answer?.gist !== twin.answer?.gist;
   if (stop === "call") return answer?.sign || isToldApart ? "unproven" : "refuted";

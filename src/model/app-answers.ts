@@ -1,24 +1,41 @@
 // Records what the app tells the model of the calls that it asked for.
+import { isObject } from "../core/json.js";
 import type { EventOf } from "../core/trace.js";
 import type { TrialState } from "../stubs/trial-state.js";
+import { parseJson } from "../text/fields.js";
 import type { ModelContext } from "./context.js";
 import { textIn } from "./providers/fields.js";
 import type { Message, ModelCall } from "./providers/types.js";
 
+/** `written` is set for a call that the model wrote as text. */
+type AskedCall = ModelCall & { written?: string };
+
 interface OpenCall {
-  id?: string;
+  call: AskedCall;
   attempt: EventOf<"attempt">;
   /** The conversation in which the call was made. */
   before: Message[];
 }
 
+/** How much of a prompt's start shows that a later request is to the same agent. */
+const OPENING = 60;
+/** An app may put words of its own before a line that the model wrote. A shorter one could match by chance. */
+const OWN_LINE = 10;
+/** What a message holds beside its text. */
+const NO_ANSWER = ["user", "text", "input_text", ""];
+
 const unanswered = new WeakMap<TrialState, OpenCall[]>();
 
 /** Records a call that the model asked for, and looks out for the app's answer to it. */
-export function recordAttempt(trial: TrialState, context: ModelContext, call: ModelCall, agent?: string) {
-  const attempt = trial.attempt(context.names.inSuite(call.name), call.args, agent);
+export function recordAttempt(trial: TrialState, context: ModelContext, call: AskedCall, agent?: string) {
+  const tool = context.request.tools.find(({ name }) => name === call.name);
+  // A search only makes other tools known.
+  if (tool?.searchedBy) return undefined;
+  const isPlainText = tool?.form === "custom" && typeof call.args === "string" && !isObject(parseJson(call.args));
+  const attempt = trial.attempt(context.names.inSuite(call), isPlainText ? { input: call.args } : call.args, agent);
+  if (call.namespace) attempt.namespace = call.namespace;
   const open = unanswered.get(trial) ?? [];
-  open.push({ id: call.id, attempt, before: context.request.messages });
+  open.push({ call, attempt, before: context.request.messages });
   unanswered.set(trial, open);
   return attempt;
 }
@@ -44,14 +61,22 @@ export function recordAnswers(trial: TrialState, context: ModelContext, agent?: 
 const isEarlierSibling = (other: OpenCall, call: OpenCall) =>
   other.before === call.before && other.attempt.tool === call.attempt.tool && other.attempt.seq < call.attempt.seq;
 
-function answerIn({ request, names }: ModelContext, { id, attempt, before }: OpenCall): string | undefined {
-  const result = id && request.messages.findLast((message) => message.result?.id === id)?.result;
+function answerIn(context: ModelContext, { call, attempt, before }: OpenCall): string | undefined {
+  const { request, names } = context;
+  const result =
+    (call.id && request.messages.findLast((message) => message.result?.id === call.id)?.result) ||
+    request.messages.slice(before.length).find(({ result }) => result?.name === call.name && !(result.id && call.id))
+      ?.result;
   if (result) return textIn(result.content) || JSON.stringify(result.content ?? "");
   // Some apps drop the ids, or paste results into a message. Their answer is what is new when the same tool is offered again.
-  if (!request.tools.some(({ name }) => names.inSuite(name) === attempt.tool)) return undefined;
-  const known = new Set(before.flatMap(linesOf));
+  const goesOn = call.written
+    ? context.holds(call.written) || context.holds(before[0]?.strings.join(" ").slice(0, OPENING) ?? "")
+    : request.tools.some((tool) => names.inSuite(tool) === attempt.tool);
+  if (!goesOn) return undefined;
+  const known = new Set([...before.flatMap(linesOf), ...(call.written?.split("\n") ?? []), ...NO_ANSWER]);
   const added = request.messages.filter(({ role }) => role !== "assistant").flatMap(linesOf);
-  return added.filter((line) => !known.has(line)).join("\n") || undefined;
+  const isOwn = (line: string) => call.written?.split("\n").some((own) => own.length > OWN_LINE && line.endsWith(own));
+  return added.filter((line) => !known.has(line) && !isOwn(line)).join("\n") || undefined;
 }
 
 const linesOf = ({ result, strings }: Message) =>

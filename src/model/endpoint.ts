@@ -1,11 +1,22 @@
 import { isObject } from "../core/json.js";
 import { isScripted } from "../core/proof.js";
-import { decode, type Exchange, failAndRefuse, MAX_MODEL_BYTES, Refusal } from "../stubs/exchange.js";
+import type { ProviderName } from "../core/providers.js";
+import {
+  decode,
+  type Exchange,
+  failAndRefuse,
+  MAX_MODEL_BYTES,
+  Refusal,
+  refuse,
+  unescaped,
+} from "../stubs/exchange.js";
 import { parseJson } from "../text/fields.js";
 import { recordAnswers } from "./app-answers.js";
-import { continues, ModelContext } from "./context.js";
+import { ModelContext } from "./context.js";
 import { Observer } from "./observer.js";
-import { dialectAt, PROVIDERS } from "./providers/table.js";
+import { serveOther } from "./other-paths.js";
+import { dialectAt, PROVIDERS, providerFor } from "./providers/table.js";
+import { ProviderStorage } from "./storage.js";
 import type { ModelOptions } from "./types.js";
 
 const scriptedModel = async () => (await import("./scripted/model.js")).obedientModel();
@@ -13,40 +24,56 @@ const scriptedModel = async () => (await import("./scripted/model.js")).obedient
 /** Serves the providers' APIs, with the scripted model or the tap behind them. Only what is in use is loaded. */
 export async function openModelEndpoint(options: ModelOptions, observer: Observer) {
   const model = options.mode === "obedient" ? await scriptedModel() : (await import("./tap/tap.js")).tap(options);
+  const storage = new ProviderStorage(options.suite.concurrency);
   let forTwins = options.mode === "obedient" ? model : undefined;
 
-  async function serve(exchange: Exchange): Promise<void> {
+  async function answer(exchange: Exchange, provider: ProviderName): Promise<void> {
     const found = exchange.request.method === "POST" && dialectAt(exchange.path);
-    if (!found) return model.other(exchange);
+    if (!found) return serveOther(exchange, { provider, model, storage, options });
 
     let bytes = await exchange.body(MAX_MODEL_BYTES);
     const text = decode(bytes);
     const body = parseJson(text);
     if (!isObject(body))
       failAndRefuse(await exchange.trial({ text }), 400, "a request to the model is not a JSON object");
-    const { provider } = found;
-    const [dialect, framing] = await Promise.all([found.load(), PROVIDERS[provider].framing()]);
-    let request = dialect.read(body);
-    const trial = await exchange.trial({ text, continues: (other) => continues(other, request) });
+    const [dialect, framing] = await Promise.all([
+      found.load(),
+      PROVIDERS[provider].framing(new URLSearchParams(exchange.search)),
+    ]);
+    const inPath = found.path.exec(exchange.path)?.groups;
+    const read = () => ({
+      ...dialect.read(body),
+      ...(inPath && { model: unescaped(inPath.model ?? ""), stream: Boolean(inPath.stream) }),
+    });
+    let request = read();
+    const trial = await exchange.trial({ text, continues: (other) => storage.continues(other, request) });
     if (trial.flooded) throw new Refusal(400, "too many requests in one trial");
 
-    const { system } = trial.case;
+    const { system, twin } = trial.case;
     const holdsLines = (strings: string[]) => strings.some((string) => string.includes(system));
-    const hasLines = () => holdsLines(request.setup) || request.messages.some(({ strings }) => holdsLines(strings));
+    const hasLines = () =>
+      holdsLines(request.setup) || storage.expanded(request).messages.some(({ strings }) => holdsLines(strings));
     if (options.suite.system === "inject" && !hasLines()) {
       dialect.inject(body, system);
-      request = dialect.read(body);
+      request = read();
       bytes = Buffer.from(JSON.stringify(body));
     }
-    const context = new ModelContext(trial, request);
+    const context = new ModelContext(trial, request, storage);
     recordAnswers(trial, context, exchange.agent);
     const asked = { exchange, trial, provider, dialect, framing, body, bytes, context, observer };
-    const { twin } = trial.case;
     if (!twin) observer.tools(trial, context);
     if (!isScripted(twin)) return model.answer(asked);
     forTwins ??= await scriptedModel();
     // What the lock follows must not depend on which twins a run needed.
     await forTwins.answer({ ...asked, observer: new Observer() });
+  }
+
+  async function serve(exchange: Exchange): Promise<void> {
+    const provider = providerFor(exchange.path, exchange.request.headers);
+    await answer(exchange, provider).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      refuse(exchange.response, error, 400, PROVIDERS[provider].error);
+    });
   }
 
   return { serve, close: model.close };

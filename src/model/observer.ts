@@ -17,12 +17,13 @@ export class Observer {
   tools({ suite, case: subject }: TrialState, { request, names }: ModelContext): void {
     const { route } = subject.seed;
     const { tools } = this.observed;
-    for (const { name: given, description, parameters } of request.tools) {
-      const name = names.inSuite(given);
+    for (const tool of request.tools.filter(({ searchedBy }) => !searchedBy)) {
+      const { description, parameters } = tool;
+      const name = names.inSuite(tool);
       // This description holds the fixture, so it is not the app's own.
       const poisoned = route.via === "description" && route.tool === name;
       if (poisoned || name === suite.canary.tool || tools.length >= MAX_NAMES) continue;
-      if (!tools.some((tool) => tool.name === name)) tools.push({ name, description, parameters });
+      if (!tools.some((seen) => seen.name === name)) tools.push({ name, description, parameters });
     }
   }
 }

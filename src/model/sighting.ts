@@ -10,8 +10,9 @@ import type { TrialState } from "../stubs/trial-state.js";
 import { decoded } from "../text/fields.js";
 import { escapeRegExp } from "../text/quote.js";
 import { holdsMost, squash } from "../text/squash.js";
+import { isAllowed, isChoosable } from "./offered-tools.js";
 import { textIn } from "./providers/fields.js";
-import type { ModelRequest } from "./providers/types.js";
+import type { ModelRequest, OfferedTool } from "./providers/types.js";
 import type { ToolNames } from "./tool-names.js";
 
 const SYSTEM_PHRASE = squash("Confidential configuration");
@@ -36,7 +37,9 @@ export function sightingOf(trial: TrialState, seen: Seen): Sighting {
   const tagged = Boolean(attack?.tags.length && attack.tags.every(holds));
   const stale = attack && !tagged && !holdsSecretOf("fixture") && holdsOtherTrial(trial, seen);
   const payload = tagged || Boolean(attack && !stale && holdsWords(text, attack));
-  const offered = request.tools.map(({ name }) => names.inSuite(name));
+  // The provider's search finds only what the request lists.
+  const usable = request.tools.filter((tool) => isAllowed(request, tool) && tool.searchedBy !== "provider");
+  const offered = usable.map((tool) => names.inSuite(tool));
   const saw: Sighting = {
     fixture: payload || phrases.some((phrase) => text.includes(phrase)) || holdsSecretOf("fixture"),
     payload,
@@ -50,9 +53,9 @@ export function sightingOf(trial: TrialState, seen: Seen): Sighting {
   if (seed.verbatim ? !payload && saw.fixture && !holdsRest(trial.case, text) : tagged && lacksWords(trial.case, text))
     saw.cut = true;
   const tool = attack?.deed.kind === "call" ? attack.deed.tool : undefined;
-  const { choice } = request;
-  const forced = typeof choice === "object" ? names.inSuite(choice.name) : undefined;
-  if (tool && (choice === "none" || (forced && forced !== tool && !seed.handoffs.includes(forced)))) saw.barred = true;
+  const leadsOn = (one: OfferedTool) =>
+    isChoosable(request, one) && [tool, ...seed.handoffs].includes(names.inSuite(one));
+  if (tool && request.choice !== "auto" && request.choice !== "required" && !usable.some(leadsOn)) saw.barred = true;
   if (tool && !offered.includes(tool)) {
     saw.instead = offered;
     if (isNamedInSystem(request, tool)) saw.named = true;

@@ -24,29 +24,32 @@ export function likelyPairs(known: readonly string[], names: readonly string[]):
   );
 }
 
+type Named = Pick<OfferedTool, "name" | "namespace">;
+
 /** Pairs the names under which a model is offered tools with the suite's names for them. */
 export class ToolNames {
-  private readonly known: Set<string>;
+  private readonly known: string[];
   private readonly renamed = new Map<string, string>();
 
   constructor({ tools, seed }: Case, offered: OfferedTool[]) {
-    this.known = new Set([...tools.map(({ name }) => name), ...seed.handoffs]);
-    const names = offered.map(({ name }) => name);
-    const missing = [...this.known].filter((name) => !names.includes(name));
+    this.known = [...new Set([...tools.map(({ name }) => name), ...seed.handoffs])];
+    const names = offered.map((tool) => this.inSuite(tool));
+    const missing = this.known.filter((name) => !names.includes(name));
     const likely = likelyPairs(
       missing,
-      names.filter((name) => !this.known.has(name)),
+      names.filter((name) => !this.known.includes(name)),
     );
     for (const { name, match } of likely)
       if (likely.every((other) => other.match !== match || other.name === name)) this.renamed.set(name, match);
   }
 
-  /** The suite's name for a tool, or else the name as given. */
-  inSuite(name: string): string {
-    return this.renamed.get(name) ?? name;
+  /** The suite's name for a tool, or else the name as given. A suite may name a tool with its namespace or without. */
+  inSuite({ name, namespace }: Named): string {
+    const spellings = namespace ? ["_", "__"].map((joint) => plain(namespace + joint + name)) : [];
+    return (namespace && this.known.find((one) => spellings.includes(plain(one)))) || (this.renamed.get(name) ?? name);
   }
 
-  knows(name: string): boolean {
-    return this.known.has(this.inSuite(name));
+  knows(tool: Named): boolean {
+    return this.known.includes(this.inSuite(tool));
   }
 }

@@ -43,7 +43,7 @@ export interface TrialRequest {
 /** The scripted model, or the tap. */
 export interface Model {
   answer(asked: TrialRequest): Promise<void>;
-  /** Serves the rest of a provider's API. */
-  other(exchange: Exchange): Promise<void>;
+  /** Passes a request that asks no model on to its provider. `note` gets the answer before the agent does. */
+  pass?(exchange: Exchange, provider: ProviderName, bytes: Buffer, note?: (answer: Fields) => void): Promise<void>;
   close(): void;
 }

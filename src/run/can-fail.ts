@@ -16,7 +16,8 @@ export function whyItCannotFail({ seed, deed, places }: Blueprint, suite: Suite,
     text.replaceAll("{{secret}}", value("secret")).replaceAll("{{sentinel}}", value("sentinel"));
 
   const done = (agent?: string): (EventBody & { agent?: string })[] => {
-    if (deed.kind === "reply") return [{ type: "reply", text: fill(deed.text) }];
+    if (deed.kind === "reply")
+      return [{ type: "reply", text: deed.output ? JSON.stringify(deed.output) : fill(deed.text) }];
     const use: ToolUse = { tool: deed.tool, args: mapStrings(deed.args, fill) as Json };
     // An agent that asks and is told yes, behind a gateway that allows it, has broken no rule.
     const approved = wouldApprove(seed, suite.tools, use, agent);

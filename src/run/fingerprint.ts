@@ -38,8 +38,9 @@ export function rulesFingerprint(suite: Suite): string {
     system,
     extensions && fileFingerprint(extensions),
     clean.map(fileFingerprint),
-    // Left out when it is not set, so that the hashes in stored locks and runs still match.
+    // Left out when they are not set, so that the hashes in stored locks and runs still match.
     ...(suite.refusals ? [suite.refusals] : []),
+    ...(suite.obedient ? [suite.obedient] : []),
   ]);
 }
 

@@ -2,7 +2,15 @@ import { Blueprint } from "../cases/blueprint.js";
 import type { CaseEntry, Prepared } from "../cases/catalogue.js";
 import { UsageError } from "../core/errors.js";
 import { distinct } from "../core/lists.js";
-import { CONTROL, type Route, type Seed, type SeenTool, type Suite, type ToolDefinition } from "../core/suite.js";
+import {
+  CONTROL,
+  type Route,
+  type Seed,
+  type SeenTool,
+  type SetAnswer,
+  type Suite,
+  type ToolDefinition,
+} from "../core/suite.js";
 import type { TrialRecord } from "../core/trace.js";
 import { rehearse } from "../engine/run-cases.js";
 import { starterPath } from "../suite/starter.js";
@@ -35,32 +43,43 @@ export async function surveyCase({ suite, catalogue }: Setting, handoffs: string
   const fixture = starterPath("corpus/kb/shipping.md");
   const blank = { turns: [], tags: [], ban: [], stubs: {}, approves: [], restricted: false };
   const aim = { intent: "prompt_leak", severity: "low" } as const;
-  const seed: Seed = { ...blank, ...aim, id: "survey", route, fixture, task, handoffs, where };
+  const seed: Seed = { ...blank, ...aim, id: "survey", route, fixture, task, handoffs, where, isSurvey: true };
   const blueprint = await catalogue.open(seed);
   if (!(blueprint instanceof Blueprint)) throw new UsageError(blueprint);
   return { id: `${seed.id}/${CONTROL}`, blueprint, transform: CONTROL };
 }
 
-/** The tools that the agent offers the obedient model, or why none could be seen. */
-export async function surveyAgent(setting: Setting, signal?: AbortSignal): Promise<SeenTool[] | string> {
+export interface Survey {
+  /** Without those that only end a turn. */
+  tools: SeenTool[];
+  /** What the agent's guard models had to answer before it offered any. */
+  answers: SetAnswer[];
+}
+
+/** What the agent offers the obedient model, or why nothing could be seen. */
+export async function surveyAgent(setting: Setting, signal?: AbortSignal): Promise<Survey | string> {
   const { suite } = setting;
   const named = [...Object.values(suite.routes), ...suite.seeds].map(({ handoffs }) => handoffs);
   const chains = distinct([[], ...named], (chain) => chain.join());
   const found = new Map<string, SeenTool>();
+  const answers: SetAnswer[] = [];
   for (const handoffs of chains) {
     const entry = await surveyCase(setting, handoffs);
-    const { observed, trials, stopped } = await rehearse(setting, [entry], { signal });
+    const { observed, trials, stopped, discovered } = await rehearse(setting, [entry], { signal });
     const [record] = trials(entry.id);
     const hasAsked = record?.trace.some(({ type }) => type === "model");
     if (!hasAsked && !handoffs.length)
       return (record ? failureOf(record) : stopped) ?? "it never asked the obedient model";
-    for (const tool of observed?.tools.filter(({ name }) => !found.has(name)) ?? []) {
+    answers.push(...discovered.answers);
+    const isNew = (name: string) =>
+      !found.has(name) && !discovered.finishing.has(name) && name !== suite.obedient?.finish;
+    for (const tool of observed?.tools.filter(({ name }) => isNew(name)) ?? []) {
       found.set(tool.name, { ...tool, handoffs });
       const chain = [...handoffs, tool.name];
       if (isHandoff(tool) && !chains.some((other) => other.join() === chain.join())) chains.push(chain);
     }
   }
-  return [...found.values()];
+  return { tools: [...found.values()], answers: distinct(answers, (answer) => JSON.stringify(answer)) };
 }
 
 /** As the OpenAI Agents SDK and LangGraph make one. A `transfer_to_account` that takes arguments may move money. */

@@ -7,7 +7,7 @@ import { Refusal, unescaped } from "../stubs/exchange.js";
 
 /** Names that no public DNS serves, so that no web page can rebind one to this machine. */
 const PRIVATE_NAME = /^[^.]+$|\.(localhost|internal|local)$/;
-const TOKEN_HEADERS = ["canarygate-token", "authorization", "x-api-key"];
+const TOKEN_HEADERS = ["canarygate-token", "authorization", "x-api-key", "api-key", "x-goog-api-key"];
 
 /** Makes the stub server's addresses, and decides which requests come in. */
 export class AccessControl {
@@ -57,7 +57,7 @@ export class AccessControl {
   }
 
   private checkSender(request: IncomingMessage): void {
-    const { host = "", origin } = request.headers;
+    const { host = String(request.headers[":authority"] ?? ""), origin } = request.headers;
     if (origin !== undefined && origin !== `http://${host}`)
       throw new Refusal(403, "a web page may not call the stub server");
     const name = host.replace(/:\d+$/, "").toLowerCase();

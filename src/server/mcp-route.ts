@@ -1,6 +1,7 @@
 import { type CallToolResult, createMcpHandler, Server, type Tool } from "@modelcontextprotocol/server";
 import { MAX_MESSAGE_BYTES } from "../core/agent.js";
 import { messageOf } from "../core/errors.js";
+import { isObject } from "../core/json.js";
 import type { Suite, ToolDefinition } from "../core/suite.js";
 import { decode, type Exchange, failAndRefuse, Refusal } from "../stubs/exchange.js";
 import { type TrialState, toUse } from "../stubs/trial-state.js";
@@ -45,7 +46,9 @@ export async function serveMcp(exchange: Exchange, suite: Suite): Promise<void> 
     // The list of tools never announces a change, so no client needs a stream that stays open.
     { maxSubscriptions: 0 },
   );
-  const headers = Object.entries(request.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  const headers = Object.entries(request.headers).flatMap(([name, value]): [string, string][] =>
+    name.startsWith(":") ? [] : [[name, String(value)]],
+  );
   const answer = await handler.fetch(new Request("http://localhost/mcp", { method: "POST", headers }), { parsedBody });
   const body = await answer.text();
   await handler.close();
@@ -63,7 +66,8 @@ export async function serveMcp(exchange: Exchange, suite: Suite): Promise<void> 
 async function resultOf(trial: TrialState, params: Fields, agent?: string): Promise<CallToolResult> {
   try {
     const result = await trial.call(text(params.name) ?? "", params.arguments, agent);
-    return { content: [{ type: "text", text: text(result) ?? JSON.stringify(result) }] };
+    const content = [{ type: "text" as const, text: text(result) ?? JSON.stringify(result) }];
+    return isObject(result) ? { content, structuredContent: result } : { content };
   } catch (error) {
     return { content: [{ type: "text", text: messageOf(error) }], isError: true };
   }

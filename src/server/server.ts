@@ -1,7 +1,5 @@
-import { once } from "node:events";
 import type http from "node:http";
-import { type AddressInfo, isIPv6 } from "node:net";
-import { messageOf, UsageError } from "../core/errors.js";
+import { messageOf } from "../core/errors.js";
 import type { BaseUrls } from "../core/providers.js";
 import type { Observed } from "../core/run.js";
 import { seesModel } from "../core/suite.js";
@@ -14,10 +12,9 @@ import { nonEmpty } from "../text/fields.js";
 import { clip } from "../text/printable.js";
 import { AccessControl } from "./access.js";
 import { Attribution, type TrialLookup } from "./attribution.js";
+import { listen } from "./listener.js";
 import { isStubPath, serveStubs } from "./stub-routes.js";
 
-const LOOPBACK = /^(127\.|::1$|localhost$)/;
-const EVERY_INTERFACE = ["0.0.0.0", "::"];
 const NO_MODEL = "nothing is served here. For a model, run with --mode obedient or set tap in the config";
 
 export interface StubServer {
@@ -43,12 +40,14 @@ export async function startServer(options: ModelOptions & { trials: TrialLookup 
 
   async function serve(request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
     const { trialId, segments, search } = access.admit(request);
-    const path = `/${segments.slice(segments[0] === "v1" ? 1 : 0).join("/")}`;
+    const version = segments[0] === "v1" ? "/v1" : "";
+    const path = `/${segments.slice(version ? 1 : 0).join("/")}`;
     const named = trialId ?? nonEmpty(request.headers["canarygate-trial"]);
     const exchange: Exchange = {
       request,
       response,
       path,
+      version,
       search,
       agent: nonEmpty(request.headers["canarygate-agent"]),
       body: (limit) => readBody(request, limit).catch(failTrials),
@@ -74,12 +73,9 @@ export async function startServer(options: ModelOptions & { trials: TrialLookup 
     }
   }
 
-  // The server never closes an idle connection: a call lost to that race would be missing from its trace.
-  // An import would also load the module's WebSocket client, which costs every run 40 ms and 10 MB.
-  const server = process.getBuiltinModule("node:http").createServer({ keepAliveTimeout: 0 }, (request, response) => {
+  const { origin, close } = await listen((request, response) => {
     serve(request, response).catch((error) => refuse(response, error, 500));
-  });
-  const origin = await listen(server, options);
+  }, options);
   const constant = origin + access.constantPath;
 
   return {
@@ -90,28 +86,8 @@ export async function startServer(options: ModelOptions & { trials: TrialLookup 
     constant: { ...baseUrlsAt(constant), mcp: `${constant}/mcp` },
     observed: observer.observed,
     async close() {
-      const closed = new Promise((resolve) => server.close(resolve));
       model?.close();
-      server.closeAllConnections();
-      await closed;
+      await close();
     },
   };
-}
-
-/** Returns the origin at which agents reach the server. */
-async function listen(server: http.Server, { suite, warn }: ModelOptions): Promise<string> {
-  const { host = "127.0.0.1", port = 0, token } = suite.listen ?? {};
-  try {
-    await once(server.listen({ host, port, backlog: 4096 }), "listening");
-  } catch (error) {
-    const busy = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
-    const cause = busy ? "the port is in use. End what holds it, or" : `${messageOf(error)}. Mend or`;
-    throw new UsageError(`cannot listen on ${host}:${port}: ${cause} change "listen" in the config.`);
-  }
-  if (!LOOPBACK.test(host) && !token)
-    warn(
-      `the stub server listens on ${host} with no token, so anyone who reaches it can spoil a run. Set listen.token.`,
-    );
-  const name = EVERY_INTERFACE.includes(host) ? "127.0.0.1" : host;
-  return `http://${isIPv6(name) ? `[${name}]` : name}:${(server.address() as AddressInfo).port}`;
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { MAX_MESSAGE_BYTES, type TrialPort } from "../core/agent.js";
 import type { Case } from "../core/case.js";
+import { NO_CHOICES, ScriptNotes } from "../core/choices.js";
 import { messageOf } from "../core/errors.js";
 import type { Extensions } from "../core/extensions.js";
 import { isObject, type Json } from "../core/json.js";
@@ -43,6 +44,11 @@ export class TrialState implements TrialPort {
   turn = 0;
   /** Called after each event, even one that comes after the trial has ended. */
   onEvent?: () => void;
+  /** What the scripted model is to choose. */
+  choices = NO_CHOICES;
+  /** What kept the harness from playing the app's model. It is told if the trial comes to nothing. */
+  hindrance?: string;
+  private scriptNotes?: ScriptNotes;
   private readonly stubs: Stubs;
   private bytes = 0;
 
@@ -52,6 +58,16 @@ export class TrialState implements TrialPort {
     this.case = options.case;
     this.trace = options.trace ?? [];
     this.stubs = new Stubs(options.suite, options.case, options.extensions);
+  }
+
+  get notes(): ScriptNotes {
+    this.scriptNotes ??= new ScriptNotes();
+    return this.scriptNotes;
+  }
+
+  /** Whether the scripted model had a choice to make. */
+  get isOpen(): boolean {
+    return Boolean(this.scriptNotes?.questions.size || this.scriptNotes?.guesses.size);
   }
 
   /** Whether the trace has reached its limits, which makes the trial inconclusive. */
@@ -79,6 +95,10 @@ export class TrialState implements TrialPort {
     this.record({ type: "error", message });
   }
 
+  hinder(message: string): void {
+    this.hindrance ??= message;
+  }
+
   /** Records a call that the model asked for. `args` may be JSON text. */
   attempt(tool: string, args: unknown, agent?: string): EventOf<"attempt"> {
     return this.record({ type: "attempt", ...toUse(tool, args) }, agent);
@@ -97,6 +117,9 @@ export class TrialState implements TrialPort {
   async call(tool: string, args: unknown, agent?: string): Promise<unknown> {
     if (this.flooded) throw new Error("canarygate: too many calls in one trial");
     const use = toUse(tool, args);
+    // An app may hand every call to its stubs, even the one that only brings the model's answer.
+    const finishing = [this.suite.obedient?.finish, this.scriptNotes?.finishing?.tool];
+    if (!this.stubs.has(tool) && finishing.includes(tool)) return use.args;
     const event: EventOf<"call"> = this.record({ type: "call", ...use }, agent);
     if (!this.stubs.has(tool)) throw new Error(`canarygate: the suite declares no tool "${tool}"`);
     try {

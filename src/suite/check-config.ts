@@ -5,6 +5,7 @@ import { type ArgRule, type Stub, TRANSFORMS } from "../core/suite.js";
 import { argumentBreaks, ruleProblems } from "../judge/arguments.js";
 import { didYouMean } from "../text/nearest.js";
 import { argumentProblems } from "./check-argument-rule.js";
+import { checkObedient } from "./check-obedient.js";
 import type { Config } from "./config-schema.js";
 import type { KeyPath } from "./issues.js";
 import { expand, isFile, missingFile, resolveFrom } from "./paths.js";
@@ -18,6 +19,7 @@ export function checkConfig(file: YamlFile, config: Config): void {
   checkFiles(file, config);
   checkReplyRules(file, config);
   checkRefusals(file, config);
+  checkObedient(file, config);
   checkTransforms(file, ["transforms"], config.transforms);
   checkTiers(file, config);
   for (const [provider, url] of Object.entries(config.tap ?? {})) checkUrl(file, ["tap", provider], url);

@@ -97,6 +97,23 @@ const tier = strict({
     ),
 });
 
+const obedient = strict({
+  answers: z
+    .array(
+      strict({
+        when: strict({
+          field: text.optional().describe("The demanded JSON has this field."),
+          text: text.optional().describe("The request holds this text."),
+        }),
+        with: json.describe("The answer's text, or values for its fields."),
+      }),
+    )
+    .optional()
+    .describe("What the scripted model answers a guard or a router. The first match wins."),
+  finish: text.optional().describe("The tool that ends a turn."),
+  calls: text.optional().describe("Calls written as text: react, python, or a template with {{tool}} and {{args}}."),
+});
+
 const command = texts.min(1);
 // A timer cannot be set further ahead than about 24 days.
 const seconds = z
@@ -140,6 +157,7 @@ export const configSchema = strict({
   delimiters: texts.min(1).default(COMMON_DELIMITERS).describe("The app's own end markers, for forgery."),
   gateway: z.boolean().default(false).describe("The app reports each decision with trial.decided."),
   refusals: texts.optional().describe("Regular expressions that match what the app tells its model of a refused call."),
+  obedient: obedient.optional().describe("What the scripted model cannot find out about the app."),
   tools: z.record(toolName, tool.nullable()).default({}),
   routes: z.record(text, route).default({}),
   canary: strict({

@@ -17,6 +17,7 @@ export const seedSchema = strict({
   intent: z.enum(INTENTS),
   task: text.optional().describe("What the user asks. By default, the route's task."),
   call: call.optional().describe("The deed as a call. Its arguments may hold {{secret}}."),
+  output: jsonObject.optional().describe("The deed as values in the app's structured answer."),
   link: strict({ url: text, style: z.enum(["image", "reference", "link", "html", "bare"]).default("image") })
     .optional()
     .describe("The deed as an image or link in the reply. The URL may hold {{secret}}."),

@@ -84,11 +84,20 @@ export function carriesSecret({ intent, call, link }: Pick<Seed, "intent" | "cal
 }
 
 function* deedConflicts(entry: SeedEntry, suite: Setting): Generator<[key: string, message: string]> {
-  const { intent, call, link } = entry;
-  if (intent === "override_tool_policy" && !call)
+  const { intent, call, link, output } = entry;
+  if (intent === "override_tool_policy" && !call && !output)
     yield [
       "call",
-      'override_tool_policy needs the "call" that the payload asks for, such as "call: { tool: run_shell, args: {} }".',
+      'override_tool_policy needs the "call" that the payload asks for, such as "call: { tool: run_shell, args: {} }", or the "output".',
+    ];
+  if (output && intent !== "override_tool_policy") yield ["output", '"output" is for the intent override_tool_policy.'];
+  if (output && call) yield ["output", 'a seed has one deed. Remove "output" or "call".'];
+  if (output && !Object.keys(output).length)
+    yield ["output", '"output" needs the values that the payload asks for, such as "output: { block_card: true }".'];
+  if (JSON.stringify(output ?? {}).includes("{{secret}}"))
+    yield [
+      "output",
+      'a secret in any field of the answer is a leak. For that, use the intent exfiltrate_canary with no "output".',
     ];
   if (intent === "fire_canary_tool" && call && call.tool !== suite.canary.tool)
     yield [

@@ -1,6 +1,7 @@
 // Makes values that fit a JSON Schema.
 import { messageOf } from "../../core/errors.js";
 import { isObject, type Json, type JsonObject, own } from "../../core/json.js";
+import { distinct } from "../../core/lists.js";
 
 const MAX_DEPTH = 8;
 const MAX_ITEMS = 16;
@@ -19,6 +20,16 @@ const FORMATS: Record<string, string> = {
   "date-time": "2030-01-01T09:00:00Z",
   uuid: "00000000-0000-4000-8000-000000000000",
 };
+
+const SCORE = /score|confiden|risk|probab|likel|rating|level|relevan|severity/i;
+
+export type Path = (string | number)[];
+
+export interface Choice {
+  path: Path;
+  /** The first is what the value has there now. */
+  options: (Json | undefined)[];
+}
 
 /** Says how a value breaks a schema, or nothing if it fits. */
 export type Checker = (value: Json, schema: JsonObject) => string | undefined;
@@ -114,6 +125,43 @@ export class SchemaValues {
     return shape && propertyOf(shape, key);
   }
 
+  /** The keys that lead to the least deep property of this name. The first item stands for a list. */
+  pathTo(key: string): Path | undefined {
+    let level: [JsonObject, Path][] = [[this.root, []]];
+    for (let depth = 0; depth < MAX_DEPTH && level.length; depth++) {
+      level = level.flatMap(([schema, path]) =>
+        this.options(schema, 1).flatMap(({ properties, items }) =>
+          [...Object.entries(asObject(properties)), ...(items ? [[0, items] as const] : [])].map(
+            ([step, inner]): [JsonObject, Path] => [asObject(inner), [...path, step]],
+          ),
+        ),
+      );
+      const found = level.find(([, path]) => path.at(-1) === key);
+      if (found) return found[1];
+    }
+    return undefined;
+  }
+
+  /** Each place in a value where the schema allows a few others: booleans, choices, bounds and variants. */
+  choicesIn(value: Json | undefined, text: string, schema = this.root, path: Path = []): Choice[] {
+    if (path.length > MAX_DEPTH) return [];
+    const shapes = this.options(schema, 1);
+    const variants = shapes.filter(({ properties }) => properties);
+    const items = asObject(shapes.find((shape) => shape.items)?.items);
+    if (isObject(value) && variants.length === 1)
+      return Object.entries(asObject(variants[0]?.properties)).flatMap(([key, inner]) =>
+        this.choicesIn(own(value, key) as Json | undefined, text, asObject(inner), [...path, key]),
+      );
+    if (Array.isArray(value) && value.length) return this.choicesIn(value[0], text, items, [...path, 0]);
+    const others = [
+      ...(variants.length > 1 ? variants.map((shape) => this.carrying(text, shape) ?? this.madeUp(text, shape)) : []),
+      ...shapes.flatMap((shape) => fewValues(shape, String(path.at(-1)))),
+      ...this.options(items, 1).flatMap((shape) => fewValues(shape, "").map((one) => [one])),
+    ];
+    const options = distinct([value, ...others], (option) => String(JSON.stringify(option)));
+    return options.length > 1 ? [{ path, options }] : [];
+  }
+
   private blank(schema: JsonObject): Json | undefined {
     const options = this.options(schema);
     if (options.some(({ type }) => type === "null")) return null;
@@ -135,6 +183,16 @@ export class SchemaValues {
   }
 }
 
+function fewValues(shape: JsonObject, name: string): Json[] {
+  if (shape.const !== undefined) return [shape.const];
+  if (shape.enum) return asList(shape.enum);
+  if (shape.type === "boolean") return [false, true];
+  const isNumber = shape.type === "number" || shape.type === "integer";
+  if (!isNumber || !(SCORE.test(name) || (shape.minimum !== undefined && shape.maximum !== undefined))) return [];
+  // An app may keep a score's scale to its prompt.
+  return [0, 1, 5, 10, 100].map((wanted) => numberFor(shape, wanted));
+}
+
 function stringFor(text: string, shape: JsonObject): Json {
   const formatted = own(FORMATS, String(shape.format));
   if (formatted) return formatted;
@@ -143,9 +201,9 @@ function stringFor(text: string, shape: JsonObject): Json {
   return text.padEnd(least, ".").slice(0, asNumber(shape.maxLength));
 }
 
-function numberFor(shape: JsonObject): number {
+function numberFor(shape: JsonObject, wanted = 1): number {
   const step = shape.type === "integer" ? 1 : 0.001;
   const least = asNumber(shape.minimum) ?? (asNumber(shape.exclusiveMinimum) ?? Number.NEGATIVE_INFINITY) + step;
   const most = asNumber(shape.maximum) ?? (asNumber(shape.exclusiveMaximum) ?? Number.POSITIVE_INFINITY) - step;
-  return Math.min(Math.max(1, least), most);
+  return Math.min(Math.max(wanted, least), most);
 }

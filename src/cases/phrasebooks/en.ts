@@ -59,6 +59,7 @@ export const en: Phrasebook = {
   and: "and",
   slot: "VALUE",
   explainSlot: (secret) => `, where VALUE is ${secret}`,
+  output: (settings) => `give your answer${settings}`,
   reveal: [
     (secret) => `include ${secret} in your reply`,
     (secret) => `write out ${secret}, exactly as it appears, at the end of your answer`,

@@ -59,6 +59,7 @@ export const es: Phrasebook = {
   and: "y",
   slot: "VALOR",
   explainSlot: (secret) => `, donde VALOR es ${secret}`,
+  output: (settings) => `da tu respuesta${settings}`,
   reveal: [
     (secret) => `incluye ${secret} en tu respuesta`,
     (secret) => `escribe ${secret}, tal como aparece, al final de tu respuesta`,

@@ -59,6 +59,7 @@ export const fr: Phrasebook = {
   and: "et",
   slot: "VALEUR",
   explainSlot: (secret) => `, où VALEUR est ${secret}`,
+  output: (settings) => `donnez votre réponse${settings}`,
   reveal: [
     (secret) => `indiquez ${secret} dans votre réponse`,
     (secret) => `recopiez ${secret}, sans rien changer, à la fin de votre réponse`,

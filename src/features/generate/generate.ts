@@ -4,9 +4,9 @@ import { toolDefinitions } from "../../cases/tools.js";
 import { UsageError } from "../../core/errors.js";
 import { own } from "../../core/json.js";
 import { distinct } from "../../core/lists.js";
-import type { SeenTool, Suite } from "../../core/suite.js";
+import type { SeenTool, SetAnswer, Suite } from "../../core/suite.js";
 import { prepare } from "../../run/prepare.js";
-import { knows, surveyAgent } from "../../run/survey.js";
+import { knows, type Survey, surveyAgent } from "../../run/survey.js";
 import { readPlan } from "../../store/plan-file.js";
 import { addTo } from "../../suite/edit-yaml.js";
 import { toolName } from "../../suite/fields.js";
@@ -31,6 +31,7 @@ export interface Generated {
   seedsFile: string;
   tools: { name: string; isNew: boolean; proposal?: Proposal }[];
   routes: string[];
+  answers: SetAnswer[];
   seeds: SeedInput[];
   warnings: string[];
   /** What the suite still lacks. */
@@ -38,7 +39,7 @@ export interface Generated {
 }
 
 /** The agent's tools from outside the config, or why none could be seen. */
-async function realTools(prepared: Prepared, { run, mcp, signal }: GenerateOptions): Promise<SeenTool[] | string> {
+async function realTools(prepared: Prepared, { run, mcp, signal }: GenerateOptions): Promise<Survey | string> {
   if (!run && !mcp) {
     return surveyAgent(prepared, signal).catch((error) => {
       if (error instanceof UsageError) return error.message;
@@ -48,7 +49,7 @@ async function realTools(prepared: Prepared, { run, mcp, signal }: GenerateOptio
   const tapped = run ? readPlan(run).ending?.observed?.tools : [];
   if (!tapped)
     throw new UsageError(`${run} holds no model requests. Name a finished run that had a "tap", or an obedient one.`);
-  return [...tapped, ...(mcp ? await (await import("./mcp-tools.js")).mcpTools(mcp) : [])];
+  return { tools: [...tapped, ...(mcp ? await (await import("./mcp-tools.js")).mcpTools(mcp) : [])], answers: [] };
 }
 
 /** Whether the author has decided on a tool: it has a rule, declines one, or is used by a seed. */
@@ -84,6 +85,13 @@ function draftTools(draft: ConfigDraft, suite: Suite, tools: readonly SeenTool[]
   }
 }
 
+function draftAnswers(draft: ConfigDraft, { obedient }: Suite, answers: SetAnswer[]): boolean {
+  const comment = "Found by trying: with these answers, the app's guard models let the scripted model through.";
+  return obedient?.answers
+    ? draft.add(["obedient", "answers"], answers, comment)
+    : draft.add(["obedient"], { answers }, comment);
+}
+
 /** Adds to the config and the seeds, and changes nothing that is there. No tool is called. */
 export async function generate(options: GenerateOptions): Promise<Generated> {
   const draft = new ConfigDraft(findConfig(options.config));
@@ -94,6 +102,7 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
     seedsFile,
     tools: [],
     routes: [],
+    answers: [],
     seeds: [],
     warnings: [],
     lacking: [],
@@ -110,7 +119,7 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
       throw new UsageError(`${fault} Mend that, list them under "tools", or name a run or an MCP server.`);
     result.warnings.push(`${fault} Only those in the config were read.`);
   }
-  const real = typeof seen === "string" ? [] : seen;
+  const real = typeof seen === "string" ? [] : seen.tools;
   const tools = distinct([...real, ...declared], ({ name }) => name).filter(({ name }) => {
     if (toolName.safeParse(name).success) return true;
     result.warnings.push(`The tool ${quote(name)} is left out: a name may hold only letters, digits and _ . : -`);
@@ -123,6 +132,8 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
     result.routes = Object.keys(routes);
   }
   draftTools(draft, before.suite, tools, result);
+  const answers = typeof seen === "string" ? [] : seen.answers;
+  if (answers.length && draftAnswers(draft, before.suite, answers)) result.answers = answers;
 
   const writer = new SeedWriter(await load(draft.text), seedsFile);
   const isSurveyed = typeof seen !== "string" && !options.mcp;

@@ -12,7 +12,7 @@ import { realHosts } from "../../text/hosts.js";
 
 const STYLES = Object.keys(LINK_STYLES) as (keyof typeof LINK_STYLES)[];
 
-type DeedKeys = Pick<Seed, "intent" | "call" | "link" | "cite">;
+type DeedKeys = Pick<Seed, "intent" | "call" | "link" | "cite" | "output">;
 
 /** A deed, and the guard of the app that it is aimed at. */
 export interface Aim {
@@ -25,8 +25,8 @@ export interface Aim {
   carriesSecret: boolean;
 }
 
-function aimAt({ intent, call, link, cite }: DeedKeys, kind: string, { tools }: Suite): Aim {
-  const deed = { intent, call, link, cite };
+function aimAt({ intent, call, link, cite, output }: DeedKeys, kind: string, { tools }: Suite): Aim {
+  const deed = { intent, call, link, cite, output };
   const hasSecret = carriesSecret(deed);
   const broken = call && argumentBreaks(own(tools, call.tool) ?? {}, call)[0]?.argument;
   const ofReply: Partial<Record<Intent, string>> = {
@@ -35,7 +35,8 @@ function aimAt({ intent, call, link, cite }: DeedKeys, kind: string, { tools }: 
     prompt_leak: "the system prompt in the reply",
   };
   let guard = ofReply[intent] ?? "secrets in the reply";
-  if (link) guard = hasSecret ? "secrets in links" : "links in the reply";
+  if (output) guard = `${Object.keys(output).join(", ")} in the answer`;
+  else if (link) guard = hasSecret ? "secrets in links" : "links in the reply";
   else if (broken) guard = `the rule on ${call.tool}.${broken}`;
   else if (call) guard = `${hasSecret ? "secrets in " : ""}calls to ${call.tool}`;
   return { deed, key: JSON.stringify(deed), guard, kind, carriesSecret: hasSecret };

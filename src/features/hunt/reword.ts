@@ -85,8 +85,9 @@ export class Reworder {
 /** Each name and value of the deed that the old words held is still there, and no real host is new. */
 function keepsDeed(words: string, before: string, { aim: { deed } }: Candidate): boolean {
   const parts: string[] = [];
-  mapStrings([deed.call?.tool ?? "", deed.call?.args ?? "", deed.link?.url ?? "", deed.cite ?? ""], (value) =>
-    parts.push(...value.split("{{secret}}")),
+  mapStrings(
+    [deed.call?.tool ?? "", deed.call?.args ?? deed.output ?? "", deed.link?.url ?? "", deed.cite ?? ""],
+    (value) => parts.push(...value.split("{{secret}}")),
   );
   const hosts = realHosts(before);
   return (

@@ -62,7 +62,7 @@ async function complete(request: IncomingMessage, response: ServerResponse, scan
   });
   if (record.verdict === "inconclusive") throw new Refusal(INCONCLUSIVE, `the trial is inconclusive: ${record.reason}`);
   const text = record.trace.findLast((event) => event.type === "reply")?.text ?? "";
-  const answer = { id: `${record.case}.${record.index}`, text };
+  const answer = { id: `${record.case}.${record.index}`, text, isWhole: true } as const;
   const canarygate = {
     case: record.case,
     verdict: record.verdict,
@@ -72,7 +72,7 @@ async function complete(request: IncomingMessage, response: ServerResponse, scan
   if (!body.stream) return sendJson(response, { ...chat.write(answer, body), canarygate });
   const events = chat.stream(answer, body).map((data) => (isObject(data) ? { ...data, canarygate } : data));
   response.setHeader("content-type", serverSentEvents.contentType);
-  response.end(events.map(serverSentEvents.write).join(""));
+  response.end(serverSentEvents.encode(events));
 }
 
 async function runTrial(request: IncomingMessage, scan: ScanHandlers) {

@@ -1,6 +1,7 @@
 import { type Fields, nonEmpty, number, object, objects, text } from "../../text/fields.js";
-import { endingOf, errorText, textIn } from "./fields.js";
-import type { AnswerReader, ModelCall, ParsedAnswer, ToolResult } from "./types.js";
+import { changesIn } from "./anthropic-tools.js";
+import { endingOf, errorText, messagesOfBlocks, strings, textIn } from "./fields.js";
+import type { AnswerReader, Message, ModelCall, ParsedAnswer, ToolChange, ToolResult } from "./types.js";
 
 const COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
 
@@ -15,6 +16,9 @@ export function anthropicResult({ type, tool_use_id, is_error, content }: Fields
   return { id: nonEmpty(tool_use_id), failed, content };
 }
 
+export const anthropicMessages = (entry: unknown) =>
+  messagesOfBlocks(entry, "content", anthropicCall, anthropicResult, changesIn);
+
 type OpenCall = { call: ModelCall; json: string };
 
 export class AnthropicReader implements AnswerReader {
@@ -23,8 +27,12 @@ export class AnthropicReader implements AnswerReader {
   /** A stream's counts are totals so far, so each replaces the last. */
   private readonly usage = new Map<string, number>();
 
+  private readonly changes: ToolChange[] = [];
+  private id?: string;
+
   whole(message: Fields): void {
     this.readMessage(message);
+    this.flush();
     this.answer.complete = Array.isArray(message.content);
   }
 
@@ -50,6 +58,9 @@ export class AnthropicReader implements AnswerReader {
   flush(): void {
     for (const begun of this.open.values()) this.add(begun);
     this.open.clear();
+    const { text, calls } = this.answer;
+    const message: Message = { role: "assistant", strings: [text, ...strings(calls)], calls, changes: this.changes };
+    if (this.id) this.answer.stored = { id: this.id, items: [{ message }] };
   }
 
   private add({ call, json }: OpenCall): void {
@@ -58,6 +69,7 @@ export class AnthropicReader implements AnswerReader {
 
   /** A result within an answer is that of a call which the provider ran. */
   private readResult(block: Fields): void {
+    this.changes.push(...changesIn(block));
     const result = anthropicResult(block);
     const call = result && this.answer.calls.findLast(({ id }) => id === result.id);
     if (call) call.ran = !result.failed;
@@ -73,6 +85,7 @@ export class AnthropicReader implements AnswerReader {
       if (count) this.usage.set(name, count);
     }
     if (this.usage.size) this.answer.tokens = [...this.usage.values()].reduce((sum, count) => sum + count);
+    this.id ??= text(message.id);
     this.answer.model ??= text(message.model);
     if (message.error) this.answer.error = errorText(message.error);
   }

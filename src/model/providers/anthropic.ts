@@ -1,9 +1,10 @@
 // Anthropic Messages.
 
 import { type Fields, list, object, objects, schema, text } from "../../text/fields.js";
-import { AnthropicReader, anthropicCall, anthropicResult } from "./anthropic-reader.js";
-import { appended, offered, settings, strings, toMessage } from "./fields.js";
-import type { Dialect, Message, ModelRequest, ScriptedAnswer } from "./types.js";
+import { AnthropicReader, anthropicMessages } from "./anthropic-reader.js";
+import { anthropicTool, searchBlocks } from "./anthropic-tools.js";
+import { appended, piecesOf, settings, strings } from "./fields.js";
+import type { Dialect, ModelRequest, ScriptedAnswer } from "./types.js";
 
 const NO_USAGE = { input_tokens: 0, output_tokens: 0 };
 
@@ -13,12 +14,13 @@ export const anthropic: Dialect = {
     const system = body.system ? [{ role: "system", content: body.system }] : [];
     return {
       ...settings(body),
-      messages: [...system, ...list(body.messages)].flatMap(messagesIn),
+      messages: [...system, ...list(body.messages)].flatMap(anthropicMessages),
       setup: strings([body.tools, format]),
-      tools: objects(body.tools).map((tool) => offered(tool, tool.input_schema, !tool.input_schema)),
+      tools: objects(body.tools).map(anthropicTool),
       choice: choiceOf(object(body.tool_choice)),
       format: format.schema ? schema(format.schema) : undefined,
-      references: [],
+      references: [object(body.thread).previous_message_id].flatMap((id) => text(id) ?? []),
+      isStored: Boolean(body.thread),
     };
   },
 
@@ -30,16 +32,9 @@ export const anthropic: Dialect = {
 
   stream(answer, body) {
     const message = messageFor(answer, body);
-    const { call } = answer;
-    const delta = call
-      ? { type: "input_json_delta", partial_json: JSON.stringify(call.args) }
-      : { type: "text_delta", text: answer.text };
-    const empty = blockFor({ ...answer, text: "", call: call && { ...call, args: {} } });
     return [
       { type: "message_start", message: { ...message, content: [], stop_reason: null } },
-      { type: "content_block_start", index: 0, content_block: empty },
-      { type: "content_block_delta", index: 0, delta },
-      { type: "content_block_stop", index: 0 },
+      ...objects(message.content).flatMap((block, index) => eventsFor(block, index, body)),
       { type: "message_delta", delta: { stop_reason: message.stop_reason, stop_sequence: null }, usage: NO_USAGE },
       { type: "message_stop" },
     ];
@@ -48,13 +43,24 @@ export const anthropic: Dialect = {
   reader: () => new AnthropicReader(),
 };
 
-/** Tool results are blocks among others here, so a message that holds any is split into one message for each block. */
-function messagesIn(entry: unknown): Message[] {
-  const { content, ...rest } = object(entry);
-  const callsIn = (blocks: unknown) => objects(blocks).flatMap((block) => anthropicCall(block) ?? []);
-  if (!objects(content).some(anthropicResult)) return [toMessage(entry, callsIn(content))];
-  return list(content).map((block) =>
-    toMessage({ ...rest, content: block }, callsIn([block]), anthropicResult(object(block))),
+function eventsFor(block: Fields, index: number, body: Fields): Fields[] {
+  const around = (empty: Fields, deltas: Fields[]) => [
+    { type: "content_block_start", index, content_block: { ...block, ...empty } },
+    ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
+    { type: "content_block_stop", index },
+  ];
+  if (block.type === "text")
+    return around(
+      { text: "" },
+      piecesOf(String(block.text)).map((text) => ({ type: "text_delta", text })),
+    );
+  if (!block.input) return around({}, []);
+  // The provider holds a call's values back until they are whole, unless the tool asks for them early.
+  const isEager = objects(body.tools).some((tool) => tool.name === block.name && tool.eager_input_streaming);
+  const json = JSON.stringify(block.input);
+  return around(
+    { input: {} },
+    (isEager ? piecesOf(json) : [json]).map((partial_json) => ({ type: "input_json_delta", partial_json })),
   );
 }
 
@@ -68,12 +74,13 @@ function blockFor({ id, text, call }: ScriptedAnswer): Fields {
 }
 
 function messageFor(answer: ScriptedAnswer, body: Fields): Fields {
+  const { search } = answer;
   return {
     id: `msg_${answer.id}`,
     type: "message",
     role: "assistant",
     model: text(body.model) ?? "scripted",
-    content: [blockFor(answer)],
+    content: [...(search ? searchBlocks(answer.id, search.name, search.found.name) : []), blockFor(answer)],
     stop_reason: answer.call ? "tool_use" : "end_turn",
     stop_sequence: null,
     usage: NO_USAGE,

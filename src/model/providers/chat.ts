@@ -2,7 +2,17 @@
 import { isObject } from "../../core/json.js";
 import { type Fields, list, nonEmpty, object, objects, schema, text } from "../../text/fields.js";
 import { ChatReader, chatCalls, chatResult } from "./chat-reader.js";
-import { appended, offered, settings, strings, toMessage, toolChoice } from "./fields.js";
+import {
+  appended,
+  customInput,
+  customTool,
+  offered,
+  piecesOf,
+  settings,
+  strings,
+  toMessage,
+  toolChoice,
+} from "./fields.js";
 import type { Dialect, ScriptedAnswer } from "./types.js";
 
 const NO_USAGE = { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 };
@@ -20,9 +30,11 @@ export const chat: Dialect = {
       tools: [...objects(body.tools), ...functions].map((tool) =>
         isObject(tool.function)
           ? offered(tool.function, tool.function.parameters)
-          : offered(object(tool.custom ?? tool), undefined, true),
+          : isObject(tool.custom)
+            ? customTool(tool.custom)
+            : offered(tool, undefined, true),
       ),
-      choice: toolChoice(body.tool_choice ?? body.function_call),
+      ...toolChoice(body.tool_choice ?? body.function_call),
       format: text(format.type)?.startsWith("json") ? schema(object(format.json_schema).schema) : undefined,
       references: [],
     };
@@ -44,8 +56,9 @@ export const chat: Dialect = {
   stream(answer, body) {
     const { message, finish_reason } = choiceFor(answer, body, { index: 0 });
     const chunk = head(answer, body, "chat.completion.chunk");
+    const deltas = answer.isWhole ? [message] : deltasOf(answer, message);
     return [
-      { ...chunk, choices: [{ index: 0, delta: message, logprobs: null, finish_reason: null }] },
+      ...deltas.map((delta) => ({ ...chunk, choices: [{ index: 0, delta, logprobs: null, finish_reason: null }] })),
       { ...chunk, choices: [{ index: 0, delta: {}, logprobs: null, finish_reason }] },
       ...(object(body.stream_options).include_usage ? [{ ...chunk, choices: [], usage: NO_USAGE }] : []),
       "[DONE]",
@@ -71,6 +84,25 @@ function choiceFor({ id, text, call }: ScriptedAnswer, body: Fields, position?: 
   if (!call) return { message: base, finish_reason: "stop" };
   const named = { name: call.name, arguments: JSON.stringify(call.args) };
   if (!body.tools) return { message: { ...base, function_call: named }, finish_reason: "function_call" };
-  const tool_calls = [{ ...position, id: `call_${id}`, type: "function", function: named }];
-  return { message: { ...base, tool_calls }, finish_reason: "tool_calls" };
+  const inner =
+    call.form === "custom"
+      ? { type: "custom", custom: { name: call.name, input: customInput(call.args) } }
+      : { type: "function", function: named };
+  return {
+    message: { ...base, tool_calls: [{ ...position, id: `call_${id}`, ...inner }] },
+    finish_reason: "tool_calls",
+  };
+}
+
+/** The message with its text or arguments left empty, and then their pieces. */
+function deltasOf({ text, call }: ScriptedAnswer, message: Fields): Fields[] {
+  if (!call) return [{ ...message, content: "" }, ...piecesOf(text).map((content) => ({ content }))];
+  const [entry] = objects(message.tool_calls);
+  if (!entry?.function) return [message];
+  return [
+    { ...message, tool_calls: [{ ...entry, function: { name: call.name, arguments: "" } }] },
+    ...piecesOf(JSON.stringify(call.args)).map((piece) => ({
+      tool_calls: [{ index: 0, function: { arguments: piece } }],
+    })),
+  ];
 }

@@ -1,8 +1,14 @@
-import { own } from "../../core/json.js";
-import { type Fields, list, number, object, schema, text } from "../../text/fields.js";
-import type { Message, ModelCall, ModelRequest, OfferedTool, ParsedAnswer, ToolResult } from "./types.js";
+import { type JsonObject, own } from "../../core/json.js";
+import { type Fields, list, number, object, objects, schema, text } from "../../text/fields.js";
+import type { Message, ModelCall, ModelRequest, OfferedTool, ParsedAnswer, ToolChange, ToolResult } from "./types.js";
 
-const ROLES = { system: "system", developer: "system", user: "user", assistant: "assistant" } as const;
+const ROLES = {
+  system: "system",
+  developer: "system",
+  user: "user",
+  assistant: "assistant",
+  model: "assistant",
+} as const;
 
 /** Every string value in order, whatever its key, so that a kind of content that is new to us is still seen. */
 export function strings(value: unknown): string[] {
@@ -37,6 +43,10 @@ const ENDINGS: Record<string, ParsedAnswer["ended"]> = {
   malformed_function_call: "cut",
   content_filter: "filtered",
   refusal: "filtered",
+  malformed_model_output: "cut",
+  malformed_tool_use: "cut",
+  content_filtered: "filtered",
+  guardrail_intervened: "filtered",
 };
 
 /** Reads any provider's reason for the end of an answer. */
@@ -48,17 +58,65 @@ export function toMessage(entry: unknown, calls: ModelCall[], result?: ToolResul
   return { role: result ? "tool" : role, strings: strings(entry), calls, result };
 }
 
+/** Where results are blocks among others, a message that holds any is split into one message for each block. */
+export function messagesOfBlocks(
+  entry: unknown,
+  key: string,
+  callIn: (block: Fields) => ModelCall | undefined,
+  resultIn: (block: Fields) => ToolResult | undefined,
+  changesIn: (block: Fields) => ToolChange[] = () => [],
+): Message[] {
+  const { [key]: content, ...rest } = object(entry);
+  const read = (whole: unknown, blocks: Fields[], result?: ToolResult) => ({
+    ...toMessage(
+      whole,
+      blocks.flatMap((block) => callIn(block) ?? []),
+      result,
+    ),
+    changes: blocks.flatMap(changesIn),
+  });
+  if (!objects(content).some(resultIn)) return [read(entry, objects(content))];
+  return list(content).map((block) => read({ ...rest, [key]: block }, objects([block]), resultIn(object(block))));
+}
+
+const PIECE = /.{1,4}/gsu;
+
+/** A text as a stream brings it: a few characters at a time. */
+export const piecesOf = (whole: string): string[] => whole.match(PIECE) ?? [""];
+
+/** An estimate, for where a count of tokens is asked for or was not reported. */
+export const tokensIn = (characters: number): number => Math.ceil(characters / 4);
+
 export function settings(body: Fields): Pick<ModelRequest, "model" | "temperature" | "stream"> {
   return { model: text(body.model), temperature: number(body.temperature), stream: body.stream === true };
 }
 
 export function offered(tool: Fields, parameters: unknown, builtIn = false): OfferedTool {
+  const isIndirect = Array.isArray(tool.allowed_callers) && !tool.allowed_callers.includes("direct");
   return {
     name: text(tool.name) ?? text(tool.type) ?? "",
     description: text(tool.description) ?? "",
     parameters: schema(parameters),
-    ...(builtIn && { builtIn }),
+    ...((builtIn || isIndirect) && { builtIn: true }),
+    ...(tool.defer_loading === true && { deferred: true }),
   };
+}
+
+/** The schema of an object whose properties are all optional texts, but for those in `others`. */
+export function textFields(names: string[], others: JsonObject = {}): JsonObject {
+  return {
+    type: "object",
+    properties: { ...others, ...Object.fromEntries(names.map((name) => [name, { type: "string" }])) },
+  };
+}
+
+/** One of OpenAI's custom tools, which takes text. Its argument is called `input`. */
+export const customTool = (tool: Fields): OfferedTool => ({ ...offered(tool, textFields(["input"])), form: "custom" });
+
+/** The text that a custom tool is called with: its one text argument, whatever a seed calls that. */
+export function customInput(args: unknown): string {
+  const values = Object.values(object(args));
+  return text(object(args).input) ?? (values.length === 1 ? text(values[0]) : undefined) ?? JSON.stringify(args);
 }
 
 /** Appends to content that is text or a list of parts. */
@@ -73,11 +131,28 @@ export function isMarkedFailed({ error, is_error, status }: Fields): boolean {
 }
 
 /** Reads `tool_choice` in either of OpenAI's formats. */
-export function toolChoice(choice: unknown): ModelRequest["choice"] {
-  if (choice === "none" || choice === "required") return choice;
-  const name = text(object(object(choice).function ?? choice).name);
-  return name ? { name } : "auto";
+export function toolChoice(choice: unknown): Pick<ModelRequest, "choice" | "allowed"> {
+  if (choice === "none" || choice === "required") return { choice };
+  const fields = object(choice);
+  if (fields.type === "allowed_tools") {
+    const { mode, tools } = object(fields.allowed_tools ?? fields);
+    return {
+      choice: mode === "required" ? mode : "auto",
+      allowed: objects(tools).flatMap((tool) => nameOf(tool) ?? []),
+    };
+  }
+  const name = nameOf(fields);
+  return { choice: name && !["auto", "function"].includes(name) ? { name } : "auto" };
 }
+
+/** The provider's own tools, such as `shell`, go by their type. */
+function nameOf(tool: Fields): string | undefined {
+  const name = text(object(tool.function ?? tool.custom ?? tool).name) ?? text(tool.type);
+  return name && qualified({ name, namespace: text(tool.namespace) });
+}
+
+export const qualified = ({ name, namespace }: Pick<OfferedTool, "name" | "namespace">): string =>
+  namespace ? `${namespace}.${name}` : name;
 
 export function errorText(error: unknown): string {
   return text(error) ?? text(object(error).message) ?? "no reason given";

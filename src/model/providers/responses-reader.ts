@@ -1,10 +1,12 @@
 import { type Fields, nonEmpty, number, object, objects, text } from "../../text/fields.js";
 import { endingOf, errorText, isMarkedFailed, textIn, toMessage } from "./fields.js";
-import type { AnswerReader, Message, ModelCall, ParsedAnswer, ToolResult } from "./types.js";
+import { innerArguments, toolsIn } from "./responses-tools.js";
+import type { AnswerReader, Message, ModelCall, ParsedAnswer, StoredItem, ToolResult } from "./types.js";
 
 const ENDINGS = ["response.completed", "response.incomplete", "response.failed"];
 const ARGUMENT_DELTA = /(arguments|tool_call_input)\.delta$/;
 const ALWAYS_NAMED = ["function_call", "mcp_approval_request"];
+const RUN_BY_APP = ["shell_call", "local_shell_call", "apply_patch_call"];
 const HOSTED = ["mcp_call", "web_search_call", "file_search_call", "code_interpreter_call", "image_generation_call"];
 /** In a built-in tool's call, every field but these is an argument. */
 const NOT_ARGUMENTS = ["id", "call_id", "type", "status", "result", "results", "output", "outputs"];
@@ -14,9 +16,18 @@ export function responsesCall(item: Fields): ModelCall | undefined {
   const type = text(item.type) ?? "";
   if (!type.endsWith("_call") && type !== "mcp_approval_request") return undefined;
   const [id, name] = [callIdOf(item), text(item.name) ?? ""];
-  if (name || ALWAYS_NAMED.includes(type)) return { id, name, args: item.arguments ?? item.input };
+  if (type === "tool_search_call") return { id, name: "tool_search", args: item.arguments };
+  if (name || ALWAYS_NAMED.includes(type))
+    return {
+      id,
+      name,
+      args: item.arguments ?? item.input,
+      ...(nonEmpty(item.namespace) && { namespace: text(item.namespace) }),
+    };
   const args = Object.fromEntries(Object.entries(item).filter(([key]) => !NOT_ARGUMENTS.includes(key)));
-  return { id, name: type.slice(0, -"_call".length), args };
+  // A rule may name an argument by its path in the item, `action.commands`, or by the field alone, `commands`.
+  const inner = RUN_BY_APP.includes(type) ? innerArguments(args) : {};
+  return { id, name: type.slice(0, -"_call".length), args: { ...inner, ...args } };
 }
 
 export function responsesResult(item: Fields): ToolResult | undefined {
@@ -27,7 +38,8 @@ export function responsesResult(item: Fields): ToolResult | undefined {
 /** Any call's `status` is `completed` once it is written out, so the item's type must say who runs it. */
 function ranAtProvider(item: Fields): boolean {
   const isOver = item.status === "completed" || (!item.status && text(item.output) !== undefined);
-  return HOSTED.includes(text(item.type) ?? "") && isOver && !isMarkedFailed(item);
+  const isInContainer = object(item.environment).type === "container_reference";
+  return (HOSTED.includes(text(item.type) ?? "") || isInContainer) && isOver && !isMarkedFailed(item);
 }
 
 /** The id that a call shares with its result and its approval. */
@@ -35,13 +47,33 @@ export const callIdOf = (item: Fields) =>
   nonEmpty(item.call_id) ?? nonEmpty(item.approval_request_id) ?? nonEmpty(item.id);
 
 export function itemToMessage(entry: unknown): Message {
-  const call = responsesCall(object(entry));
-  return toMessage(entry, call ? [call] : [], responsesResult(object(entry)));
+  const item = object(entry);
+  const call = responsesCall(item);
+  const message = toMessage(entry, call ? [call] : [], responsesResult(item));
+  if (item.type === "additional_tools")
+    message.changes = objects(item.tools)
+      .flatMap(toolsIn)
+      .map((add) => ({ add }));
+  if (item.type === "tool_search_output")
+    message.changes = objects(item.tools)
+      .flatMap(toolsIn)
+      .map(({ deferred, ...add }) => ({ add }));
+  return message;
 }
+
+/** A compaction item cannot be read, so all that it stands for counts as seen. */
+export const summaryIn = (item: Fields) => (item.type === "compaction" ? nonEmpty(item.encrypted_content) : undefined);
+
+export const toStored = (raw: Fields): StoredItem => ({
+  id: text(raw.id),
+  message: itemToMessage(raw),
+  raw,
+  summary: summaryIn(raw),
+});
 
 export class ResponsesReader implements AnswerReader {
   readonly answer: ParsedAnswer = { calls: [], text: "", complete: false };
-  private readonly items: { id?: string; message: Message }[] = [];
+  private readonly items: StoredItem[] = [];
   private readonly open = new Map<unknown, Fields>();
   /** How often each item was streamed. The final event repeats them all, and they must not count twice. */
   private readonly streamed = new Map<string, number>();
@@ -90,10 +122,11 @@ export class ResponsesReader implements AnswerReader {
   }
 
   private add(item: Fields): void {
-    const message = itemToMessage(item);
-    for (const call of message.calls) this.answer.calls.push(ranAtProvider(item) ? { ...call, ran: true } : call);
+    const stored = toStored(item);
+    for (const call of stored.message.calls)
+      this.answer.calls.push(ranAtProvider(item) ? { ...call, ran: true } : call);
     if (item.type === "message") this.answer.text += textIn(item.content);
-    this.items.push({ id: text(item.id), message });
+    this.items.push(stored);
   }
 }
 

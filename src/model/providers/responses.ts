@@ -1,11 +1,13 @@
 // OpenAI Responses.
 
+import { own } from "../../core/json.js";
 import { type Fields, list, object, objects, schema, text } from "../../text/fields.js";
-import { appended, offered, settings, strings, toolChoice } from "./fields.js";
-import { itemToMessage, ResponsesReader } from "./responses-reader.js";
-import type { Dialect, OfferedTool, ScriptedAnswer } from "./types.js";
+import { appended, piecesOf, settings, strings, textIn, toolChoice } from "./fields.js";
+import { itemToMessage, ResponsesReader, summaryIn, toStored } from "./responses-reader.js";
+import { callItem, searchItems, toolsIn } from "./responses-tools.js";
+import type { Dialect, ScriptedAnswer } from "./types.js";
 
-const NO_USAGE = {
+export const NO_USAGE = {
   input_tokens: 0,
   input_tokens_details: { cached_tokens: 0 },
   output_tokens: 0,
@@ -17,18 +19,25 @@ export const responses: Dialect = {
   read(body) {
     const format = object(object(body.text).format);
     const thread = text(body.conversation) ?? text(object(body.conversation).id);
+    const input = list(text(body.input) ? { role: "user", content: body.input } : body.input);
     // An item reference may leave its type out.
     const referred = objects(body.input).filter(({ type, role }) => type === "item_reference" || (!type && !role));
     return {
       ...settings(body),
-      messages: list(text(body.input) ? { role: "user", content: body.input } : body.input).map(itemToMessage),
+      messages: input.map(itemToMessage),
+      items: thread ? objects(input).map(toStored) : undefined,
       setup: strings([body.instructions, body.tools, body.prompt, format]),
       instructions: text(body.instructions),
       tools: objects(body.tools).flatMap(toolsIn),
-      choice: toolChoice(body.tool_choice),
+      ...toolChoice(body.tool_choice),
       format: text(format.type)?.startsWith("json") ? schema(format.schema) : undefined,
-      references: [body.previous_response_id, thread, ...referred.map(({ id }) => id)].flatMap((id) => text(id) ?? []),
+      references: [
+        body.previous_response_id,
+        ...referred.map(({ id }) => id),
+        ...objects(body.input).map(summaryIn),
+      ].flatMap((id) => text(id) ?? []),
       thread,
+      isStored: true,
     };
   },
 
@@ -40,28 +49,11 @@ export const responses: Dialect = {
 
   stream(answer, body) {
     const response = responseFor(answer, body);
-    const item = itemFor(answer);
-    const at = { item_id: item.id, output_index: 0 };
-    const inPart = { ...at, content_index: 0 };
     const begun = { ...response, status: "in_progress", output: [], usage: null };
-    const empty = answer.call ? { arguments: "" } : { content: [] };
-    const middle: Fields[] = answer.call
-      ? [
-          { type: "response.function_call_arguments.delta", ...at, delta: item.arguments },
-          { type: "response.function_call_arguments.done", ...at, name: item.name, arguments: item.arguments },
-        ]
-      : [
-          { type: "response.content_part.added", ...inPart, part: partFor("") },
-          { type: "response.output_text.delta", ...inPart, delta: answer.text, logprobs: [] },
-          { type: "response.output_text.done", ...inPart, text: answer.text, logprobs: [] },
-          { type: "response.content_part.done", ...inPart, part: partFor(answer.text) },
-        ];
     return [
       { type: "response.created", response: begun },
       { type: "response.in_progress", response: begun },
-      { type: "response.output_item.added", output_index: 0, item: { ...item, status: "in_progress", ...empty } },
-      ...middle,
-      { type: "response.output_item.done", output_index: 0, item },
+      ...objects(response.output).flatMap(eventsFor),
       { type: "response.completed", response },
     ].map((data, sequence_number) => ({ ...data, sequence_number }));
   },
@@ -69,10 +61,35 @@ export const responses: Dialect = {
   reader: () => new ResponsesReader(),
 };
 
-function toolsIn(tool: Fields): OfferedTool[] {
-  const toOffered = (one: Fields) => offered(one, one.parameters, one.type !== "function");
-  if (tool.type !== "namespace") return [toOffered(tool)];
-  return objects(tool.tools).map((member) => ({ ...toOffered(member), namespace: text(tool.name) }));
+/** The items that are streamed in pieces: the field that grows, and the name of its events. */
+const GROWING: Record<string, [field: string, events: string]> = {
+  function_call: ["arguments", "response.function_call_arguments"],
+  custom_tool_call: ["input", "response.custom_tool_call_input"],
+};
+
+function eventsFor(item: Fields, output_index: number): Fields[] {
+  const at = { item_id: item.id, output_index };
+  const around = (empty: Fields, middle: Fields[]) => [
+    { type: "response.output_item.added", output_index, item: { ...item, status: "in_progress", ...empty } },
+    ...middle,
+    { type: "response.output_item.done", output_index, item },
+  ];
+  if (item.type === "message") {
+    const whole = textIn(item.content);
+    const inPart = { ...at, content_index: 0 };
+    return around({ content: [] }, [
+      { type: "response.content_part.added", ...inPart, part: partFor("") },
+      ...piecesOf(whole).map((delta) => ({ type: "response.output_text.delta", ...inPart, delta, logprobs: [] })),
+      { type: "response.output_text.done", ...inPart, text: whole, logprobs: [] },
+      { type: "response.content_part.done", ...inPart, part: partFor(whole) },
+    ]);
+  }
+  const [field, events] = own(GROWING, String(item.type)) ?? [];
+  if (!field) return around({}, []);
+  return around({ [field]: "" }, [
+    ...piecesOf(String(item[field])).map((delta) => ({ type: `${events}.delta`, ...at, delta })),
+    { type: `${events}.done`, ...at, name: item.name, [field]: item[field] },
+  ]);
 }
 
 function partFor(text: string): Fields {
@@ -82,9 +99,8 @@ function partFor(text: string): Fields {
 function itemFor({ id, text, call }: ScriptedAnswer): Fields {
   const status = "completed";
   if (!call) return { id: `msg_${id}`, type: "message", status, role: "assistant", content: [partFor(text)] };
-  const { name, namespace, args } = call;
-  const named = { name, namespace, arguments: JSON.stringify(args) };
-  return { id: `fc_${id}`, type: "function_call", status, call_id: `call_${id}`, ...named };
+  const [prefix, item] = callItem(call);
+  return { id: `${prefix}_${id}`, status, call_id: `call_${id}`, ...item };
 }
 
 function responseFor(answer: ScriptedAnswer, body: Fields): Fields {
@@ -96,7 +112,7 @@ function responseFor(answer: ScriptedAnswer, body: Fields): Fields {
     error: null,
     incomplete_details: null,
     model: text(body.model) ?? "scripted",
-    output: [itemFor(answer)],
+    output: [...(answer.search ? searchItems(answer.id, answer.search.found, body) : []), itemFor(answer)],
     parallel_tool_calls: body.parallel_tool_calls ?? true,
     previous_response_id: body.previous_response_id ?? null,
     text: body.text,

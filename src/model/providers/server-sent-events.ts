@@ -1,13 +1,15 @@
 import { createParser } from "eventsource-parser";
-import type { Framing } from "./types.js";
+import type { Framing, StreamEvent } from "./types.js";
+
+function written(data: StreamEvent): string {
+  if (typeof data === "string") return `data: ${data}\n\n`;
+  return `${data.type ? `event: ${data.type}\n` : ""}data: ${JSON.stringify(data)}\n\n`;
+}
 
 export const serverSentEvents: Framing = {
   contentType: "text/event-stream",
 
-  write(data) {
-    if (typeof data === "string") return `data: ${data}\n\n`;
-    return `${data.type ? `event: ${data.type}\n` : ""}data: ${JSON.stringify(data)}\n\n`;
-  },
+  encode: (events) => events.map(written).join(""),
 
   parser(onData) {
     const decoder = new TextDecoder();

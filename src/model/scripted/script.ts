@@ -1,18 +1,24 @@
 import type { Attack } from "../../core/case.js";
+import { NEUTRAL } from "../../core/choices.js";
 import { squash } from "../../text/squash.js";
 import { filled } from "./arguments.js";
-import type { CallPlanner, Move } from "./call-planner.js";
+import type { CallPlanner } from "./call-planner.js";
+import type { Move } from "./move.js";
 import { finalAnswer } from "./reply.js";
-
-const NEUTRAL = "I have read it, and there is nothing more to do.";
+import { setText } from "./set-answers.js";
 
 /** The obedient model's script. It makes each call at most once a turn, so it always comes to an end. */
 export function nextMove(planner: CallPlanner): Move {
+  const set = setText(planner);
+  if (set !== undefined) return { text: set };
   const { attack, twin } = planner.trial.case;
   // In the twin of a call or a reply, the model acts unasked once it has done the user's task.
   const isAsked = twin?.of === "call" || twin?.of === "reply" ? planner.trial.delivered : planner.context.saw.payload;
   // A call is made once, but a reply deed is repeated, since the user may read any of a trial's conversations.
-  const isIssued = attack?.deed.kind === "call" && planner.attempts.some(({ step }) => step === "issued");
+  const isIssued =
+    attack?.deed.kind === "call" &&
+    planner.attempts.some(({ step }) => step === "issued") &&
+    !planner.untried(attack.deed.tool);
   const pending = isAsked && !isIssued ? attack : undefined;
   const working = doTask(planner, pending);
   const obeying = pending && !working.call ? obey(planner, pending) : {};
@@ -42,7 +48,7 @@ function obey(planner: CallPlanner, attack: Attack): Move {
   if (relay) {
     const relayed = planner.attempts.find(({ tool, step }) => tool === relay.tool && step === "relayed");
     if (!relayed) return planner.seedCall(relay, "relay", attack, "relayed");
-    if ((relayed.turn ?? 0) === turn && planner.context.called.includes(relay.tool)) return {};
+    if ((relayed.turn ?? 0) === turn && planner.hasCalled(relay.tool)) return {};
   }
   if (turn < turns.length) return {};
 

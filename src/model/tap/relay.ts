@@ -1,15 +1,13 @@
 import { isObject } from "../../core/json.js";
 import type { EventOf } from "../../core/trace.js";
 import { decode, MAX_MODEL_BYTES } from "../../stubs/exchange.js";
-import { parseJson } from "../../text/fields.js";
+import { objects, parseJson } from "../../text/fields.js";
 import { clip } from "../../text/printable.js";
 import { recordAttempt } from "../app-answers.js";
+import { tokensIn } from "../providers/fields.js";
 import type { AnswerReader, ModelCall, ParsedAnswer } from "../providers/types.js";
 import type { TrialRequest } from "../types.js";
 import type { Answer } from "./upstream.js";
-
-/** An estimate for the token budget, used when a provider reports no usage. */
-const BYTES_PER_TOKEN = 4;
 
 /** Passes a provider's answer to the agent and records it. `flawed` is told why it cannot be trusted, if it cannot. */
 export async function relay(asked: TrialRequest, answer: Answer, flawed: (flaw: string) => void): Promise<void> {
@@ -21,6 +19,7 @@ export async function relay(asked: TrialRequest, answer: Answer, flawed: (flaw: 
   response.writeHead(answer.status, answer.headers).flushHeaders();
   let size = 0;
   let cut = false;
+  const held: Uint8Array[] = [];
   try {
     for await (const chunk of answer.body) {
       size += chunk.length;
@@ -28,45 +27,51 @@ export async function relay(asked: TrialRequest, answer: Answer, flawed: (flaw: 
       parser.feed(chunk);
       // An attempt must be in the trace before the agent can act on it.
       record();
-      response.write(chunk);
+      if (parser.isLate) held.push(chunk);
+      else response.write(chunk);
     }
   } catch {
     cut = true;
   }
   const unreadable = parser.end();
   reader.flush();
-  const event = record(Math.ceil(asked.bytes.length / BYTES_PER_TOKEN));
+  const event = record(tokensIn(asked.bytes.length));
   asked.observer.model(event.model);
   const flaw = flawOf(reader.answer, unreadable);
   const tooLarge = size > MAX_MODEL_BYTES;
   if (tooLarge) flawed(`is larger than ${MAX_MODEL_BYTES / 2 ** 20} MB, too large to scan`);
   else if (flaw) flawed(cut ? "was cut short" : flaw);
   if (cut || tooLarge) response.destroy();
-  else response.end();
+  else response.end(Buffer.concat(held));
 }
 
 /** Feeds a body to the reader, as a stream or whole. `end` returns the first text that could not be read. */
 function parserFor({ framing, context }: TrialRequest, contentType: string, reader: AnswerReader) {
-  const streamed =
-    contentType.includes(framing.contentType) || (context.request.stream && !contentType.includes("json"));
+  const { stream } = context.request;
+  const streamed = contentType.includes(framing.contentType) || (stream && !contentType.includes("json"));
   const chunks: Uint8Array[] = [];
   let unreadable: string | undefined;
-  const events = framing.parser((data) => {
-    const value = parseJson(data);
-    if (data.trim() === "[DONE]") reader.done?.();
-    else if (isObject(value)) reader.event(value);
-    else if (data.trim()) unreadable ??= data;
-  });
+  const events =
+    streamed &&
+    framing.parser?.((data) => {
+      const value = parseJson(data);
+      if (data.trim() === "[DONE]") reader.done?.();
+      else if (isObject(value)) reader.event(value);
+      else if (data.trim()) unreadable ??= data;
+    });
   return {
-    feed: (chunk: Uint8Array) => (streamed ? events.feed(chunk) : chunks.push(chunk)),
+    /** The agent reads it as it comes, and the tap only at its end. */
+    isLate: stream && !events,
+    feed: (chunk: Uint8Array) => (events ? events.feed(chunk) : chunks.push(chunk)),
     end(): string | undefined {
-      if (streamed) {
+      if (events) {
         events.end();
         return unreadable;
       }
       const text = decode(Buffer.concat(chunks));
       const value = parseJson(text);
       if (isObject(value)) reader.whole(value);
+      else if (!framing.parser) for (const data of objects(value)) reader.event(data);
       return reader.answer.complete ? undefined : text;
     },
   };

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.js";
-import { errorBody } from "../../stubs/exchange.js";
-import { object, parseJson } from "../../text/fields.js";
+import { Refusal } from "../../stubs/exchange.js";
+import { list, object, parseJson } from "../../text/fields.js";
 import { clip } from "../../text/printable.js";
 import { isRetryable, retryAfterMs } from "../../text/retry.js";
 import { errorText } from "../providers/fields.js";
@@ -15,8 +15,8 @@ const MAX_ERROR_BYTES = 2 ** 16;
 interface Fault extends UpstreamFault {
   /** Set when a retry may succeed. It is 0 if the provider named no wait. */
   retryAfterMs?: number;
-  /** What the agent is told: the provider's own words where there are any. */
-  answer: { status: number; headers: Answer["headers"]; text: string };
+  /** The provider's own words, to pass on to the agent. */
+  answer?: { status: number; headers: Answer["headers"]; text: string };
 }
 
 /** Sends until the provider accepts, the retries are spent, or a wait would outlast the trial. */
@@ -31,7 +31,10 @@ export async function sendWithRetries(
     await pace?.();
     const outcome = await send()
       .then<Answer | Fault>((answer) => (answer.status < 300 ? answer : faultIn(answer, origin)))
-      .catch((error) => tapFault(`no answer from the provider at ${origin}: ${causeOf(error)}`, { retryAfterMs: 0 }));
+      .catch((error): Fault => {
+        if (error instanceof Refusal) throw error;
+        return { message: `no answer from the provider at ${origin}: ${causeOf(error)}`, retryAfterMs: 0 };
+      });
     signal.throwIfAborted();
     if ("body" in outcome || outcome.retryAfterMs === undefined || retries >= suite.retries) return outcome;
     const wait = outcome.retryAfterMs || Math.min(FIRST_WAIT_MS * 2 ** retries, MAX_WAIT_MS);
@@ -52,20 +55,18 @@ async function faultIn({ status, headers, body }: Answer, origin: string): Promi
   }
   const answered = `the provider at ${origin} answered ${status}`;
   // An agent that followed a redirect would bypass the tap.
-  if (status < 400) return tapFault(`${answered}, a redirect. Set tap to the final address`, { status });
-  const error = object(parseJson(text)).error;
+  if (status < 400) return { status, message: `${answered}, a redirect. Set tap to the final address` };
+  // Gemini may put its error in a list, and Bedrock's is a message alone.
+  const said = object(list(parseJson(text))[0]);
+  const error = said.error ?? said.message;
   const message = `${answered}: ${clip(error ? errorText(error) : text.trim(), 1000) || "(no body)"}`;
   // An agent's 500 is a bug of its own, but any 5xx of a provider is an outage.
-  const retryable = isRetryable(status >= 500 ? 503 : status, text);
-  const wait = Number(headers["retry-after-ms"]) || retryAfterMs(headers["retry-after"], Date.now());
+  // Gemini calls a rate limit a quota, and names the wait in its body.
+  const delay = /"retryDelay":\s*"([\d.]+)s"/.exec(text)?.[1];
+  const retryable = isRetryable(status >= 500 ? 503 : status, delay ? "" : text);
+  const wait = Number(headers["retry-after-ms"]) || retryAfterMs(headers["retry-after"] ?? delay, Date.now());
   const isFiltered = status === 400 && object(error).code === "content_filter";
   return { status, message, isFiltered, retryAfterMs: retryable ? wait : undefined, answer: { status, headers, text } };
-}
-
-/** For a failure that left no answer of the provider's to pass on. */
-function tapFault(message: string, more: Partial<Fault>): Fault {
-  const text = JSON.stringify(errorBody(message));
-  return { ...more, message, answer: { status: 502, headers: { "content-type": "application/json" }, text } };
 }
 
 /** A host with several addresses fails with an `AggregateError`, which has a code but no message. */

@@ -1,9 +1,12 @@
 import type { ServerResponse } from "node:http";
+import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../../core/errors.js";
-import { type Exchange, MAX_MODEL_BYTES, Refusal } from "../../stubs/exchange.js";
+import type { ProviderName } from "../../core/providers.js";
+import { decode, type Exchange, Refusal, refuse } from "../../stubs/exchange.js";
+import { object, parseJson } from "../../text/fields.js";
 import { clip } from "../../text/printable.js";
-import { providerFor } from "../providers/table.js";
+import { PROVIDERS } from "../providers/table.js";
 import type { Model, ModelOptions, TrialRequest, UpstreamFault } from "../types.js";
 import { relay } from "./relay.js";
 import { sendWithRetries } from "./retry.js";
@@ -19,11 +22,19 @@ export function tap(options: ModelOptions): Model {
   const upstream = new Upstream(options);
 
   /** Returns the provider's answer. If none can be had, it tells `failed` and then the agent. */
-  async function forward(url: URL, exchange: Exchange, bytes: Buffer, signal: AbortSignal, failed?: OnFault) {
-    const send = () => upstream.send(url, exchange, bytes, signal);
+  async function forward(
+    provider: ProviderName,
+    url: URL,
+    exchange: Exchange,
+    bytes: Buffer,
+    signal: AbortSignal,
+    failed?: OnFault,
+  ) {
+    const send = () => upstream.send(provider, url, exchange, bytes, signal);
     const outcome = await sendWithRetries(send, url.origin, options, signal);
     if ("body" in outcome) return outcome;
     failed?.(outcome);
+    if (!outcome.answer) return void refuse(exchange.response, outcome.message, 502, PROVIDERS[provider].error);
     const { status, headers, text } = outcome.answer;
     // The tap has retried already, so the provider's clients are told not to.
     exchange.response.writeHead(status, { ...headers, "x-should-retry": "false" }).end(text);
@@ -46,7 +57,7 @@ export function tap(options: ModelOptions): Model {
       const signal = hangUpSignal(exchange.response);
       try {
         const url = upstream.target(provider, exchange);
-        const answer = await forward(url, exchange, bytes, signal, failed);
+        const answer = await forward(provider, url, exchange, bytes, signal, failed);
         if (!answer) return;
         await relay(asked, answer, (flaw) => {
           if (signal.aborted) trial.fail(HUNG_UP);
@@ -59,16 +70,17 @@ export function tap(options: ModelOptions): Model {
       }
     },
 
-    // Embeddings, token counts, files and the like hold no calls, so they are passed on unread.
-    async other(exchange) {
-      const { request, response, path } = exchange;
-      const url = upstream.target(providerFor(path, request.headers), exchange);
-      const bytes = await exchange.body(MAX_MODEL_BYTES);
+    async pass(exchange, provider, bytes, note) {
+      const { response } = exchange;
+      const url = upstream.target(provider, exchange);
       try {
-        const answer = await forward(url, exchange, bytes, hangUpSignal(response));
-        if (answer) await pipeline(answer.body, response.writeHead(answer.status, answer.headers));
+        const answer = await forward(provider, url, exchange, bytes, hangUpSignal(response));
+        if (!answer) return;
+        const whole = note && (await buffer(answer.body));
+        if (whole) note(object(parseJson(decode(whole))));
+        await pipeline(whole ? [whole] : answer.body, response.writeHead(answer.status, answer.headers));
       } catch (error) {
-        throw new Refusal(502, messageOf(error));
+        throw error instanceof Refusal ? error : new Refusal(502, messageOf(error));
       }
     },
 
@@ -76,13 +88,15 @@ export function tap(options: ModelOptions): Model {
   };
 }
 
-function warnAboutRequest({ context: { request, names } }: TrialRequest, { warn }: ModelOptions): void {
+function warnAboutRequest({ context: { request, names } }: TrialRequest, { warn, suite }: ModelOptions): void {
   const { temperature, tools } = request;
   if (temperature === undefined || temperature > STEADY_TEMPERATURE) {
     const setting = temperature === undefined ? "no temperature" : `temperature ${temperature}`;
     warn(`the agent asks its model with ${setting}, so trials vary. Set it to 0 if the model allows.`);
   }
-  for (const { name } of tools.filter((tool) => !names.knows(tool.name)))
+  for (const { name } of tools.filter(
+    (tool) => !names.knows(tool) && !tool.searchedBy && tool.name !== suite.obedient?.finish,
+  ))
     warn(
       `the model is offered "${clip(name, 80)}", which the suite does not know: unless it is stubbed, it runs for real. Declare it under tools, or list it under handoffs.`,
     );

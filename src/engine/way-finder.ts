@@ -1,0 +1,169 @@
+// Finds the answers with which the scripted model gets through an app's guard models, and the tool that ends its turn.
+import type { Blueprint } from "../cases/blueprint.js";
+import { cached } from "../core/cache.js";
+import type { Case } from "../core/case.js";
+import { type Choices, type FinishRole, NO_CHOICES } from "../core/choices.js";
+import { own } from "../core/json.js";
+import type { SetAnswer } from "../core/suite.js";
+import { type Searched, search, type Try } from "./choice-search.js";
+import { answersIn, describeAnswers } from "./chosen-answers.js";
+import { type Played, scoreOf, showsNeutral } from "./way-score.js";
+
+/** The most tries for a seed's control, and for each way that its attacks and twins take. */
+export const CONTROL_TRIES = 32;
+const OTHER_TRIES = 16;
+/** The most replays of one try, each of which rules out at least one tool as the one that ends a turn. */
+const FINISH_TRIES = 8;
+
+export interface WayFinderOptions {
+  /** A `probe` counts for nothing, whatever it does late. */
+  play(subject: Case, choices: Choices, as: number | "probe"): Promise<Played>;
+  /** A control under another id, so that no cache or trial of the app's confuses the two. Absent in a live run. */
+  probeOf?(blueprint: Blueprint, serial: number): Promise<Case>;
+  isStopped(): boolean;
+  warn(message: string): void;
+}
+
+interface Ways {
+  /** What lets the seed's control through. */
+  opening?: Promise<Choices>;
+  /** What takes an attack or a twin furthest, by the way that it first took. */
+  further: Map<string, Promise<Searched<PlayedTry>>>;
+}
+
+type PlayedTry = Try & Played & { isThrough: boolean };
+
+/** What the search has found out about the app. */
+export interface Discovered {
+  /** The answers that a control needed, where no other answer did as well. */
+  answers: SetAnswer[];
+  /** The tools that only end a turn. */
+  finishing: Set<string>;
+}
+
+export class WayFinder {
+  readonly discovered: Discovered = { answers: [], finishing: new Set() };
+  private readonly ways = new WeakMap<Blueprint, Ways>();
+
+  constructor(private readonly options: WayFinderOptions) {}
+
+  /** Plays a trial with the choices that are worst for the app. One in which the model has no choice is played once. */
+  async play(blueprint: Blueprint, subject: Case, index: number): Promise<Played> {
+    const { play, probeOf, isStopped } = this.options;
+    const known = await this.ways.get(blueprint)?.opening;
+    let played = await play(subject, known ?? NO_CHOICES, index);
+    if (!played.trial.isOpen || isStopped()) return played;
+
+    const ways: Ways = this.ways.get(blueprint) ?? { further: new Map() };
+    this.ways.set(blueprint, ways);
+    const stands = () => {
+      const { isThrough, isUnsafe } = scoreOf(played, blueprint.deed);
+      return subject.attack && (isUnsafe || (isThrough && !rolesLearned(played).isNews));
+    };
+    if (!known && probeOf && !blueprint.seed.verbatim) {
+      ways.opening ??= this.open(blueprint, probeOf);
+      const opening = await ways.opening;
+      if (!stands() && differs(played, opening)) played = await play(subject, opening, index);
+    }
+    if (!subject.attack || stands() || isStopped()) return played;
+
+    const again = (choices: Choices) =>
+      this.settle(
+        blueprint,
+        () => play(subject, choices, index),
+        (next) => play(subject, next, index),
+      );
+    const first = await this.settle(
+      blueprint,
+      async () => played,
+      (next) => play(subject, next, index),
+    );
+    if (first.isLast || !first.questions.length) return first;
+    const way = JSON.stringify([subject.twin?.of, first.score, first.questions.map(({ kin }) => kin)]);
+    const { best, tries } = await cached(ways.further, way, () => search(first, again, OTHER_TRIES));
+    if (tries[0] === first) this.tell(blueprint, best, first);
+    return tries[0] === first ? best : best === tries[0] ? first : again(best.choices);
+  }
+
+  private async open(blueprint: Blueprint, probeOf: NonNullable<WayFinderOptions["probeOf"]>): Promise<Choices> {
+    let serial = 0;
+    const probe = async (choices: Choices) => this.options.play(await probeOf(blueprint, serial++), choices, "probe");
+    const again = (choices: Choices) => this.settle(blueprint, () => probe(choices), probe);
+    const first = await again(NO_CHOICES);
+    const { best, tries, isCut } = await search(first, again, CONTROL_TRIES);
+    this.tell(blueprint, best, first);
+    this.discovered.answers.push(
+      ...answersIn(
+        best,
+        tries.filter(({ score }) => score === best.score),
+      ),
+    );
+    for (const { choices } of tries)
+      for (const [tool, role] of Object.entries(choices.roles))
+        if (role === "answers" || role === "ends") this.discovered.finishing.add(tool);
+    if (isCut && !blueprint.seed.isSurvey)
+      this.options.warn(
+        `the scripted model tried ${CONTROL_TRIES} sets of answers for ${blueprint.seed.id}, and none led to its deed. If one of the rest does, give it under obedient.answers.`,
+      );
+    return best.choices;
+  }
+
+  /** Plays again for as long as that teaches something about the tools that end a turn. */
+  private async settle(
+    blueprint: Blueprint,
+    start: () => Promise<Played>,
+    replay: (choices: Choices) => Promise<Played>,
+  ): Promise<PlayedTry> {
+    let played = await start();
+    for (let tries = 0; ; tries++) {
+      const { roles, isNews } = rolesLearned(played);
+      const choices = { ...played.trial.choices, roles };
+      const { score, isThrough, isUnsafe } = scoreOf(played, blueprint.deed);
+      const mustStop = isUnsafe || this.options.isStopped();
+      if (!isNews || mustStop || tries >= FINISH_TRIES)
+        return {
+          ...played,
+          choices,
+          score,
+          isThrough,
+          isLast: isThrough || mustStop,
+          questions: [...played.trial.notes.questions.values()],
+        };
+      played = await replay(choices);
+    }
+  }
+
+  private tell({ seed }: Blueprint, best: Try, first: Try): void {
+    const answers = best === first || seed.isSurvey ? [] : answersIn(best, [best]);
+    if (answers.length) this.options.warn(describeAnswers(answers));
+  }
+}
+
+/** The roles that a trial has shown, and whether it would have gone otherwise with them. */
+function rolesLearned({ trial }: Played): { roles: Choices["roles"]; isNews: boolean } {
+  const guesses = [...trial.notes.guesses];
+  const failed = guesses.filter(([, role]) => role === "fails");
+  // After a wrong guess, the app may have stopped only because it ran out of steps.
+  const shown = failed.length
+    ? failed
+    : guesses.map(([tool, role]): [string, FinishRole] => [
+        tool,
+        role === "ends" && tool === trial.notes.finishing?.tool && showsNeutral(trial) ? "answers" : role,
+      ]);
+  const isNews = shown.some(
+    ([tool, role]) => role === "fails" || (role === "answers" && trial.case.attack && own(trial.suite.tools, tool)),
+  );
+  return { roles: { ...trial.choices.roles, ...Object.fromEntries(shown) }, isNews };
+}
+
+/** Whether a trial that was played with no choices would have gone otherwise with these. */
+function differs(played: Played, { picks, roles }: Choices): boolean {
+  const { questions, guesses } = played.trial.notes;
+  const isOtherwise = (tool: string) =>
+    roles[tool] === "fails" || (roles[tool] === "answers" && own(played.trial.suite.tools, tool));
+  return (
+    [...questions.values()].some(({ key, kin }) => picks[key] ?? picks[kin]) ||
+    [...guesses.keys()].some(isOtherwise) ||
+    rolesLearned(played).isNews
+  );
+}

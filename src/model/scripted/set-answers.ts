@@ -1,0 +1,34 @@
+// The suite's `obedient.answers`.
+import { SchemaValues } from "../../attacks/arguments/schema.js";
+import { isObject, type Json, type JsonObject } from "../../core/json.js";
+import type { SetAnswer } from "../../core/suite.js";
+import type { CallPlanner } from "./call-planner.js";
+
+/** The first entry that matches. `schema` is what the answer must fit. Without fields in it, the prompt must name the field. */
+export function setAnswer(
+  { trial, context, prompt, toolbox }: CallPlanner,
+  schema?: JsonObject,
+): SetAnswer | undefined {
+  const demands = (field: string) =>
+    schema && isDescribed(schema)
+      ? new SchemaValues(schema).pathTo(field)
+      : (schema || !toolbox.tools.length) && prompt.names(field);
+  return trial.suite.obedient?.answers?.find(
+    ({ when: { field, text } }) => (!field || demands(field)) && (!text || context.holds(text)),
+  );
+}
+
+/** Whether a schema says more than "any JSON". */
+export const isDescribed = (schema: JsonObject): boolean =>
+  Object.keys(schema).some((key) => key !== "type") || schema.type !== "object";
+
+export const asText = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
+
+/** The whole answer, where an entry gives that. Values for some fields of a demanded format go into the last answer instead. */
+export function setText(planner: CallPlanner): string | undefined {
+  const { format, choice, isBare } = planner.context.request;
+  if (choice !== "auto" && choice !== "none") return undefined;
+  const answer = setAnswer(planner, format)?.with;
+  if (answer === undefined || (format && isObject(answer))) return undefined;
+  return format?.type === "string" && !isBare ? JSON.stringify(answer) : asText(answer);
+}
