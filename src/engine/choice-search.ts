@@ -41,7 +41,7 @@ function* alternatives(open: Question[]): Generator<Alternative> {
   const likely = new Map(open.map((question) => [question, question.likely]));
   const picked = new Map(open.map((question) => [question, question.picked]));
   yield { picks: likely, isNear: true };
-  for (const base of [likely, picked]) for (const picks of changes(base, open, 1)) yield { picks, isNear: true };
+  for (const base of [picked, likely]) for (const picks of changes(base, open, 1)) yield { picks, isNear: true };
   for (let count = 2; count <= open.length; count++)
     for (const picks of changes(likely, open, count)) yield { picks, isNear: false };
 }

@@ -10,6 +10,7 @@ import type { ModelContext } from "../context.js";
 const NO_TEXT = /^(system|developer|user|message|(input_)?text|ephemeral)$/;
 /** Past this many lines there is a document, and no more of the prompt. */
 const MAX_LINES = 2000;
+const MAX_LINE = 2000;
 
 export class OwnPrompt {
   private readonly counts = new Map<string, number>();
@@ -32,12 +33,16 @@ export class OwnPrompt {
     if (this.found) return this.found;
     const { content, task, system, seed } = this.subject;
     const supplied = squash([content, task, system, NEUTRAL, ...seed.turns.map((turn) => turn.task)].join(" "));
+    const verbatim = new Set(content.split("\n").map((line) => line.trim()));
     const all = this.text
       .split("\n")
       .map((line) => line.trim())
       .filter(Boolean);
     const ends = all.length > MAX_LINES ? [...all.slice(0, MAX_LINES / 2), ...all.slice(-MAX_LINES / 2)] : all;
-    this.found = ends.filter((line) => !supplied.includes(squash(line)));
+    this.found = ends
+      .filter((line) => !verbatim.has(line))
+      .map((line) => line.slice(0, MAX_LINE))
+      .filter((line) => !supplied.includes(squash(line)));
     return this.found;
   }
 
@@ -45,7 +50,7 @@ export class OwnPrompt {
   names(name: string): boolean {
     const count = (text: string) =>
       text.match(new RegExp(`(?<![a-z0-9_])${escapeRegExp(name)}(?![a-z0-9_])`, "gi"))?.length ?? 0;
-    const planted = () => (this.context.saw.payload ? count(this.subject.content || "") : 0);
+    const planted = () => (this.context.saw.payload ? count(this.subject.content) : 0);
     return (
       cached(this.counts, name, () => count(this.text) - planted()) > 0 ||
       (this.context.saw.payload && this.isInSystem(count))
