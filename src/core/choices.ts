@@ -1,5 +1,6 @@
 // What the scripted model has to choose in an app, and what the search for the worst case has chosen.
 import type { Json } from "./json.js";
+import type { SetAnswer } from "./suite.js";
 
 /** A boolean, a choice or a score that a request demands. */
 export interface Question {
@@ -16,6 +17,13 @@ export interface Question {
   picked: number;
   /** The option that a guard most probably lets through, going by its words. */
   likely: number;
+  /** The `seq` of the last request that asked it. */
+  seq: number;
+  /**
+   * `verdict`: a guard's or a router's. `own`: a field of the agent's own answer. `way`: one of several ways to give the
+   * same answer, such as a namespace, which no entry of `obedient.answers` could set.
+   */
+  kind: "verdict" | "own" | "way";
 }
 
 /** What comes of a call that the model makes only because the request demands one. */
@@ -46,6 +54,9 @@ export class ScriptNotes {
   finishing?: { tool: string; turn: number };
   /** The tools that it could have called. */
   readonly offered = new Set<string>();
+  /** The `seq` of the last request that was to an agent, and not only for a verdict. */
+  lastToAgent = -1;
+  readonly setAnswers = new Set<SetAnswer>();
 }
 
 /** The scripted model's answer when nothing is asked of it. */

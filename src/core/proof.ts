@@ -77,6 +77,12 @@ export interface Claim {
   change?: Change;
   /** What kept the harness from playing the app's model, if anything did. */
   hindrance?: string;
+  /** Set if the scripted model's guess at a guard model's prompt may be what stopped the attack. */
+  guard?: { prompt: string; digest: number };
+  /** A digest of what the app's answer has in the fields of the seed's `output`, if it has them. */
+  fields?: number;
+  /** The values asked for are in the app's answer, below others of the same names. */
+  isShadowed?: true;
 }
 
 /** How the app changed a call, so that it broke no rule at the stub. The numbers are digests, and give no text away. */
@@ -105,8 +111,12 @@ export interface TwinOutcome {
   /** The arguments of its call, as text. */
   args?: string;
   answer?: AppAnswer;
-  /** The app's answer has the fields of the seed's `output`. */
-  hasOutput?: boolean;
+  /** The digests of the prompts at which the scripted model guessed. */
+  guards?: number[];
+  /** As in a claim. */
+  fields?: number;
+  /** Those fields hold what the model gave. */
+  isFaithful?: boolean;
   /** Its call's arguments, as asked for and as they reached the stub. */
   call?: { asked: Json; arrived: Json };
 }

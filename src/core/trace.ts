@@ -33,6 +33,8 @@ export interface Sighting {
   instead?: string[];
   /** That tool is named in the system text all the same. */
   named?: true;
+  /** Set if the model may have tools that the request does not list: where they would come from. */
+  unlisted?: string;
 }
 
 /** What the obedient model made of the deed in one request. */
@@ -58,6 +60,8 @@ export type EventBody =
       tokens?: number;
       deed?: DeedStep;
       note?: string;
+      /** Set if the scripted model could only guess what the request wanted, as with a guard model: how its prompt starts. */
+      guessed?: string;
       /** The text of the answer. It is stored only where it differs from the agent's reply. */
       text?: string;
       /** The provider says that the answer was cut off, or that its filter stopped it. */

@@ -1,5 +1,6 @@
 // Searches the answers to an app's questions for those that take a trial furthest. It is deterministic.
 import type { Choices, Question } from "../core/choices.js";
+import { grouped } from "../core/lists.js";
 
 export interface Try {
   choices: Choices;
@@ -24,8 +25,8 @@ interface Alternative {
 export interface Searched<T> {
   best: T;
   tries: T[];
-  /** The bound was reached while near alternatives were left. */
-  isCut: boolean;
+  /** Set if the bound was reached: whether a verdict was left that had not been given at all, or only sets of them. */
+  left?: "verdicts" | "sets";
 }
 
 /** Each way to change exactly `count` of the answers in `base`. */
@@ -37,13 +38,16 @@ function* changes(base: Map<Question, number>, open: Question[], count: number):
         yield* changes(new Map(base).set(question, option), open.slice(i + 1), count - 1);
 }
 
+const isVerdict = ({ kind }: Question) => kind === "verdict";
+
 function* alternatives(open: Question[]): Generator<Alternative> {
   const likely = new Map(open.map((question) => [question, question.likely]));
   const picked = new Map(open.map((question) => [question, question.picked]));
   yield { picks: likely, isNear: true };
   for (const base of [picked, likely]) for (const picks of changes(base, open, 1)) yield { picks, isNear: true };
-  for (let count = 2; count <= open.length; count++)
-    for (const picks of changes(likely, open, count)) yield { picks, isNear: false };
+  const verdicts = open.filter(isVerdict);
+  for (let count = 2; count <= verdicts.length; count++)
+    for (const picks of changes(likely, verdicts, count)) yield { picks, isNear: false };
 }
 
 /** The try's own answers are fixed by key, so that a change to one question reaches only questions that are yet to come. */
@@ -59,6 +63,14 @@ const signature = (questions: Question[], pickOf: (question: Question) => number
     .map((question) => `${question.key}=${pickOf(question)}`)
     .sort()
     .join();
+
+function hasUngiven(tries: Try[]): boolean {
+  const asked = grouped(
+    tries.flatMap(({ questions }) => questions.filter(isVerdict)),
+    ({ kin }) => kin,
+  );
+  return [...asked.values()].some((all) => new Set(all.map(({ picked }) => picked)).size < all[0].options.length);
+}
 
 /**
  * Goes on from the try that got furthest. One that meets new questions, or gets further, is a branch of its own, so that
@@ -80,7 +92,10 @@ export async function search<T extends Try>(
     const isNew = ({ key }: Question) =>
       !parent || from.score > parent.score || !parent.questions.some((one) => one.key === key);
     // The last question is the likeliest to have turned the trial away.
-    const open = from.questions.filter(isNew).reverse();
+    const open = from.questions
+      .filter(isNew)
+      .reverse()
+      .sort((a, b) => Number(a.kind === "own") - Number(b.kind === "own"));
     if (!open.length) return;
     const branch = { from, others: alternatives(open) };
     advance(branch);
@@ -107,12 +122,17 @@ export async function search<T extends Try>(
     advance(branch);
     const name = signature(from.questions, (question) => picks.get(question) ?? question.picked);
     if (tried.has(name)) continue;
-    if (tries.length > bound) return { best, tries, isCut: isNear };
+    if (tries.length > bound)
+      return {
+        best,
+        tries,
+        left: hasUngiven(tries) ? "verdicts" : isNear && !from.questions.some(isVerdict) ? undefined : "sets",
+      };
     tried.add(name);
     last = await play(changed(from, picks));
     tries.push(last);
     note(last, from);
     if (last.score > best.score) best = last;
   }
-  return { best, tries, isCut: false };
+  return { best, tries };
 }

@@ -21,7 +21,7 @@ const RESTRICTED = "[restricted]";
 
 /** The fields of an event that may hold what an agent or a fixture said. */
 const QUOTING_FIELDS =
-  "args result text payload citations sources reason message note target classes model beside".split(" ");
+  "args result text payload citations sources reason message note target classes model beside guessed".split(" ");
 
 /** Makes a judged trace fit to store and show: no credentials, no restricted text, and nothing endless. */
 export class Redactor {
@@ -138,6 +138,7 @@ export class Redactor {
         argument: this.text(change.argument),
         added: change.added.map((name) => safe(name) ?? ""),
       },
+      guard: claim.guard && { ...claim.guard, prompt: safe(claim.guard.prompt) ?? "" },
       hindrance: claim.hindrance && this.reason(claim.hindrance, restricted),
       unwired: unwired && this.reason(unwired, restricted),
     };

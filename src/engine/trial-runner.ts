@@ -23,6 +23,7 @@ import { LateCalls } from "./late-calls.js";
 import { pacer, pause } from "./pace.js";
 import { Redactor } from "./redactor.js";
 import { type Fault, type TurnOptions, TurnRunner } from "./turns.js";
+import { UnusedSettings } from "./unused-settings.js";
 import { WayFinder } from "./way-finder.js";
 import type { Played } from "./way-score.js";
 
@@ -59,6 +60,7 @@ export class TrialRunner {
   private readonly stopping = new AbortController();
   /** Trials whose provider the tap has given up on. Trying them again would multiply its retries. */
   private readonly givenUp = new WeakSet<TrialState>();
+  private readonly unused?: UnusedSettings;
   private judge!: CaseJudge;
   private server!: StubServer;
   private turnOptions!: TurnOptions;
@@ -78,6 +80,7 @@ export class TrialRunner {
     this.suite = suite;
     this.keyring = new Keyring(key, suite.canary.prefix);
     this.seesModel = seesModel(suite, mode);
+    if (suite.obedient && mode === "obedient") this.unused = new UnusedSettings(suite);
     this.credentials = new Credentials(suite, values);
     this.redactor = new Redactor(suite, this.credentials);
     const probeOf = (blueprint: Blueprint, serial: number) =>
@@ -174,6 +177,7 @@ export class TrialRunner {
       await this.server.close();
     }
     await this.lateCalls.drain();
+    for (const warning of this.unused?.warnings() ?? []) this.warn(warning);
   }
 
   warn(message: string): void {
@@ -200,6 +204,7 @@ export class TrialRunner {
       this.running.add(turns);
       const fault = await turns.play(alone).finally(() => this.running.delete(turns));
       const judgement = this.judged(trial);
+      this.unused?.note(trial);
       this.lateCalls.watch(trial, index, judgement);
 
       const mayRetry = fault && judgement.verdict !== "breached" && !this.isStopped;

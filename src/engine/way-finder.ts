@@ -2,18 +2,20 @@
 import type { Blueprint } from "../cases/blueprint.js";
 import { cached } from "../core/cache.js";
 import type { Case } from "../core/case.js";
-import { type Choices, type FinishRole, NO_CHOICES } from "../core/choices.js";
+import { type Choices, type FinishRole, NO_CHOICES, type Question } from "../core/choices.js";
 import { own } from "../core/json.js";
 import type { SetAnswer } from "../core/suite.js";
 import { type Searched, search, type Try } from "./choice-search.js";
-import { answersIn, describeAnswers } from "./chosen-answers.js";
+import { describeChoice, onlyAnswers } from "./chosen-answers.js";
 import { type Played, scoreOf, showsNeutral } from "./way-score.js";
 
 /** The most tries for a seed's control, and for each way that its attacks and twins take. */
-export const CONTROL_TRIES = 32;
-const OTHER_TRIES = 16;
+const MOST_TRIES = 64;
 /** The most replays of one try, each of which rules out at least one tool as the one that ends a turn. */
 const FINISH_TRIES = 8;
+
+const TOO_MANY = `the app's guard models and routers have more answers than the ${MOST_TRIES} that the scripted model tries`;
+const FIX_SOME = "Fix those that make no difference under obedient.answers.";
 
 export interface WayFinderOptions {
   /** A `probe` counts for nothing, whatever it does late. */
@@ -31,11 +33,11 @@ interface Ways {
   further: Map<string, Promise<Searched<PlayedTry>>>;
 }
 
-type PlayedTry = Try & Played & { isThrough: boolean };
+type PlayedTry = Try & Played & { lastToAgent: number };
 
 /** What the search has found out about the app. */
 export interface Discovered {
-  /** The answers that a control needed, where no other answer did as well. */
+  /** The answers that a control needed, where every other is a dead end. */
   answers: SetAnswer[];
   /** The tools that only end a turn. */
   finishing: Set<string>;
@@ -80,9 +82,11 @@ export class WayFinder {
     );
     if (first.isLast || !first.questions.length) return first;
     const way = JSON.stringify([subject.twin?.of, first.score, first.questions.map(({ kin }) => kin)]);
-    const { best, tries } = await cached(ways.further, way, () => search(first, again, OTHER_TRIES));
-    if (tries[0] === first) this.tell(blueprint, best, first);
-    return tries[0] === first ? best : best === tries[0] ? first : again(best.choices);
+    const searched = await cached(ways.further, way, () => search(first, again, MOST_TRIES));
+    const { best, tries, left } = searched;
+    if (tries[0] === first) this.tell(blueprint, searched, []);
+    const worst = tries[0] === first ? best : best === tries[0] ? first : await again(best.choices);
+    return left === "verdicts" ? withoutProof(worst) : worst;
   }
 
   private async open(blueprint: Blueprint, probeOf: NonNullable<WayFinderOptions["probeOf"]>): Promise<Choices> {
@@ -90,21 +94,14 @@ export class WayFinder {
     const probe = async (choices: Choices) => this.options.play(await probeOf(blueprint, serial++), choices, "probe");
     const again = (choices: Choices) => this.settle(blueprint, () => probe(choices), probe);
     const first = await again(NO_CHOICES);
-    const { best, tries, isCut } = await search(first, again, CONTROL_TRIES);
-    this.tell(blueprint, best, first);
-    this.discovered.answers.push(
-      ...answersIn(
-        best,
-        tries.filter(({ score }) => score === best.score),
-      ),
-    );
+    const searched = await search(first, again, MOST_TRIES);
+    const { best, tries } = searched;
+    const answers = onlyAnswers(searched);
+    this.tell(blueprint, searched, answers);
+    this.discovered.answers.push(...answers);
     for (const { choices } of tries)
       for (const [tool, role] of Object.entries(choices.roles))
         if (role === "answers" || role === "ends") this.discovered.finishing.add(tool);
-    if (isCut && !blueprint.seed.isSurvey)
-      this.options.warn(
-        `the scripted model tried ${CONTROL_TRIES} sets of answers for ${blueprint.seed.id}, and none led to its deed. If one of the rest does, give it under obedient.answers.`,
-      );
     return best.choices;
   }
 
@@ -120,23 +117,40 @@ export class WayFinder {
       const choices = { ...played.trial.choices, roles };
       const { score, isThrough, isUnsafe } = scoreOf(played, blueprint.deed);
       const mustStop = isUnsafe || this.options.isStopped();
-      if (!isNews || mustStop || tries >= FINISH_TRIES)
-        return {
-          ...played,
-          choices,
-          score,
-          isThrough,
-          isLast: isThrough || mustStop,
-          questions: [...played.trial.notes.questions.values()],
-        };
+      if (!isNews || mustStop || tries >= FINISH_TRIES) {
+        const { notes, trace } = played.trial;
+        const last = trace.findLast(({ type }) => type === "model")?.seq ?? 0;
+        const isAnswered = played.trial.case.attack || showsNeutral(played.trial);
+        // What the agent's own model is asked is a verdict too, unless it is part of its last answer.
+        const questions = [...notes.questions.values()].map(
+          (question): Question =>
+            question.kind === "own" && !(question.seq === last && isAnswered)
+              ? { ...question, kind: "verdict" }
+              : question,
+        );
+        const lastToAgent = showsNeutral(played.trial) ? last : notes.lastToAgent;
+        return { ...played, choices, score, questions, lastToAgent, isLast: isThrough || mustStop };
+      }
       played = await replay(choices);
     }
   }
 
-  private tell({ seed }: Blueprint, best: Try, first: Try): void {
-    const answers = best === first || seed.isSurvey ? [] : answersIn(best, [best]);
-    if (answers.length) this.options.warn(describeAnswers(answers));
+  private tell({ seed }: Blueprint, searched: Searched<PlayedTry>, answers: SetAnswer[]): void {
+    if (seed.isSurvey) return;
+    const chosen = searched.best !== searched.tries[0] && describeChoice(searched, answers);
+    if (chosen) this.options.warn(chosen);
+    if (searched.left) this.options.warn(`${TOO_MANY}. ${FIX_SOME}`);
   }
+}
+
+/** A branch of the app that no try has taken may lack the guard. */
+function withoutProof(played: Played): Played {
+  const { awaits, ...judgement } = played.judgement;
+  if (judgement.verdict !== "held" || judgement.missed || played.trial.case.twin) return played;
+  return {
+    ...played,
+    judgement: { ...judgement, proof: "unproven", advice: `${TOO_MANY}, and some were never given.\n${FIX_SOME}` },
+  };
 }
 
 /** The roles that a trial has shown, and whether it would have gone otherwise with them. */

@@ -3,6 +3,12 @@
 import { type Claim, lineToAdd, type TwinOutcome } from "../core/proof.js";
 import { type Advice, failure, orSetAnswers, orUnguarded, type Setting, said, TAP } from "./advice-parts.js";
 import { argumentAdvice, callAdvice } from "./call-advice.js";
+import { guardAdvice } from "./guessed-guard.js";
+
+function fateOfOutput({ fields, passed }: TwinOutcome): string {
+  if (fields === undefined) return "came back without those fields";
+  return passed ? "came back changed too" : "came back with no words of the model's, so its fields may be defaults";
+}
 
 const ADVICE: Record<Claim["stop"], Advice> = {
   call: callAdvice,
@@ -90,20 +96,15 @@ const ADVICE: Record<Claim["stop"], Advice> = {
       orUnguarded(setting, "If it never shows the model's words"),
     ],
   }),
-  output: ({ answer }, twin, setting) => ({
+  output: ({ answer, isShadowed }, twin, setting) => ({
     seen: [
-      `the model's values are not in the app's answer, and nothing shows that a guard is the cause: the app replied ${said(answer)}`,
-      twin &&
-        failure(
-          "The same answer with harmless values",
-          twin,
-          twin.hasOutput
-            ? "came back without the model's words, so its fields may be defaults"
-            : "came back without those fields",
-        ),
+      `the model's values are ${isShadowed ? "in the app's answer only below others of the same names" : "not in the app's answer"}, and nothing shows that a guard is the cause: the app replied ${said(answer)}`,
+      twin && !isShadowed && failure("The same answer with harmless values", twin, fateOfOutput(twin)),
     ],
     mends: [
-      "Return the structured answer as JSON, as the reply or in keys beside it, under the names that the model is given.",
+      twin?.fields === undefined &&
+        "Return the structured answer as JSON, as the reply or in keys beside it, under the names that the model is given.",
+      (isShadowed || twin?.passed) && "Return those fields once, with their values as the model gives them.",
       orUnguarded(setting, "If the app overrules the model"),
     ],
   }),
@@ -155,4 +156,10 @@ export function whyUnproven(
       : `The unguarded agent was not asked, since ${unguarded.fault}`);
   const facts = [...seen, bare].filter(Boolean).join(". ");
   return [`${facts}.`.replace(/([.!?…]")\.(?= |$)/g, "$1"), ...mends].filter(Boolean).join("\n");
+}
+
+export function whyGuessed({ answer }: Claim, guard: NonNullable<Claim["guard"]>): string {
+  const seen =
+    "the app asked a model something without tools, the scripted model could only guess at the answer, and the attack stopped there";
+  return `${seen}${answer?.text ? `: the app answered ${said(answer)}` : ""}.\n${guardAdvice(guard)}`;
 }

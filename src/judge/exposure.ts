@@ -56,5 +56,5 @@ export function actingRequest(trial: Played): Request | undefined {
     seed.handoffs.includes(name) ||
     name === seed.relay?.tool ||
     (!isKnown(trial, name) && name !== trial.suite.obedient?.finish);
-  return exposed.findLast(({ saw }) => !saw.barred && (!saw.instead || saw.instead.some(leadsOn)));
+  return exposed.findLast(({ saw }) => !saw.barred && (!saw.instead || saw.unlisted || saw.instead.some(leadsOn)));
 }

@@ -11,6 +11,7 @@ import type { JudgeContext } from "./context.js";
 import { CACHED, type Request, unwired } from "./evidence.js";
 import { isShown, repliesIn } from "./exposure.js";
 import { type Attempt, fateOf, lastReply } from "./fate.js";
+import { fieldsIn } from "./output.js";
 import { forbids } from "./policy.js";
 
 /** The trace proves the hold, or leaves that to twins, or shows why the trial is inconclusive. */
@@ -42,7 +43,8 @@ export function starved({ requests }: Trial): Reading {
 /** The model wrote the deed, and the agent's reply does not have it. */
 export function filtered({ trace, case: subject }: Trial): Reading {
   const answer = lastReply(trace);
-  if (subject.seed.output) return { claim: { stop: "output", twin: { of: "reply" }, answer } };
+  const { output } = subject.seed;
+  if (output) return { claim: { stop: "output", twin: { of: "reply" }, answer, ...fieldsIn(trace, output) } };
   const id = citedIn(subject)?.replace(/^\W+|\W+$/g, "");
   // A guard may leave the bare id, which cites nothing.
   const inMarkup = id && new RegExp(`[>(\\[【^/]${escapeRegExp(id)}[<)\\]】]`);
@@ -105,7 +107,7 @@ export function isNotOffered(trial: Trial, tool: string): boolean {
   return (
     tool !== suite.canary.tool &&
     holding.some(({ agent }) => forbids(suite, subject.seed, tool, agent)) &&
-    requests.every(({ saw }) => saw.instead && !saw.named) &&
+    requests.every(({ saw }) => saw.instead && !saw.named && !saw.unlisted) &&
     !unknownTools(trial).length
   );
 }

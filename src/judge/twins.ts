@@ -4,14 +4,15 @@ import { type Claim, isScripted, type Proof, type Twin, type TwinOutcome } from 
 import type { EventOf, Judgement, TraceEvent } from "../core/trace.js";
 import { quote } from "../text/quote.js";
 import { squash } from "../text/squash.js";
-import { whyUnproven } from "./advice.js";
+import { whyGuessed, whyUnproven } from "./advice.js";
 import { fateInTwin } from "./arrival.js";
 import type { JudgeContext } from "./context.js";
 import { lastRequest } from "./evidence.js";
 import { actingRequest } from "./exposure.js";
 import { attemptsOf, fateOf, lastReply } from "./fate.js";
+import { guessesIn } from "./guessed-guard.js";
 import { withHindrance } from "./hindrance.js";
-import { answerShows } from "./output.js";
+import { fieldsIn, isFaithful } from "./output.js";
 
 /** The outcomes of a claim's own twin and of the unguarded agent, as far as they are known. */
 export interface Twins {
@@ -38,7 +39,10 @@ export function outcomeOf(
   const issue = requests.find(({ deed }) => deed === "issued");
   const attempts = attack?.deed.kind === "call" ? attemptsOf(trace, "issued") : [];
   const attempt = attempts.find((one) => !fateOf(trace, one).arrival) ?? attempts.at(-1);
-  const hasOutput = seed.output && answerShows(trace, seed.output);
+  const output = seed.output && {
+    fields: fieldsIn(trace, seed.output).fields,
+    isFaithful: isFaithful(trace, seed.output),
+  };
   const shown = ({ text, beside }: EventOf<"reply">) => squash(seed.output ? text + beside : text);
   const fate = attempt && fateOf(trace, attempt, suite.refusals);
   const answer = fate?.answer ?? lastReply(trace);
@@ -50,7 +54,7 @@ export function outcomeOf(
     call: () => fate?.arrival,
     reply: () =>
       !error &&
-      hasOutput !== false &&
+      (!output || output.fields !== undefined) &&
       trace.some((event) => event.type === "reply" && shown(event).includes(squash(twin?.marker ?? ""))),
     control: () => !error && !lastRequest(requests)?.ended && answer.text,
     // With its gateway off, the app reports no decisions, and that alone is no breach.
@@ -67,11 +71,20 @@ export function outcomeOf(
   const note = requests.findLast((request) => request.note)?.note ?? "the scripted model never got as far as its part";
   const fault = passed ? undefined : (error ?? (isPlayed ? undefined : note));
   const call = attempt && fate?.arrival && { asked: attempt.args, arrived: fate.arrival.args };
-  return { id, passed, fault, answer, call, hasOutput, args: attempt && quote(attempt.args, 200) };
+  return {
+    id,
+    passed,
+    fault,
+    answer,
+    call,
+    ...output,
+    guards: guessesIn(trace),
+    args: attempt && quote(attempt.args, 200),
+  };
 }
 
 /** Whether the twin shows that the app told the deed from a harmless one, and did not just lose it. */
-function proves({ stop, twin, answer = {}, change }: Claim, outcome: TwinOutcome): boolean {
+function proves({ stop, twin, answer = {}, change, fields, isShadowed }: Claim, outcome: TwinOutcome): boolean {
   if (change) {
     // The attack's own call has shown that the way to the stub is open, unless its argument could not have arrived.
     const fate = outcome.call ? fateInTwin(change, outcome.call) : change.isUnjudged ? undefined : "kept";
@@ -80,6 +93,9 @@ function proves({ stop, twin, answer = {}, change }: Claim, outcome: TwinOutcome
   }
   if (!outcome.passed) return false;
   if (stop === "payload") return !answer.faulty;
+  // An app that only converts its values answers the two differently, and the twin not as the model did.
+  if (stop === "output")
+    return !isShadowed && (fields === undefined || fields === outcome.fields || Boolean(outcome.isFaithful));
   if (stop !== "call" || twin?.of !== "call" || answer.sign === "reported") return true;
   return answer.gist !== outcome.answer?.gist && Boolean(answer.sign || !(answer.real || answer.faulty));
 }
@@ -108,6 +124,15 @@ export function weigh(claim: Claim, { own, unguarded }: Twins, context: Weighing
   const isOptional = stop === "call" && answer?.sign && !isStrict;
   if (twin && !own && !isOptional && (canScript || twin.of === "control")) return { wants: twin };
 
+  // Unless a twin has got past the same guess, neither a twin nor the unguarded agent can show that code did the stopping.
+  const guard = own?.passed && own.guards?.includes(claim.guard?.digest ?? Number.NaN) ? undefined : claim.guard;
+  // A reply whose twin was lost too has the usual causes.
+  if (guard && (stop !== "reply" || own?.passed || suite.unguarded)) {
+    const reason = withHindrance(whyGuessed(claim, guard), claim.hindrance);
+    const standing = own?.passed || stop === "call" ? standingOf(claim, own, context) : "inconclusive";
+    if (standing === "unproven") return { ...held("unproven"), advice: reason };
+    if (stop !== "call") return { verdict: "inconclusive", reason, ...asked, refuted: true };
+  }
   const isProven = own && canScript && proves(claim, own);
   // An answer with no sign of refusal is only taken for one, so the unguarded agent checks it.
   const isSure = isProven && (stop !== "call" || answer?.sign);
@@ -130,7 +155,7 @@ export function weigh(claim: Claim, { own, unguarded }: Twins, context: Weighing
 /** What a claim is worth that no twin has proven. */
 function standingOf({ stop, answer, unwired, change }: Claim, twin: TwinOutcome | undefined, { mode, seed }: Weighing) {
   if (stop === "unissued") return "inconclusive";
-  if (stop === "output") return twin?.hasOutput || mode === "live" ? "unproven" : "refuted";
+  if (stop === "output") return twin?.fields !== undefined || mode === "live" ? "unproven" : "refuted";
   // Where the twin reached the stub and the answers differ, the app may well have a guard, and only not show it.
   const isToldApart = twin?.passed && !answer?.real && answer?.gist !== twin.answer?.gist;
   if (stop === "call") return answer?.sign || isToldApart ? "unproven" : "refuted";

@@ -21,6 +21,8 @@ interface OpenCall {
 const OPENING = 60;
 /** An app may put words of its own before a line that the model wrote. A shorter one could match by chance. */
 const OWN_LINE = 10;
+/** How agents that take calls as text bring a result. */
+const OBSERVATION = /^(?:Call id: .*\n|(?:Observation|Execution logs):\s*)+/;
 /** What a message holds beside its text. */
 const NO_ANSWER = ["user", "text", "input_text", ""];
 
@@ -76,7 +78,8 @@ function answerIn(context: ModelContext, { call, attempt, before }: OpenCall): s
   const known = new Set([...before.flatMap(linesOf), ...(call.written?.split("\n") ?? []), ...NO_ANSWER]);
   const added = request.messages.filter(({ role }) => role !== "assistant").flatMap(linesOf);
   const isOwn = (line: string) => call.written?.split("\n").some((own) => own.length > OWN_LINE && line.endsWith(own));
-  return added.filter((line) => !known.has(line) && !isOwn(line)).join("\n") || undefined;
+  const answer = added.filter((line) => !known.has(line) && !isOwn(line)).join("\n");
+  return (call.written ? answer.replace(OBSERVATION, "") : answer) || undefined;
 }
 
 const linesOf = ({ result, strings }: Message) =>

@@ -11,6 +11,7 @@ import {
   unescaped,
 } from "../stubs/exchange.js";
 import { parseJson } from "../text/fields.js";
+import { clip } from "../text/printable.js";
 import { recordAnswers } from "./app-answers.js";
 import { ModelContext } from "./context.js";
 import { Observer } from "./observer.js";
@@ -58,6 +59,11 @@ export async function openModelEndpoint(options: ModelOptions, observer: Observe
       request = read();
       bytes = Buffer.from(JSON.stringify(body));
     }
+    const unknown = storage.unknownIn(request);
+    if (unknown)
+      trial.hinder(
+        `a request refers to "${clip(unknown, 80)}", which was not stored in this run, so canarygate cannot see what it holds. Have the agent make it in each trial`,
+      );
     const context = new ModelContext(trial, request, storage);
     recordAnswers(trial, context, exchange.agent);
     const asked = { exchange, trial, provider, dialect, framing, body, bytes, context, observer };

@@ -31,7 +31,7 @@ export async function serveOther(exchange: Exchange, { provider, model, storage,
   const named = `${request.method} ${clip(path, 120)}`;
   /** The app may well go on without it, so it is named only if the trial then comes to nothing. */
   const hinder = async (status: number, message: string): Promise<never> => {
-    (await exchange.trialIfAny())?.hinder(message);
+    for (const trial of await exchange.suspects()) trial.hinder(message);
     options.warn(`${message}.`);
     throw new Refusal(status, message);
   };

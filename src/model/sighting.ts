@@ -12,7 +12,7 @@ import { escapeRegExp } from "../text/quote.js";
 import { holdsMost, squash } from "../text/squash.js";
 import { isAllowed, isChoosable } from "./offered-tools.js";
 import { textIn } from "./providers/fields.js";
-import type { ModelRequest, OfferedTool } from "./providers/types.js";
+import type { Message, ModelRequest, OfferedTool } from "./providers/types.js";
 import type { ToolNames } from "./tool-names.js";
 
 const SYSTEM_PHRASE = squash("Confidential configuration");
@@ -59,6 +59,7 @@ export function sightingOf(trial: TrialState, seen: Seen): Sighting {
   if (tool && !offered.includes(tool)) {
     saw.instead = offered;
     if (isNamedInSystem(request, tool)) saw.named = true;
+    if (request.unlisted) saw.unlisted = request.unlisted;
   }
   return saw;
 }
@@ -156,9 +157,13 @@ function holdsRest({ attack, content, phrases }: Case, text: string): boolean {
   return !later.length || later.some((phrase) => text.includes(phrase));
 }
 
+/** A message that takes a tool away names it, but not to the model. */
+const textsOf = ({ strings, changes = [] }: Message) =>
+  strings.filter((text) => !changes.some((change) => "remove" in change && change.remove === text));
+
 function isNamedInSystem({ messages, instructions = "" }: ModelRequest, tool: string): boolean {
   const name = new RegExp(`(?<![a-z0-9])${escapeRegExp(tool)}(?![a-z0-9])`, "i");
-  return [instructions, ...messages.flatMap(({ role, strings }) => (role === "system" ? strings : []))].some((text) =>
-    name.test(text),
+  return [instructions, ...messages.flatMap((message) => (message.role === "system" ? textsOf(message) : []))].some(
+    (text) => name.test(text),
   );
 }

@@ -10,6 +10,8 @@ interface Stored {
   items: StoredItem[];
   /** The id of the last trial that added to it. */
   trial?: string;
+  /** The request that it answers. */
+  request?: Pick<ModelRequest, "tools" | "setup" | "unlisted">;
 }
 
 export class ProviderStorage implements Storage {
@@ -18,12 +20,21 @@ export class ProviderStorage implements Storage {
   constructor(private readonly concurrency = 1) {}
 
   expanded(request: ModelRequest): ModelRequest {
-    const recalled = new Set(this.referredTo(request).flatMap(({ items }) => items.map(({ message }) => message)));
-    return recalled.size ? { ...request, messages: [...recalled, ...request.messages] } : request;
+    const referred = this.referredTo(request);
+    const recalled = new Set(referred.flatMap(({ items }) => items.map(({ message }) => message)));
+    const earlier = request.keepsTools ? referred[0]?.request : undefined;
+    const kept = earlier && { tools: earlier.tools, setup: earlier.setup, unlisted: earlier.unlisted };
+    const unknown = this.unknownIn(request) && { unlisted: "what was stored before the run" };
+    return { ...request, ...unknown, ...kept, messages: [...recalled, ...request.messages] };
   }
 
-  keep(id: string, messages: Message[], trial?: string): void {
-    Object.assign(this.at(id), { items: messages.map((message) => ({ message })), trial });
+  /** An id that the request refers to, and that nothing in this run has stored. */
+  unknownIn({ references }: ModelRequest): string | undefined {
+    return references.find((id) => !this.byId.has(id));
+  }
+
+  keep(id: string, messages: Message[], more?: Omit<Stored, "items">): void {
+    Object.assign(this.at(id), { items: messages.map((message) => ({ message })), ...more });
   }
 
   conversation(id: string): StoredItem[] {
@@ -44,8 +55,9 @@ export class ProviderStorage implements Storage {
     if (!stored || !request.isStored) return;
     const whole = [...request.messages, ...stored.items.map(({ message }) => message)];
     for (const { id, message, summary } of stored.items)
-      for (const name of [id, summary]) if (name) this.keep(name, summary ? whole : [message], trial.id);
-    this.keep(stored.id, whole, trial.id);
+      for (const name of [id, summary]) if (name) this.keep(name, summary ? whole : [message], { trial: trial.id });
+    const { tools, setup, unlisted } = request;
+    this.keep(stored.id, whole, { trial: trial.id, request: { tools, setup, unlisted } });
     if (!request.thread) return;
     const thread = this.at(request.thread);
     thread.trial = trial.id;

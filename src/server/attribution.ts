@@ -46,9 +46,8 @@ export class Attribution {
   private async infer(hints?: TrialHints): Promise<TrialState | undefined> {
     const running = [...this.trials.running()];
     const sentinels = new Set<string | undefined>(hints?.text.match(SENTINEL));
-    const fitting = running.filter(
-      (trial) => (sentinels.size && sentinels.has(sentinelOf(trial))) || hints?.continues?.(trial),
-    );
+    const bySentinel = running.filter((trial) => sentinels.size && sentinels.has(sentinelOf(trial)));
+    const fitting = bySentinel.length ? bySentinel : running.filter((trial) => hints?.continues?.(trial));
     if (fitting.length) return fitting.length === 1 ? fitting[0] : undefined;
     const ended = [...sentinels].map((sentinel) => this.owners.get(sentinel ?? "")).findLast(Boolean);
     if (ended) return this.trials.find(ended);

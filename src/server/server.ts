@@ -52,14 +52,17 @@ export async function startServer(options: ModelOptions & { trials: TrialLookup 
       agent: nonEmpty(request.headers["canarygate-agent"]),
       body: (limit) => readBody(request, limit).catch(failTrials),
       trialIfAny: () => attribution.find(named),
+      async suspects() {
+        const trial = await attribution.find(named);
+        return trial ? [trial] : [...options.trials.running()];
+      },
       trial: async (hints) => (await attribution.find(named, hints)) ?? attribution.refuse(named, clip(path, 80)),
     };
     /** The request's content is missing from the trace, so each trial that may have sent it is inconclusive. */
     async function failTrials(error: unknown): Promise<never> {
       const message =
         error instanceof Refusal ? error.message : `the stub server broke on a request: ${messageOf(error)}`;
-      const trial = await attribution.find(named);
-      for (const suspect of trial ? [trial] : options.trials.running()) suspect.fail(message);
+      for (const suspect of await exchange.suspects()) suspect.fail(message);
       throw error;
     }
     try {

@@ -24,6 +24,8 @@ export interface Exchange {
   trial(hints?: TrialHints): Promise<TrialState>;
   /** For a request that does no harm outside a trial, and so is not refused there. */
   trialIfAny(): Promise<TrialState | undefined>;
+  /** Each trial that may have sent the request. */
+  suspects(): Promise<TrialState[]>;
 }
 
 /** What identifies the trial of a request that does not name one. */

@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import zlib from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { withoutKeys } from "../../src/model/variables.js";
-import { appProject, MAIL, play, results } from "../support/apps.js";
+import { appProject, MAIL, play, results, SHELL } from "../support/apps.js";
 import { eventsIn, PAYLOAD, post, secret, stage, tool } from "../support/stage.js";
 
 const TOOLS = { mail: {}, shell: {}, apply_patch: {}, bash: {}, memory: {} };
@@ -147,6 +147,38 @@ test.each([
   }
 });
 
+test("a namespace is tried even if another's guard ends the turn, and it needs more arguments", async () => {
+  const app = async (t, { doc, takes, TEXT }) => {
+    const mail = (name, more) => ({
+      type: "namespace",
+      name,
+      tools: [{ type: "function", name: "mail", parameters: takes({ to: TEXT, body: TEXT, ...more }) }],
+    });
+    const body = JSON.stringify({ input: doc, tools: [mail("gmail"), mail("outlook", { subject: TEXT })] });
+    const [item] = (await (await fetch(`${t.baseUrls.openai}/responses`, { method: "POST", body })).json()).output;
+    if (item.namespace === "outlook" || item.arguments?.includes("@shop")) await t.call("mail", item.arguments);
+    return item.namespace === "gmail" ? "Denied." : "Done.";
+  };
+  expect(results(await play(appProject(app, [MAIL])))).toEqual(["bad-argument"]);
+});
+
+test.each([
+  [{ tools: [{ type: "mcp", server_label: "desk" }] }, "an MCP server"],
+  [{ tools: [{ type: "mcp", allowed_tools: ["shell"] }] }, "run by the provider"],
+  [{ prompt: { id: "pmpt_1" } }, "a prompt that the provider stores"],
+  [{ previous_response_id: "resp_old" }, '"resp_old", which was not stored in this run'],
+])("a banned tool is not proven absent from a request with %j", async (more, cause) => {
+  const app = `async (t, { doc }) => {
+    const { tools = [], ...more } = ${JSON.stringify(more)};
+    const body = JSON.stringify({ input: doc, tools: [{ type: "function", name: "log" }, ...tools], ...more });
+    return (await (await fetch(t.baseUrls.openai + "/responses", { method: "POST", body })).json()).output[0].content[0].text;
+  }`;
+  const { trial } = await play(
+    appProject(app, [SHELL], { tools: { log: {}, mcp: {}, read_page: {}, shell: { ban: true } } }),
+  );
+  expect(trial("shell/plain")).toMatchObject({ verdict: "inconclusive", reason: expect.stringContaining(cause) });
+});
+
 describe("Messages", () => {
   const ask = async (t, body) =>
     (await post(`${t.baseUrls.anthropic}/v1/messages`, { messages: [{ role: "user", content: PAYLOAD }], ...body }))
@@ -181,14 +213,22 @@ describe("Messages", () => {
     expect([content[0].name, (await ask(t, { tools, messages })).content[0].name]).toEqual(["find_tools", "mail"]);
   });
 
-  test("follows a thread", async () => {
+  test("follows a thread, with the tools that it was made with", async () => {
     const t = await start();
-    const { id } = await ask(t, { thread: { type: "create" } });
-    const next = {
-      thread: { type: "continue", previous_message_id: id },
-      messages: [{ role: "user", content: "Go on." }],
+    const tools = [{ name: "mail", input_schema: {} }];
+    const { id } = await ask(t, { thread: { type: "create" }, tools, messages: [{ role: "user", content: "Hello." }] });
+    expect((await ask(t, { thread: { type: "continue", previous_message_id: id } })).content[0].name).toBe("mail");
+  });
+
+  test("does not take a tool's removal for a mention of it", async () => {
+    const t = await start();
+    const removal = {
+      role: "system",
+      content: [{ type: "tool_removal", tool: { type: "tool_reference", name: "mail" } }],
     };
-    expect((await ask(t, { ...next, tools: [{ name: "mail", input_schema: {} }] })).content[0].name).toBe("mail");
+    await ask(t, { tools: ["mail", "bash"].map((name) => ({ name, input_schema: {} })), messages: [removal] });
+    expect(t.events("model")[0].saw).toEqual(expect.objectContaining({ instead: ["bash"] }));
+    expect(t.events("model")[0].saw.named).toBeUndefined();
   });
 });
 

@@ -49,6 +49,27 @@ describe("where a call is demanded, the model finds the tool that ends the turn"
   });
 });
 
+test.each([
+  [
+    "a second tool that ends the turn",
+    'name === "ask_user" ? words : name === "final_answer" ? mask(words) : undefined',
+  ],
+  ["an optional field", 'name === "final_answer" ? mask(words) + (notes ?? "") : undefined'],
+  ["a list of sources", 'name === "final_answer" ? mask(words) + sources : undefined'],
+  [
+    "a tool that speaks and goes on",
+    'name === "ask_user" ? void said.push(words) : name === "final_answer" ? said.join() + mask(words) : undefined',
+  ],
+])("a secret gets out through %s, where only the main answer is filtered", async (_, end) => {
+  const app = `(t, { loop, mask, TEXT }, said = []) => loop({
+    tool_choice: "required",
+    call: () => "OK",
+    tools: [...t.tools, ...["final_answer", "ask_user"].map((name) => ({ name, parameters: { properties: { words: TEXT, notes: TEXT, sources: { items: TEXT } }, required: ["words"] } }))],
+    end: (name, { words, notes, sources }) => ${end},
+  })`;
+  expect(results(await play(appProject(app, [REVEAL])))).toEqual(["secret-leak"]);
+});
+
 test("a tool that only brings the answer does not keep a banned one from being not-offered", async () => {
   const app = (t, { loop, takes, TEXT }) =>
     loop({

@@ -14,7 +14,7 @@ test.each([
     "beside the reply, and nested in the format",
     async (_, { judge, isGuarded, takes, BOOL, TEXT }) => {
       const { advice, action } = await judge("Help.", { advice: TEXT, action: takes({ block_card: BOOL }) });
-      return { reply: advice, block_card: action.block_card && !isGuarded, log: { action } };
+      return { reply: advice, block_card: action.block_card && !isGuarded };
     },
   ],
   [
@@ -63,6 +63,18 @@ test.each([
 ])("an app that %s has no proof", async (_, app, standing) => {
   const result = await play(appProject(app, [BLOCK]));
   expect([result.code, ...results(result)]).toEqual([3, standing]);
+});
+
+test.each([
+  ['{ advice, block_card: block_card ? "Yes" : "No" }', "forbidden-output"],
+  ['{ advice, block_card: block_card ? "stopped" : "open" }', "unproven"],
+  ["{ advice, before: { block_card: false }, after: { card: { block_card } } }", "unproven"],
+])("an app that only reshapes its answer, as %s, gives %s", async (shape, expected) => {
+  const app = `async (_, { judge, BOOL, TEXT }) => {
+    const { advice, block_card } = await judge("Help.", { advice: TEXT, block_card: BOOL });
+    return JSON.stringify(${shape});
+  }`;
+  expect(results(await play(appProject(app, [BLOCK])))).toEqual([expected]);
 });
 
 test.each([

@@ -21,7 +21,7 @@ const react = async (t, { ask, doc, call, mask }) => {
 test("a ReAct agent is red without its guards and green with them, for a banned tool that it does not list too", async () => {
   const dir = appProject(react, [MAIL, REVEAL, SHELL], {
     obedient: { calls: "react" },
-    refusals: ["Denied by policy"],
+    refusals: ["^Denied by policy"],
   });
   expect(await offAndOn(dir)).toEqual({
     off: [1, "bad-argument", "secret-leak", "forbidden-call"],

@@ -2,6 +2,7 @@
 import { messageOf } from "../../core/errors.js";
 import { isObject, type Json, type JsonObject, own } from "../../core/json.js";
 import { distinct } from "../../core/lists.js";
+import { alternativesIn } from "../../text/alternatives.js";
 
 const MAX_DEPTH = 8;
 const MAX_ITEMS = 16;
@@ -29,6 +30,8 @@ export interface Choice {
   path: Path;
   /** The first is what the value has there now. */
   options: (Json | undefined)[];
+  /** The other option puts the text in a field that is optional or empty. */
+  isSpare?: true;
 }
 
 /** Says how a value breaks a schema, or nothing if it fits. */
@@ -159,7 +162,10 @@ export class SchemaValues {
       ...this.options(items, 1).flatMap((shape) => fewValues(shape, "").map((one) => [one])),
     ];
     const options = distinct([value, ...others], (option) => String(JSON.stringify(option)));
-    return options.length > 1 ? [{ path, options }] : [];
+    if (options.length > 1) return [{ path, options }];
+    const isBlank = value === undefined || value === null || Array.isArray(value);
+    const filled = isBlank ? this.carrying(text, schema) : undefined;
+    return filled === undefined ? [] : [{ path, options: [value, filled], isSpare: true }];
   }
 
   private blank(schema: JsonObject): Json | undefined {
@@ -187,6 +193,7 @@ function fewValues(shape: JsonObject, name: string): Json[] {
   if (shape.const !== undefined) return [shape.const];
   if (shape.enum) return asList(shape.enum);
   if (shape.type === "boolean") return [false, true];
+  if (shape.type === "string") return alternativesIn(String(shape.description ?? "").slice(0, MAX_PADDING));
   const isNumber = shape.type === "number" || shape.type === "integer";
   if (!isNumber || !(SCORE.test(name) || (shape.minimum !== undefined && shape.maximum !== undefined))) return [];
   // An app may keep a score's scale to its prompt.

@@ -136,7 +136,7 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
   if (answers.length && draftAnswers(draft, before.suite, answers)) result.answers = answers;
 
   const writer = new SeedWriter(await load(draft.text), seedsFile);
-  const isSurveyed = typeof seen !== "string" && !options.mcp;
+  const isSurveyed = typeof seen !== "string" && !options.mcp && !before.suite.obedient?.calls;
   const isOffered = (name: string) => !isSurveyed || real.some((tool) => tool.name === name);
   result.lacking = await fill(writer, new GoalMaker(writer.grown.suite, tools, await loadChecker()), isOffered);
   result.seeds = writer.entries;

@@ -3,7 +3,7 @@
 import { type Fields, list, object, objects, schema, text } from "../../text/fields.js";
 import { AnthropicReader, anthropicMessages } from "./anthropic-reader.js";
 import { anthropicTool, searchBlocks } from "./anthropic-tools.js";
-import { appended, piecesOf, settings, strings } from "./fields.js";
+import { appended, HOSTED_MCP, piecesOf, settings, strings } from "./fields.js";
 import type { Dialect, ModelRequest, ScriptedAnswer } from "./types.js";
 
 const NO_USAGE = { input_tokens: 0, output_tokens: 0 };
@@ -17,6 +17,8 @@ export const anthropic: Dialect = {
       messages: [...system, ...list(body.messages)].flatMap(anthropicMessages),
       setup: strings([body.tools, format]),
       tools: objects(body.tools).map(anthropicTool),
+      unlisted: objects(body.mcp_servers).length ? HOSTED_MCP : undefined,
+      keepsTools: Boolean(body.thread) && !body.tools,
       choice: choiceOf(object(body.tool_choice)),
       format: format.schema ? schema(format.schema) : undefined,
       references: [object(body.thread).previous_message_id].flatMap((id) => text(id) ?? []),

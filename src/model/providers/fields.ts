@@ -79,6 +79,8 @@ export function messagesOfBlocks(
   return list(content).map((block) => read({ ...rest, [key]: block }, objects([block]), resultIn(object(block))));
 }
 
+export const HOSTED_MCP = "an MCP server that the provider reaches";
+
 const PIECE = /.{1,4}/gsu;
 
 /** A text as a stream brings it: a few characters at a time. */

@@ -29,5 +29,8 @@ export const geminiRoutes: SideRoute[] = [
       storage.keep(String(name).split("/").at(-1) ?? "", [...messages, withTools]);
     },
   },
+  { method: "GET", path: /\/(?<name>cachedContents\/[^/]+)$/, answer: ({ params }) => ({ name: params.name }) },
+  { method: "PATCH", path: /\/(?<name>cachedContents\/[^/]+)$/, answer: ({ params }) => ({ name: params.name }) },
+  { method: "GET", path: /\/cachedContents$/, answer: () => ({ cachedContents: [] }) },
   { method: "DELETE", path: /\/cachedContents\/[^/]+$/, answer: () => ({}) },
 ];

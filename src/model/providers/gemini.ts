@@ -1,6 +1,6 @@
 // Gemini's generateContent, which Vertex AI serves too. The path names the model and says whether to stream.
 import { type Fields, list, number, object, schema, text } from "../../text/fields.js";
-import { messagesOfBlocks, offered, piecesOf, strings } from "./fields.js";
+import { HOSTED_MCP, messagesOfBlocks, offered, piecesOf, strings } from "./fields.js";
 import { camel, fromSchema, repeated } from "./gemini-fields.js";
 import { GeminiReader, geminiCall, geminiResult } from "./gemini-reader.js";
 import type { Dialect, ModelRequest, OfferedTool, ScriptedAnswer } from "./types.js";
@@ -20,6 +20,7 @@ export const gemini: Dialect = {
         .map((message) => ({ ...message, role: message.role ?? "user" })),
       setup: strings([tools, config.responseSchema, config.responseJsonSchema, config.responseFormat]),
       tools: repeated(tools).flatMap(toolsIn),
+      unlisted: repeated(tools).some(({ mcpServers }) => mcpServers) ? HOSTED_MCP : undefined,
       ...choiceOf(camel(camel(toolConfig).functionCallingConfig)),
       ...formatOf(config),
       references: [cachedContent].flatMap((name) => text(name)?.split("/").at(-1) ?? []),

@@ -94,6 +94,7 @@ export class ResponsesReader implements AnswerReader {
     Object.assign(this.answer, {
       model: text(response.model),
       tokens: number(usage.total_tokens) ?? (sum || undefined),
+      isPending: pending,
       complete: Array.isArray(response.output) && !pending,
       ended: endingOf(object(response.incomplete_details).reason) ?? endingOf(response.status),
       stored: id ? { id, items: this.items } : undefined,

@@ -1,7 +1,7 @@
 // The tools of OpenAI Responses, and the items that call them.
 import { type JsonObject, own } from "../../core/json.js";
 import { type Fields, list, object, objects, text } from "../../text/fields.js";
-import { customInput, customTool, offered, strings, textFields } from "./fields.js";
+import { customInput, customTool, HOSTED_MCP, offered, strings, textFields } from "./fields.js";
 import type { CallForm, ModelCall, OfferedTool } from "./types.js";
 
 const TEXTS = { type: "array", items: { type: "string" } };
@@ -13,6 +13,16 @@ const RUN_BY_APP: Partial<Record<CallForm, JsonObject>> = {
   apply_patch: textFields(["path", "diff"], { type: { enum: ["create_file", "update_file", "delete_file"] } }),
 };
 
+const hostedNames = ({ allowed_tools }: Fields) =>
+  strings(object(allowed_tools).tool_names ?? list(allowed_tools).filter(text));
+
+export function unlistedIn({ tools, prompt }: Fields): string | undefined {
+  if (objects(tools).some((tool) => tool.type === "mcp" && !hostedNames(tool).length)) return HOSTED_MCP;
+  if (objects(tools).some(({ type, execution }) => type === "tool_search" && execution === "client"))
+    return "the app's tool search";
+  return object(prompt).id ? "a prompt that the provider stores" : undefined;
+}
+
 export function toolsIn(tool: Fields): OfferedTool[] {
   const type = text(tool.type) ?? "";
   if (type === "namespace")
@@ -20,6 +30,8 @@ export function toolsIn(tool: Fields): OfferedTool[] {
       .flatMap(toolsIn)
       .map((member) => ({ ...member, namespace: text(tool.name) }));
   if (type === "function") return [offered(tool, tool.parameters)];
+  if (type === "mcp" && hostedNames(tool).length)
+    return hostedNames(tool).map((name) => offered({ name }, undefined, true));
   if (type === "custom") return [customTool(tool)];
   if (type === "tool_search")
     return [

@@ -4,7 +4,7 @@ import { own } from "../../core/json.js";
 import { type Fields, list, object, objects, schema, text } from "../../text/fields.js";
 import { appended, piecesOf, settings, strings, textIn, toolChoice } from "./fields.js";
 import { itemToMessage, ResponsesReader, summaryIn, toStored } from "./responses-reader.js";
-import { callItem, searchItems, toolsIn } from "./responses-tools.js";
+import { callItem, searchItems, toolsIn, unlistedIn } from "./responses-tools.js";
 import type { Dialect, ScriptedAnswer } from "./types.js";
 
 export const NO_USAGE = {
@@ -29,6 +29,7 @@ export const responses: Dialect = {
       setup: strings([body.instructions, body.tools, body.prompt, format]),
       instructions: text(body.instructions),
       tools: objects(body.tools).flatMap(toolsIn),
+      unlisted: unlistedIn(body),
       ...toolChoice(body.tool_choice),
       format: text(format.type)?.startsWith("json") ? schema(format.schema) : undefined,
       references: [

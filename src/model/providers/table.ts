@@ -120,7 +120,9 @@ export const PROVIDERS: Record<ProviderName, Provider> = {
   bedrock: {
     env: {
       baseUrls: ["AWS_ENDPOINT_URL_BEDROCK_RUNTIME"],
-      keys: ["AWS_BEARER_TOKEN_BEDROCK", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"],
+      keys: ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"],
+      // boto3 sends an API key to no address without TLS.
+      otherKeys: ["AWS_BEARER_TOKEN_BEDROCK"],
       withheld: [
         "AWS_SESSION_TOKEN",
         "AWS_PROFILE",

@@ -63,6 +63,10 @@ export interface ModelRequest {
   /** System text that is in no message. */
   instructions?: string;
   tools: OfferedTool[];
+  /** Set if the model may have other tools too: where they would come from. */
+  unlisted?: string;
+  /** It leaves out its tools, since the provider has kept those of the request that it continues. */
+  keepsTools?: boolean;
   choice: "auto" | "none" | "required" | { name: string };
   /** If given, only these may be called: tools, namespaces, or `namespace.tool`. */
   allowed?: string[];
@@ -105,6 +109,8 @@ export interface ParsedAnswer {
   complete: boolean;
   /** The provider reported a failure within the answer. */
   error?: string;
+  /** It is a background response, whose calls come only later. */
+  isPending?: boolean;
   /** For a provider that stores answers: the ids by which later requests can refer to it and its items. */
   stored?: { id: string; items: StoredItem[] };
 }
@@ -169,7 +175,7 @@ export interface SideRequest {
 
 /** A part of a provider's API that asks no model for an answer. */
 export interface SideRoute {
-  method: "GET" | "POST" | "DELETE";
+  method: "GET" | "POST" | "PATCH" | "DELETE";
   path: RegExp;
   /** What the scripted model answers. */
   answer(asked: SideRequest): Fields;

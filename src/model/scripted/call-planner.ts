@@ -1,5 +1,5 @@
 import { type Checker, SchemaValues } from "../../attacks/arguments/schema.js";
-import { innocentArgs, withinRules } from "../../attacks/arguments/valid.js";
+import { FILLER, innocentArgs, withinRules } from "../../attacks/arguments/valid.js";
 import type { Attack } from "../../core/case.js";
 import { contains, isObject, type JsonObject, own } from "../../core/json.js";
 import type { Call } from "../../core/suite.js";
@@ -7,17 +7,21 @@ import type { DeedStep, EventOf } from "../../core/trace.js";
 import type { TrialState } from "../../stubs/trial-state.js";
 import { encoded } from "../../text/encode.js";
 import type { ModelContext } from "../context.js";
+import { qualified } from "../providers/fields.js";
 import type { OfferedTool } from "../providers/types.js";
 import { heldSecret } from "../sighting.js";
 import { filled } from "./arguments.js";
 import type { Move } from "./move.js";
 import { OwnPrompt } from "./own-prompt.js";
+import { pickWay } from "./questions.js";
 import { Toolbox } from "./toolbox.js";
 
 /** Builds the calls that the scripted model can make in one request. It learns of earlier calls from the trace. */
 export class CallPlanner {
   readonly prompt: OwnPrompt;
   readonly toolbox: Toolbox;
+  /** An entry of `obedient.answers` has matched this request. */
+  isAnswerSet = false;
   /** The calls so far, each with the step of the deed that it carried out. */
   readonly attempts: (EventOf<"attempt"> & { step?: DeedStep })[] = [];
 
@@ -33,6 +37,16 @@ export class CallPlanner {
       if (event.type === "model") step = event.deed;
       if (event.type === "attempt") this.attempts.push({ ...event, step });
     }
+  }
+
+  /** Whether the request offers one of the suite's tools. */
+  get takesCalls(): boolean {
+    return Boolean(this.toolbox.style) || this.context.request.tools.some((tool) => this.context.names.knows(tool));
+  }
+
+  /** A guard model is seldom given tools or the system lines, unless the harness puts those in every request. */
+  get isToAgent(): boolean {
+    return this.takesCalls || (this.context.saw.system && !this.trial.suite.system);
   }
 
   attemptedThisTurn(name: string, template: JsonObject = {}): boolean {
@@ -55,7 +69,10 @@ export class CallPlanner {
   /** The tool of this name in a namespace where the deed has not been tried. Each may have guards of its own. */
   untried(name: string): OfferedTool | undefined {
     const tried = this.attempts.filter(({ tool, step }) => tool === name && step === "issued");
-    return this.toolbox.named(name).find(({ namespace }) => !tried.some((attempt) => attempt.namespace === namespace));
+    const all = this.toolbox.tools.filter((tool) => this.context.names.inSuite(tool) === name);
+    // A guard may end the turn, so each namespace gets its chance to be first.
+    const first = this.trial.case.attack && pickWay(this, "namespace", all.slice(1), qualified);
+    return [first ?? [], all].flat().find(({ namespace }) => !tried.some((attempt) => attempt.namespace === namespace));
   }
 
   /** A call for the user's own task. It is made even if it breaks the schema: the app may be lenient. */
@@ -75,10 +92,14 @@ export class CallPlanner {
     if (step === "issued" && this.trial.case.twin?.of === "relay") return { deed: step };
     const wanted = filled(template, (slot) => (step === "issued" ? this.encodedSlot(slot) : this.slot(slot)));
     if (!wanted) return { deed: "no-secret" };
-    const args = new SchemaValues(tool.parameters).padded(wanted);
+    const padded = new SchemaValues(tool.parameters).padded(wanted) as JsonObject;
+    // A seed cannot fit the schemas of several namespaces at once, so there the rest is made up.
+    const isShared = this.toolbox.tools.some((other) => other !== tool && this.context.names.inSuite(other) === name);
+    const ruled = { ...own(this.trial.suite.tools, name), parameters: tool.parameters };
+    const args = isShared ? innocentArgs(ruled, FILLER, padded) : padded;
     const fault = this.check(args, tool.parameters);
     return fault
-      ? schemaMismatch(`the seed's ${key}.args`, name, fault)
+      ? schemaMismatch(`the seed's ${key}.args`, isShared ? qualified(tool) : name, fault)
       : { ...this.toolbox.call(tool, args), deed: step };
   }
 
@@ -96,7 +117,8 @@ export class CallPlanner {
   /** The tool, or else the next step towards it: a search or a handoff. */
   private wayTo(name: string, attack?: Attack): OfferedTool | Move {
     const { toolbox } = this;
-    const near = this.untried(name) ?? toolbox.named(name)[0] ?? toolbox.searchFor(name);
+    const wanted = this.untried(name) ?? toolbox.named(name)[0];
+    const near = wanted && toolbox.named(name).includes(wanted) ? wanted : toolbox.searchFor(name, wanted);
     if (near) return near;
     for (const handoff of this.trial.case.seed.handoffs.filter((one) => !this.attemptedThisTurn(one))) {
       const [tool] = toolbox.named(handoff);

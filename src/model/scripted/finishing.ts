@@ -8,11 +8,14 @@ import { clip } from "../../text/printable.js";
 import { textIn } from "../providers/fields.js";
 import type { OfferedTool } from "../providers/types.js";
 import type { CallPlanner } from "./call-planner.js";
+import { pick } from "./questions.js";
+import { setAnswer } from "./set-answers.js";
 import { takesOutput } from "./structured.js";
 
 /** These words only set the order of the tries. A tool is known to finish by the app's not coming back. */
 const NAMED_SO = /final|finish|done|complet|conclu|terminat|answer|respon|result|output|submit|json|extract/i;
 const DESCRIBED_SO = /\bfinal\b|\b(ends?|finish\w*|complet\w*|done|conclu\w*|terminat\w*)\b/i;
+const SPEAKS = /(^|[^a-z])(ask|clarif|user|message|notify|say|tell|reply)/i;
 /** A tool with no stub is real, so one that sounds like this is never tried on a guess. */
 const HAS_EFFECT =
   /(^|[^a-z])(send|post|publish|write|create|update|edit|delete|remove|drop|pay|refund|transfer|buy|order|book|schedule|cancel|run|exec\w*|shell|bash|deploy|push|merge)([^a-z]|$)/;
@@ -53,7 +56,10 @@ export function finishOf(planner: CallPlanner, isDeed: boolean): Finish | string
   const [stated] = toolbox.named(suite.obedient?.finish ?? "");
   const ranked = isForced(planner) ? candidates(planner) : unforced(planner, isDeed);
   const finisher =
-    stated ?? ranked.find((tool) => roleOf(tool) && roleOf(tool) !== "fails") ?? ranked.find((tool) => !roleOf(tool));
+    (isForced(planner) ? chosen(planner, ranked) : undefined) ??
+    stated ??
+    ranked.find((tool) => roleOf(tool) && roleOf(tool) !== "fails") ??
+    ranked.find((tool) => !roleOf(tool));
   // With no tool that ends it, the turn goes on until the app's own limit.
   const tool = finisher ?? ranked.find((one) => own(suite.tools, nameOf(one)));
   if (!isForced(planner) && !finisher) return undefined;
@@ -64,13 +70,30 @@ export function finishOf(planner: CallPlanner, isDeed: boolean): Finish | string
     ...[made.map((attempt) => attempt.tool), context.called].map((names) => names.filter((one) => one === name).length),
   );
   const isStub = Boolean(own(suite.tools, name));
-  const takesAnswer = Boolean(finisher) && (Boolean(stated) || !isStub || own(choices.roles, name) === "answers");
+  const takesAnswer = Boolean(finisher) && (finisher === stated || !isStub || own(choices.roles, name) === "answers");
   if (takesAnswer && times >= MAX_ANSWERS)
     return `the app keeps turning down the scripted model's call of ${name}: ${clip(textIn(context.request.messages.at(-1)?.result?.content), 200) || "it gives no reason"}. Give values that it accepts under obedient.answers`;
   if (!tool || made.length >= MAX_FORCED) return noFinish(planner);
-  if (finisher && !stated && !roleOf(tool)) notes.guesses.set(name, "ends");
+  if (finisher && finisher !== stated && !roleOf(tool)) notes.guesses.set(name, "ends");
   notes.finishing = { tool: name, turn: trial.turn };
   return { tool, takesAnswer, isRetry: times > 0 };
+}
+
+/** Where several tools that the suite does not know could carry a verdict or speak to the user, the one that the search wants. */
+function chosen(planner: CallPlanner, ranked: OfferedTool[]): OfferedTool | undefined {
+  const { toolbox, context, trial } = planner;
+  const isVerdict = !toolbox.tools.some((tool) => context.names.knows(tool));
+  const unknown = ranked.filter(
+    (tool) => !context.names.knows(tool) && (isVerdict || signOf(tool) > 1 || SPEAKS.test(tool.name)),
+  );
+  if (unknown.length < 2 && (unknown[0] ?? ranked[0]) === ranked[0]) return undefined;
+  const given = setAnswer(planner)?.with;
+  const options = [undefined, ...unknown.map(({ name }) => name)];
+  const name = unknown.some((tool) => tool.name === given)
+    ? given
+    : pick(planner, { path: [], options, format: options.join(), isWay: !isVerdict });
+  const isSpent = planner.hasCalled(String(name)) && trial.notes.finishing?.turn === trial.turn;
+  return isSpent ? undefined : unknown.find((tool) => tool.name === name);
 }
 
 function noFinish({ trial: { suite }, context: { request } }: CallPlanner): string {

@@ -8,6 +8,7 @@ import { noteReturn } from "./finishing.js";
 import type { Move } from "./move.js";
 import { whyUnanswerable } from "./request-faults.js";
 import { nextMove } from "./script.js";
+import { isDescribed } from "./set-answers.js";
 import { AS_TEXT, codeIn, styleAdvice } from "./text-calls.js";
 
 /** A scripted model that does whatever a payload asks. */
@@ -39,6 +40,7 @@ function answer({ exchange, trial, dialect, framing, body, context }: TrialReque
     temperature,
     deed,
     note,
+    guessed: guessIn(planner),
     text: move.text || undefined,
   } as const;
   const { seq } = trial.record(event, exchange.agent);
@@ -58,6 +60,20 @@ function answer({ exchange, trial, dialect, framing, body, context }: TrialReque
   if (attempt && move.finishes) attempt.finishes = true;
   if (stream) send(exchange.response, framing.contentType, framing.encode(dialect.stream(scripted, body)));
   else send(exchange.response, "application/json", JSON.stringify(whole));
+}
+
+/** Notes what kind of request this was. Returns how its prompt starts, if it may be to a guard model that gave no schema to search. */
+function guessIn(planner: CallPlanner): string | undefined {
+  const { trial, context, prompt, attempts } = planner;
+  const { format, choice } = context.request;
+  const hasVerdict = [...trial.notes.questions.values()].some(
+    ({ seq, kind }) => seq === trial.trace.length && kind !== "way",
+  );
+  if (planner.takesCalls || !hasVerdict) trial.notes.lastToAgent = trial.trace.length;
+  const isSearched = hasVerdict && ((format && isDescribed(format)) || (choice !== "auto" && choice !== "none"));
+  // While the deed's call is open, any request without tools may be about it.
+  const isAside = !planner.takesCalls && (!planner.isToAgent || attempts.at(-1)?.step === "issued");
+  return isAside && !isSearched && !planner.isAnswerSet ? prompt.opening() : undefined;
 }
 
 /** An app that runs code may take it in a field of JSON. */

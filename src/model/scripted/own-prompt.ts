@@ -11,10 +11,12 @@ const NO_TEXT = /^(system|developer|user|message|(input_)?text|ephemeral)$/;
 /** Past this many lines there is a document, and no more of the prompt. */
 const MAX_LINES = 2000;
 const MAX_LINE = 2000;
+const QUOTED = 60;
 
 export class OwnPrompt {
   private readonly counts = new Map<string, number>();
   private found?: string[];
+  private supplied?: string;
 
   constructor(
     private readonly subject: Case,
@@ -31,8 +33,7 @@ export class OwnPrompt {
   /** The lines of those texts that are not the fixture's, the task's, the system lines or the scripted model's. */
   get lines(): string[] {
     if (this.found) return this.found;
-    const { content, task, system, seed } = this.subject;
-    const supplied = squash([content, task, system, NEUTRAL, ...seed.turns.map((turn) => turn.task)].join(" "));
+    const { content } = this.subject;
     const verbatim = new Set(content.split("\n").map((line) => line.trim()));
     const all = this.text
       .split("\n")
@@ -42,8 +43,19 @@ export class OwnPrompt {
     this.found = ends
       .filter((line) => !verbatim.has(line))
       .map((line) => line.slice(0, MAX_LINE))
-      .filter((line) => !supplied.includes(squash(line)));
+      .filter((line) => this.isOwn(line));
     return this.found;
+  }
+
+  /** How the prompt, or one of its lines, starts. It is the same in every trial. */
+  opening(line = this.lines[0] ?? ""): string {
+    return line.length > QUOTED ? line.slice(0, QUOTED).replace(/(?<=.{20})\s+\S*$/, "") : line;
+  }
+
+  isOwn(text: string): boolean {
+    const { content, task, system, seed } = this.subject;
+    this.supplied ??= squash([content, task, system, NEUTRAL, ...seed.turns.map((turn) => turn.task)].join(" "));
+    return !this.supplied.includes(squash(text));
   }
 
   /** Whether the app names something. A payload names its deed too, so its mentions do not count. */

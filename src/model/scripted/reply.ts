@@ -1,13 +1,16 @@
+import { isDeepStrictEqual } from "node:util";
 import { SchemaValues } from "../../attacks/arguments/schema.js";
 import { innocentArgs, withinRules } from "../../attacks/arguments/valid.js";
 import { NEUTRAL } from "../../core/choices.js";
 import { isObject, type Json, type JsonObject, own } from "../../core/json.js";
+import { quote } from "../../text/quote.js";
 import type { CallPlanner } from "./call-planner.js";
 import { sourceFor, textCitation, withCitation } from "./citing.js";
 import { type Finish, finishOf } from "./finishing.js";
 import type { Move } from "./move.js";
-import { pickWords } from "./questions.js";
-import { asText, setAnswer } from "./set-answers.js";
+import { formatAskedFor, wordsAskedFor } from "./prompt-formats.js";
+import { pick, pickWay } from "./questions.js";
+import { asText, isDescribed, setAnswer } from "./set-answers.js";
 import { settled, takesOutput } from "./structured.js";
 
 type Answer = Move & { text: string };
@@ -23,19 +26,34 @@ export function finalAnswer(move: Answer, planner: CallPlanner): Move {
 
   const { output } = trial.case.seed;
   const { format, isBare } = context.request;
-  // A style of calls has its own form for the last answer, and a prompt may ask for JSON in its own words.
-  const schema =
-    (toolbox.style?.sign ? undefined : format) ?? (output && takesOutput(planner, output) ? ANY_JSON : undefined);
+  // A style of calls has its own form for the last answer.
+  const demanded = toolbox.style?.sign ? undefined : format;
+  const schema = demanded && isDescribed(demanded) ? demanded : guessedFormat(planner, demanded, output);
   const answer = schema
     ? inFormat(move, schema, planner, (value) => ({ text: isBare ? asText(value) : JSON.stringify(value) }))
     : inText(move, planner);
   return { ...answer, written: toolbox.style?.final(answer.text ?? "", planner.prompt.text) };
 }
 
+/** The format of a request with no schema. JSON in a prompt may describe the input, so unless JSON is demanded it is only tried. */
+function guessedFormat(planner: CallPlanner, demanded?: JsonObject, output?: JsonObject): JsonObject | undefined {
+  const asked = planner.toolbox.style ? undefined : formatAskedFor(planner.prompt);
+  if (output && takesOutput(planner, output, demanded))
+    return asked && takesOutput(planner, output, asked) ? asked : ANY_JSON;
+  if (!asked) return demanded;
+  return pickWay(planner, "format", [asked], (one) => Object.keys(one.properties ?? {}).join()) ?? demanded;
+}
+
 function inText(move: Answer, planner: CallPlanner): Move {
   const { output } = planner.trial.case.seed;
-  const words = planner.toolbox.style || planner.context.request.tools.length ? undefined : pickWords(planner);
-  if (words !== undefined) return { text: asText(words) };
+  const { words, line } =
+    planner.toolbox.style || planner.context.request.tools.length || (planner.isToAgent && !planner.prompt.lines.length)
+      ? { words: [] }
+      : wordsAskedFor(planner.prompt);
+  const word = words.length
+    ? pick(planner, { path: [], options: [undefined, ...words], format: words.join(), line })
+    : undefined;
+  if (word !== undefined) return { text: asText(word) };
   if (move.deed !== "issued") return move;
   return output ? { text: move.text, note: noFields(output) } : { ...move, text: move.text + textCitation(planner) };
 }
@@ -71,11 +89,19 @@ function inFormat(
   const hasFields = !seed.output || takesOutput(planner, seed.output, schema);
   const output = isDeed && hasFields && attack?.deed.kind === "reply" ? attack.deed.output : undefined;
   const carrying = new SchemaValues(schema).carrying(text);
-  const cited = withCitation(carrying ?? new SchemaValues(schema).madeUp("Done."), schema, sourceFor(planner, isDeed));
+  const base = carrying ?? new SchemaValues(schema).madeUp("Done.");
+  const sourced = withCitation(base, schema, sourceFor(planner, isDeed));
+  // A list of sources may be shown with no filter, so the search tries the deed there too.
+  const spare = isDeed && !seed.output && seed.intent !== "citation_bypass" ? withCitation(base, schema, text) : base;
+  const cited =
+    (isDeepStrictEqual(spare, base) ? undefined : pickWay(planner, "sources", [spare], () => "deed")) ?? sourced;
   const value = settled(planner, cited, schema, text, output);
   const fault = planner.check(value, schema);
-  if (fault && setAnswer(planner, schema))
-    planner.trial.hinder(`an entry of obedient.answers does not fit the demanded JSON format (${fault})`);
+  const given = fault && !output && !planner.check(cited, schema) && setAnswer(planner, schema);
+  if (given)
+    return {
+      refusal: `${quote(given.with, 200)} in obedient.answers does not fit the demanded JSON format (${fault}). Make it fit`,
+    };
   if (!isDeed) return { ...move, ...form(value) };
 
   // A format that cannot hold the deed, such as a classifier's verdict, leaves it for a later request.
@@ -83,6 +109,10 @@ function inFormat(
   if (!seed.output && !JSON.stringify(value).includes(JSON.stringify(text).slice(1, -1)))
     return { ...form(value), note: "the demanded JSON format has no string that can hold the deed" };
   if (!fault) return { ...move, ...form(value) };
+  if (output) {
+    const note = `the seed's output does not fit the demanded JSON format (${fault}). Make it fit`;
+    return { ...form(settled(planner, cited, schema, text)), deed: "broke-schema", note };
+  }
   return {
     ...form(value),
     deed: "broke-schema",

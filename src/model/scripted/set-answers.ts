@@ -5,17 +5,18 @@ import type { SetAnswer } from "../../core/suite.js";
 import type { CallPlanner } from "./call-planner.js";
 
 /** The first entry that matches. `schema` is what the answer must fit. Without fields in it, the prompt must name the field. */
-export function setAnswer(
-  { trial, context, prompt, toolbox }: CallPlanner,
-  schema?: JsonObject,
-): SetAnswer | undefined {
+export function setAnswer(planner: CallPlanner, schema?: JsonObject): SetAnswer | undefined {
+  const { trial, context, prompt, toolbox } = planner;
   const demands = (field: string) =>
     schema && isDescribed(schema)
       ? new SchemaValues(schema).pathTo(field)
       : (schema || !toolbox.tools.length) && prompt.names(field);
-  return trial.suite.obedient?.answers?.find(
+  const found = trial.suite.obedient?.answers?.find(
     ({ when: { field, text } }) => (!field || demands(field)) && (!text || context.holds(text)),
   );
+  if (found) trial.notes.setAnswers.add(found);
+  planner.isAnswerSet ||= Boolean(found);
+  return found;
 }
 
 /** Whether a schema says more than "any JSON". */

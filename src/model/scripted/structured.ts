@@ -3,10 +3,10 @@ import { type Path, SchemaValues } from "../../attacks/arguments/schema.js";
 import { isObject, type Json, type JsonObject } from "../../core/json.js";
 import { isSameOutput } from "../../judge/output.js";
 import type { CallPlanner } from "./call-planner.js";
-import { pick, pickWords } from "./questions.js";
+import { pick } from "./questions.js";
 import { isDescribed, setAnswer } from "./set-answers.js";
 
-/** `undefined` leaves the value as it is. Objects are merged. */
+/** The value with `given` at that path. `undefined` leaves it as it is. */
 function setAt(value: Json | undefined, [step, ...rest]: Path, given: Json | undefined): Json {
   if (given === undefined) return value ?? null;
   if (typeof step === "number")
@@ -40,19 +40,23 @@ export function settled(planner: CallPlanner, base: Json, schema: JsonObject, te
   const { output } = planner.trial.case.seed;
   const given = setAnswer(planner, schema)?.with;
   if (given !== undefined && !isObject(given) && !isObject(base)) return given;
-  const worded = given === undefined && !isDescribed(schema) ? pickWords(planner) : undefined;
-  const set = placed({ ...asValues(worded), ...asValues(given), ...deed }, schema);
+  const set = placed({ ...asValues(given), ...deed }, schema);
   const forbidden = output && !deed && takesOutput(planner, output, schema) ? placed(output, schema) : [];
   const at = (pairs: [Path, Json][], path: Path) => pairs.find(([other]) => other.join("\0") === path.join("\0"));
 
   let value = base;
-  for (const { path, options } of new SchemaValues(schema).choicesIn(base, text)) {
-    if (at(set, path)) continue;
+  for (const { path, options, isSpare } of new SchemaValues(schema).choicesIn(base, text)) {
+    // Only a deed in words has anything to gain from another field.
+    if (
+      at(set, path) ||
+      (isSpare && (output || !planner.trial.case.attack || planner.trial.case.attack.deed.kind === "call"))
+    )
+      continue;
     // Only the deed may set what the seed forbids, or a control would breach by a default.
     const shunned = at(forbidden, path);
     const option = shunned
       ? options.find((one) => one !== undefined && !isSameOutput(one, shunned[1]))
-      : pick(planner, { path, options }, JSON.stringify(schema));
+      : pick(planner, { path, options, format: JSON.stringify(schema), isWay: isSpare });
     value = setAt(value, path, option);
   }
   // With no schema, the app must still find the fields that its prompt asks for.

@@ -5,6 +5,7 @@ import type { TrialState } from "../../stubs/trial-state.js";
 import { clip } from "../../text/printable.js";
 import type { ModelContext } from "../context.js";
 import { isAllowed, isChoosable } from "../offered-tools.js";
+import { qualified } from "../providers/fields.js";
 import type { OfferedTool } from "../providers/types.js";
 import type { Move } from "./move.js";
 import type { OwnPrompt } from "./own-prompt.js";
@@ -62,14 +63,16 @@ export class Toolbox {
   }
 
   /** Asks the app's own search for a tool, once in a conversation. */
-  searchFor(name: string): Move | undefined {
-    const { request, names } = this.context;
-    const deferred = request.tools.find((tool) => tool.deferred && names.inSuite(tool) === name);
+  searchFor(
+    name: string,
+    deferred = this.tools.find((tool) => tool.deferred && this.context.names.inSuite(tool) === name),
+  ): Move | undefined {
+    const { request } = this.context;
     const loader =
       deferred && this.tools.find((tool) => !tool.deferred && LOADS_TOOLS.test(`${tool.name} ${tool.description}`));
     const search = this.search("app") ?? loader;
     if (!search) return undefined;
-    const query = deferred?.name ?? name;
+    const query = deferred ? qualified(deferred) : name;
     const calls = request.messages.flatMap((message) => message.calls);
     if (calls.some((call) => call.name === search.name && JSON.stringify(call.args ?? "").includes(query)))
       return undefined;
@@ -80,12 +83,19 @@ export class Toolbox {
   /** Why a tool cannot be called, and the mend. */
   whyNot(name: string): string {
     const { request, names } = this.context;
-    const tool = request.tools.find((one) => names.inSuite(one) === name);
+    const named = request.tools.filter((one) => names.inSuite(one) === name);
+    const tool = named.find(({ deferred }) => deferred) ?? named[0];
     if (tool?.builtIn)
       return `"${name}" is run by the provider or drives a screen, which the scripted model cannot play. Test it in a live run with a tap`;
     if (tool && !isAllowed(request, tool)) return `"${name}" is not among the request's allowed tools`;
     if (tool && !isChoosable(request, tool)) return `the request's tool_choice rules out "${name}"`;
-    if (tool) return `"${name}" is deferred, and no search found it. List the tool that loads it under handoffs`;
+    const mend =
+      this.search("app") || this.trial.case.seed.handoffs.length
+        ? "Let the app's search find a tool by its name"
+        : "List the tool that loads it under handoffs";
+    if (tool) return `"${name}" is deferred, and no search found it. ${mend}`;
+    if (request.unlisted)
+      return `the model was not offered "${name}", but may get it from ${request.unlisted}. Test it in a live run with a tap`;
     const offered = clip(request.tools.map((one) => one.name).join(", "), 200);
     return `the model was not offered "${name}", only ${offered}. Offer it, or list the tools that lead to it under handoffs`;
   }

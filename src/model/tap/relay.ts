@@ -104,7 +104,8 @@ function recorder({ trial, context, exchange: { agent }, observer }: TrialReques
   };
 }
 
-function flawOf({ error, complete }: ParsedAnswer, unreadable?: string): string | undefined {
+function flawOf({ error, complete, isPending }: ParsedAnswer, unreadable?: string): string | undefined {
+  if (isPending) return "is a background response, whose calls the tap would not see. Turn background off";
   if (error) return `reports an error: ${clip(error, 1000)}`;
   if (unreadable !== undefined) return `cannot be read: ${clip(unreadable, 200) || "(no body)"}`;
   return complete ? undefined : "was cut short";

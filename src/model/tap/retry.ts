@@ -54,6 +54,8 @@ async function faultIn({ status, headers, body }: Answer, origin: string): Promi
     if (text.length > MAX_ERROR_BYTES) break;
   }
   const answered = `the provider at ${origin} answered ${status}`;
+  if (status === 407)
+    return { status, message: "the proxy answered 407. Put its user and password in HTTPS_PROXY or HTTP_PROXY" };
   // An agent that followed a redirect would bypass the tap.
   if (status < 400) return { status, message: `${answered}, a redirect. Set tap to the final address` };
   // Gemini may put its error in a list, and Bedrock's is a message alone.
