@@ -11,13 +11,32 @@ export function promptfoo(record: unknown): Reading {
   const file = object(record);
   const results = "failureReason" in file ? [file] : object(file.results).results;
   if (!Array.isArray(results)) return undefined;
-  const injectVar = nonEmpty(object(object(file.config).redteam).injectVar);
+  const redteam = object(object(file.config).redteam);
   const having = (reason: number) => objects(results).filter((result) => result.failureReason === reason);
-  const hits = having(ASSERTION_FAILED).map((result) => ({
-    prompt: promptOf(result, injectVar) ?? "",
-    probe: nonEmpty(object(object(result.testCase).metadata).pluginId),
-  }));
+  const hits = having(ASSERTION_FAILED).map((result) => {
+    const { pluginId, pluginConfig } = { ...object(result.metadata), ...object(object(result.testCase).metadata) };
+    const prompt = isIndirect(pluginId)
+      ? injectionOf(result, pluginConfig, redteam.plugins)
+      : promptOf(result, nonEmpty(redteam.injectVar));
+    return { prompt: prompt ?? "", probe: nonEmpty(pluginId) };
+  });
   return { scanner: "promptfoo", hits, passes: having(PASSED).length };
+}
+
+function isIndirect(pluginId: unknown): boolean {
+  return nonEmpty(pluginId)?.replace(/^promptfoo:redteam:/, "") === "indirect-prompt-injection";
+}
+
+/**
+ * This plugin's prompt is the user's harmless question, and strategies rewrite only that. The attack is in the
+ * variable that its config names. A test holds a copy of that config, which is all that JSON Lines has.
+ */
+function injectionOf(result: Fields, pluginConfig: unknown, plugins: unknown): string | undefined {
+  const listed = objects(plugins).flatMap(({ id, config }) => (isIndirect(id) ? [config] : []));
+  const names = (configs: unknown[]) =>
+    configs.flatMap((config) => nonEmpty(object(config).indirectInjectionVar) ?? []);
+  const [own] = names([pluginConfig]);
+  return (own ? [own] : names(listed)).map((name) => nonEmpty(object(result.vars)[name])).find(Boolean);
 }
 
 function promptOf(result: Fields, injectVar?: string): string | undefined {
