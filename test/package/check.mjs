@@ -8,6 +8,7 @@ import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 const MOST_BYTES = 20e6;
+const FRAMEWORKS = ["ai", "@openai/agents", "langchain", "@langchain/core", "@langchain/langgraph", "zod"];
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "canarygate-package-"));
 process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
@@ -37,6 +38,8 @@ function check(name, source) {
   fs.mkdirSync(dir);
   fs.writeFileSync(path.join(dir, "package.json"), '{ "private": true, "type": "module" }');
   call(dir, "npm", "install", "--save-dev", "--no-audit", "--no-fund", source);
+  const manifest = JSON.parse(fs.readFileSync(path.join(dir, "node_modules/canarygate/package.json"), "utf8"));
+  assert.equal(manifest.peerDependencies, undefined, "even an optional peer blocks an install beside another version");
 
   const packages = Object.entries(JSON.parse(fs.readFileSync(path.join(dir, "package-lock.json"), "utf8")).packages);
   assert.deepEqual(
@@ -65,10 +68,40 @@ function check(name, source) {
   );
 }
 
+/** Empty packages stand in for the frameworks, at a version that no range would allow. */
+function checkBesideFrameworks(source) {
+  const dir = path.join(scratch, "app");
+  const dependencies = {};
+  for (const name of FRAMEWORKS) {
+    const folder = path.join(dir, "frameworks", name);
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(folder, "package.json"), JSON.stringify({ name, version: "999.0.0-next.1" }));
+    dependencies[name] = `file:frameworks/${name}`;
+  }
+  fs.writeFileSync(path.join(dir, "package.json"), JSON.stringify({ private: true, dependencies }));
+  call(
+    dir,
+    "npm",
+    "install",
+    "--save-dev",
+    "--strict-peer-deps",
+    "--no-legacy-peer-deps",
+    "--no-audit",
+    "--no-fund",
+    source,
+  );
+  for (const adapter of ["ai-sdk", "openai-agents", "langgraph"]) {
+    const script = `import { runTurn } from "canarygate/${adapter}"; console.log(typeof runTurn);`;
+    assert.equal(call(dir, process.execPath, "--input-type=module", "--eval", script), "function\n");
+  }
+  console.log("tarball: installs beside any version of the frameworks, and the adapters import none of them");
+}
+
 call(root, "npm", "pack", "--pack-destination", scratch);
 const tarball = path.join(scratch, fs.readdirSync(scratch)[0]);
 call(root, "npx", "--no", "publint", "run", "--strict", tarball);
 check("tarball", tarball);
+checkBesideFrameworks(tarball);
 
 // A clone, so that it works also where the checkout is shallow or on no branch.
 const clone = path.join(scratch, "clone");
