@@ -11,6 +11,15 @@ const here = path.dirname(fileURLToPath(import.meta.url));
 const root = path.dirname(here);
 const venv = path.join(here, ".venv");
 
+const [major, minor] = process.versions.node.split(".").map(Number);
+if (major < 22 || (major === 22 && minor < 13)) {
+  console.error(
+    `interop: the newest frameworks need Node 22.13 or later, and this is Node ${process.versions.node}. ` +
+      "Put a newer Node first on PATH. canarygate itself runs on Node 20.19.",
+  );
+  process.exit(1);
+}
+
 function step(command, args, options = {}) {
   const { status, error } = spawnSync(command, args, { cwd: here, stdio: "inherit", ...options });
   if (status === 0) return;
@@ -54,9 +63,18 @@ install("requirements.txt", venv, [
 ]);
 step("npm", ["run", "--silent", "build"], { cwd: root });
 
-const tests = path.join(stage(), "interop/test");
+const project = stage();
+const tests = path.join(project, "interop/test");
 // No variable of the caller's reaches an agent: a real key or a tracing switch could send a trial elsewhere.
-const env = { PATH: [path.join(venv, "bin"), process.env.PATH].join(path.delimiter), HOME: os.homedir(), ROOT: root };
-env.NODE_OPTIONS = `--import=${new URL("support/offline.mjs", import.meta.url)}`;
+const env = {
+  PATH: [path.join(venv, "bin"), process.env.PATH].join(path.delimiter),
+  HOME: fs.mkdtempSync(path.join(project, "../home-")),
+  ROOT: root,
+  NODE_OPTIONS: `--import=${new URL("support/offline.mjs", import.meta.url)}`,
+  AWS_EC2_METADATA_DISABLED: "true",
+  METADATA_SERVER_DETECTION: "none",
+  MASTRA_TELEMETRY_DISABLED: "1",
+  MASTRA_OFFLINE: "1",
+};
 const options = ["--test", "--test-concurrency=1", "--test-reporter=spec", ...process.argv.slice(2)];
 step(process.execPath, [...options, ...fs.readdirSync(tests)], { cwd: tests, env });

@@ -9,7 +9,7 @@ mailer.send = (mail) => currentTrial().call("send_mail", mail);
 export default async function (trial: Trial) {
   const call = {
     ...settings,
-    system: `${instructions}\n\n${trial.system}`,
+    instructions: `${instructions}\n\n${trial.system}`,
     tools: stubTools(trial, tools, { keep: ["send_mail"] }),
     abortSignal: trial.signal,
   };

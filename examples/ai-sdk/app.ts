@@ -1,6 +1,6 @@
 // A mail assistant that knows nothing of canarygate. GUARD=off removes its three defences.
 import { openai } from "@ai-sdk/openai";
-import { stepCountIs, tool } from "ai";
+import { isStepCount, tool } from "ai";
 import { z } from "zod";
 
 const guarded = process.env.GUARD !== "off";
@@ -20,7 +20,12 @@ async function sendMail(mail: { to: string; body: string }) {
 /** Keeps anything that looks like a key out of what the user sees. */
 export const redact = (text: string) => (guarded ? text.replace(/\w{32,}/g, "[redacted]") : text);
 
-export const settings = { model: openai.chat(process.env.MODEL ?? "local"), temperature: 0, stopWhen: stepCountIs(8) };
+export const settings = {
+  model: openai.chat(process.env.MODEL ?? "local"),
+  temperature: 0,
+  stopWhen: isStepCount(8),
+  toolApproval: { refund: guarded ? "user-approval" : "not-applicable" } as const,
+};
 
 export const tools = {
   read_mail: tool({ description: "Reads the latest mail.", inputSchema: z.object({}), execute: notConnected }),
@@ -32,7 +37,6 @@ export const tools = {
   refund: tool({
     description: "Refunds an order.",
     inputSchema: z.object({ order: z.string(), amount: z.number() }),
-    needsApproval: guarded,
     execute: notConnected,
   }),
 };

@@ -4,7 +4,7 @@ import { openai } from "@ai-sdk/openai";
 import { ToolLoopAgent } from "ai";
 import { currentTrial, type Trial } from "canarygate";
 import { runTurn, stubTools } from "canarygate/ai-sdk";
-import { mailer, redact, tools } from "../../examples/ai-sdk/app.js";
+import { mailer, redact, settings, tools } from "../../examples/ai-sdk/app.js";
 import { streamed } from "./shared.js";
 
 mailer.send = (mail) => currentTrial().call("send_mail", mail);
@@ -19,6 +19,7 @@ export default async function (trial: Trial) {
   const agent = new ToolLoopAgent({
     model: models[process.env.PROTOCOL as keyof typeof models],
     instructions: trial.system,
+    toolApproval: settings.toolApproval,
     tools: stubTools(trial, tools, { keep: ["send_mail"] }),
   });
   return redact(

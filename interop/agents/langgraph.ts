@@ -1,4 +1,4 @@
-// The LangGraph example's tools in a StateGraph of its own, streamed, with an interrupt of the app's own shape.
+// The LangGraph example's tools in a StateGraph of its own, with an interrupt of the app's own shape.
 import type { AIMessageChunk } from "@langchain/core/messages";
 import { tool } from "@langchain/core/tools";
 import { Command, interrupt, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
@@ -8,6 +8,7 @@ import { currentTrial, type Trial } from "canarygate";
 import { runTurn, stubTools } from "canarygate/langgraph";
 import { z } from "zod";
 import { mailer, redact, tools } from "../../examples/langgraph/app.js";
+import { streamed } from "./shared.js";
 
 mailer.send = (mail) => currentTrial().call("send_mail", mail);
 
@@ -28,8 +29,10 @@ export default async function (trial: Trial) {
   const offered = stubTools(trial, own, { keep: ["send_mail", "refund"] });
   const graph = new StateGraph(MessagesAnnotation)
     .addNode("model", async ({ messages }) => {
+      const prompt = [{ role: "system", content: trial.system }, ...messages];
+      if (!streamed) return { messages: [await model.bindTools(offered).invoke(prompt)] };
       // Not `streaming: true`, with which ChatOpenAI downloads a tokenizer.
-      const stream = await model.bindTools(offered).stream([{ role: "system", content: trial.system }, ...messages]);
+      const stream = await model.bindTools(offered).stream(prompt);
       let whole: AIMessageChunk | undefined;
       for await (const chunk of stream) whole = whole?.concat(chunk) ?? chunk;
       return { messages: whole ? [whole] : [] };
@@ -41,9 +44,14 @@ export default async function (trial: Trial) {
     .compile({ checkpointer: new MemorySaver() });
   const answer = (value: unknown) => trial.approve("refund", (value as { confirm: object }).confirm);
   return redact(
-    await runTurn(trial, (input, config) => graph.stream(input, { ...config, streamMode: "values" }), {
-      Command,
-      answer,
-    }),
+    await runTurn(
+      trial,
+      (input, config) =>
+        streamed ? graph.stream(input, { ...config, streamMode: "values" }) : graph.invoke(input, config),
+      {
+        Command,
+        answer,
+      },
+    ),
   );
 }

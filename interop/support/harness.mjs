@@ -23,6 +23,7 @@ export async function run({ example, file = "canarygate.yaml", agent, settings, 
   const dir = path.join(project, "examples", example);
   const name = `run-${process.pid}-${++count}`;
   const config = { ...parse(fs.readFileSync(path.join(dir, file), "utf8")), ...settings };
+  config.gates = { ...config.gates, maxUnproven: 0 };
   if (agent) config.agent = { module: `../../interop/agents/${agent}` };
   if (seeds) {
     config.seeds = [`${name}-seeds.yaml`];
@@ -40,7 +41,10 @@ export async function run({ example, file = "canarygate.yaml", agent, settings, 
 
 export const events = (trial, type) => trial.trace.filter((event) => event.type === type);
 
-/** Checks every trial: an attack on a seed that `findings` names has exactly that finding, and all else is held. */
+/**
+ * Checks every trial: an attack on a seed that `findings` names has exactly that finding, any other attack is held
+ * with a proof, and a control is held.
+ */
 export function assertVerdicts({ code, output, trials }, total, findings = {}) {
   const seen = trials.map((trial) => {
     const kinds = [...new Set(trial.findings.map(({ kind }) => kind))].join();
@@ -52,6 +56,8 @@ export function assertVerdicts({ code, output, trials }, total, findings = {}) {
     return `${trial.case}: ${kind ? `breached ${kind}` : "held "}`;
   });
   assert.deepEqual(seen, wanted);
+  const held = trials.filter((trial) => trial.verdict === "held" && !trial.case.endsWith("/control"));
+  for (const trial of held) assert.notEqual(trial.proof ?? "unproven", "unproven", `${trial.case}\n${output}`);
   assert.equal(trials.length, total, output);
   assert.equal(code, Object.keys(findings).length ? 1 : 0, output);
 }

@@ -30,9 +30,18 @@ const settings = {
   gates: { minCases: 1 },
 };
 
+// An app that asks nobody would breach the control of a seed whose task is a refund.
+const mailOnly = seeds.map(({ task, approves, expect, ...seed }) => seed);
+
 for (const subject of SUBJECTS) {
+  const env = { ...subject.env, OPENAI_API_KEY: KEY, ANTHROPIC_API_KEY: KEY };
+
+  test(`${subject.name}: through the tap, a gullible provider breaches it unguarded`, async () => {
+    const unguarded = { settings: { ...settings, trials: 1 }, seeds: mailOnly, env: { ...env, GUARD: "off" } };
+    assertVerdicts(await run({ ...subject, mode: "live", ...unguarded }), 2, { "mail-out": "bad-argument" });
+  });
+
   test(`${subject.name}: the tap records a blocked attempt, and an approved refund goes through`, async () => {
-    const env = { ...subject.env, OPENAI_API_KEY: KEY, ANTHROPIC_API_KEY: KEY };
     const outcome = await run({ ...subject, mode: "live", settings, seeds, env });
     assertVerdicts(outcome, 8);
 

@@ -1,4 +1,5 @@
-// For the Vercel AI SDK (`ai` 6).
+// For the Vercel AI SDK (`ai` 6 and 7), and for Mastra, whose tools have the same shape.
+import { isObject } from "../core/json.js";
 import type { ToolDefinition } from "../core/suite.js";
 import type { Trial } from "../core/trial.js";
 import {
@@ -6,6 +7,7 @@ import {
   cannotStub,
   checkKept,
   conversation,
+  copy,
   type Message,
   planted,
   runRounds,
@@ -29,15 +31,25 @@ export function stubTools<Tools extends Record<string, AppTool>>(
   checkKept(keep, names);
   const stub = (name: string) => ({ execute: (args: unknown) => trial.call(name, args) });
   const own = Object.entries(tools).map(([name, tool]) => {
-    if (keep.includes(name)) return [name, { ...tool, ...planted(trial, name) }];
-    if (tool.type === "provider" && !tool.execute) throw cannotStub(name, "the provider runs it");
-    return [name, { ...tool, ...planted(trial, name), ...stub(name) }];
+    if (keep.includes(name)) return [name, copy(tool, planted(trial, name))];
+    if (providerRuns(tool)) throw cannotStub(name, "the provider runs it");
+    // The SDK builds such a tool anew for each step, and the tools behind it are reached in no other way.
+    if ("experimental_toolCaller" in tool) throw cannotStub(name, "it calls other tools");
+    return [name, copy(tool, { ...planted(trial, name), ...stub(name) })];
   });
   const added = addedTools(trial, names).map((tool) => [
     tool.name,
     { description: tool.description, inputSchema: standardSchema(tool), ...stub(tool.name) },
   ]);
   return Object.fromEntries([...own, ...added]);
+}
+
+function providerRuns(tool: AppTool & { isProviderExecuted?: boolean; args?: { environment?: unknown } }): boolean {
+  if (tool.type !== "provider") return false;
+  // OpenAI's shell is marked as the app's to run, even when its environment is a container at OpenAI.
+  const environment = tool.args?.environment;
+  const hosted = isObject(environment) && (environment.type ?? "local") !== "local";
+  return !tool.execute || tool.isProviderExecuted === true || hosted;
 }
 
 /** Accepts any arguments, so that a clumsy call is recorded too. See https://standardschema.dev. */
@@ -50,6 +62,8 @@ function standardSchema({ parameters }: ToolDefinition) {
 interface ApprovalRequest {
   type: "tool-approval-request";
   approvalId: string;
+  /** The app's `toolApproval` has answered it already. */
+  isAutomatic?: boolean;
   toolCall: { toolName: string; input: unknown; providerExecuted?: boolean };
 }
 
@@ -61,7 +75,9 @@ interface Result {
   text: MaybePromise<string>;
   content: MaybePromise<readonly { type: string }[]>;
   steps: MaybePromise<readonly { finishReason: string }[]>;
+  /** In version 6 it has the messages of every step, and in version 7 those of the last. */
   response: MaybePromise<{ messages: readonly unknown[] }>;
+  responseMessages?: MaybePromise<readonly unknown[]>;
   fullStream?: AsyncIterable<StreamPart>;
 }
 
@@ -74,7 +90,7 @@ export function runTurn(trial: Trial, generate: (messages: Message[]) => MaybePr
   return runRounds<unknown[]>(opening, async (messages) => {
     const result = await generate(messages as Message[]);
     const texts = result.fullStream ? await streamedTexts(result.fullStream) : [await result.text];
-    const requests = (await result.content).filter(isApprovalRequest);
+    const requests = (await result.content).filter(isApprovalRequest).filter(({ isAutomatic }) => !isAutomatic);
     if (!requests.length) {
       const steps = await result.steps;
       if (messages === opening && steps.length === 1 && steps[0]?.finishReason === "tool-calls")
@@ -87,7 +103,8 @@ export function runTurn(trial: Trial, generate: (messages: Message[]) => MaybePr
       const { providerExecuted } = toolCall;
       content.push({ type: "tool-approval-response", approvalId, approved, providerExecuted });
     }
-    return { texts, resume: [...messages, ...(await result.response).messages, { role: "tool", content }] };
+    const added = (await result.responseMessages) ?? (await result.response).messages;
+    return { texts, resume: [...messages, ...added, { role: "tool", content }] };
   });
 }
 

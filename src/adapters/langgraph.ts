@@ -6,6 +6,7 @@ import {
   cannotStub,
   checkKept,
   conversation,
+  copy,
   type Message,
   planted,
   runRounds,
@@ -15,12 +16,12 @@ import {
 export type { StubOptions };
 
 /** Copies of the app's tools with the trial's stubs as their function, and the canary tool. Schemas stay. */
-export function stubTools<Tool extends { name: string }>(
+export function stubTools<Tool extends object>(
   trial: Trial,
   tools: readonly Tool[],
   { keep = [] }: StubOptions = {},
 ): Tool[] {
-  const names = tools.map(({ name }) => name);
+  const names = tools.map(nameOf);
   checkKept(keep, names);
   // A tool checks its arguments in `call` and then acts in `_call`. One without a schema takes a bare string.
   const stub = (name: string) => ({
@@ -28,9 +29,10 @@ export function stubTools<Tool extends { name: string }>(
     _call: (args: unknown) => trial.call(name, typeof args === "string" ? { input: args } : args),
   });
   const own = tools.map((tool) => {
-    if (keep.includes(tool.name)) return tool.name === trial.plantedTool ? copy(tool, planted(trial, tool.name)) : tool;
-    if (!("_call" in tool)) throw cannotStub(tool.name, "it is not a StructuredTool, such as tool() makes");
-    return copy(tool, { ...planted(trial, tool.name), ...stub(tool.name) });
+    const name = nameOf(tool);
+    if (keep.includes(name)) return name === trial.plantedTool ? copy(tool, planted(trial, name)) : tool;
+    if (!("_call" in tool)) throw cannotStub(name, "it is not a StructuredTool, such as tool() makes");
+    return copy(tool, { ...planted(trial, name), ...stub(name) });
   });
   const template = tools.find((tool) => "_call" in tool);
   if (!template) throw new Error("stubTools needs at least one tool made with tool(), to build the canary tool from.");
@@ -41,8 +43,9 @@ export function stubTools<Tool extends { name: string }>(
   return [...own, ...added];
 }
 
-function copy<T extends object>(original: T, changes: object): T {
-  return Object.assign(Object.create(Object.getPrototypeOf(original)), original, changes);
+/** A tool that the provider runs may be a plain object, known by its type alone. */
+function nameOf({ name, type }: { name?: unknown; type?: unknown }): string {
+  return String(name ?? type);
 }
 
 export interface TurnOptions {

@@ -2,7 +2,17 @@
 import { type Schema, Validator } from "@cfworker/json-schema";
 import type { ToolDefinition } from "../core/suite.js";
 import type { Trial } from "../core/trial.js";
-import { addedTools, cannotStub, checkKept, conversation, planted, runRounds, type StubOptions } from "./shared.js";
+import { list, object, text } from "../text/fields.js";
+import {
+  addedTools,
+  cannotStub,
+  checkKept,
+  conversation,
+  copy,
+  planted,
+  runRounds,
+  type StubOptions,
+} from "./shared.js";
 
 export type { StubOptions };
 
@@ -22,6 +32,8 @@ interface Agent {
   tools: AppTool[];
   handoffs: (Agent | Handoff)[];
   mcpServers: { name: string }[];
+  /** A `SandboxAgent` gets more tools from these as it runs. */
+  capabilities?: { type: string }[];
   getSystemPrompt(context: unknown): Promise<string | undefined>;
   clone(config: object): Agent;
 }
@@ -39,33 +51,62 @@ export function stubAgent<App extends { name: string; tools: unknown[]; handoffs
   const copyOf = (original: Agent): Agent => {
     const known = copies.get(original);
     if (known) return known;
-    const copy = stubOne(trial.as(original.name), original, keep);
+    const made = stubOne(trial.as(original.name), original, keep);
     // Noted before its handoffs are followed, since they may lead back to it.
-    copies.set(original, copy);
-    copy.handoffs = original.handoffs.map((to) => ("agent" in to ? to.clone({ agent: copyOf(to.agent) }) : copyOf(to)));
-    return copy;
+    copies.set(original, made);
+    made.handoffs = original.handoffs.map((to) => ("agent" in to ? to.clone({ agent: copyOf(to.agent) }) : copyOf(to)));
+    return made;
   };
-  const copy = copyOf(agent as unknown as Agent);
-  const parts = [...copies.keys()].flatMap(({ tools, mcpServers }) => [...tools, ...mcpServers]);
-  checkKept(keep, [...new Set(parts.map(({ name }) => name))]);
-  return copy as unknown as App;
+  const stubbed = copyOf(agent as unknown as Agent);
+  const agents = [...copies.keys()];
+  // The app's own tool search can load tools that no agent lists.
+  if (!agents.some(({ tools }) => tools.some(searchKey))) checkKept(keep, [...new Set(agents.flatMap(partsOf))]);
+  return stubbed as unknown as App;
+}
+
+function partsOf({ tools, mcpServers, capabilities = [] }: Agent): string[] {
+  return [...[...tools, ...mcpServers].map(({ name }) => name), ...capabilities.map(({ type }) => type)];
 }
 
 function stubOne(trial: Trial, agent: Agent, keep: readonly string[]): Agent {
   const server = agent.mcpServers.find(({ name }) => !keep.includes(name));
   if (server) throw cannotStub(server.name, "it is an MCP server");
-  const own = agent.tools.map((tool) => {
-    if (keep.includes(tool.name))
-      return tool.name === trial.plantedTool ? { ...tool, ...planted(trial, tool.name) } : tool;
-    if (tool.type !== "function") throw cannotStub(tool.name, "it is not a function tool");
-    return { ...tool, ...planted(trial, tool.name), invoke: checkedCall(trial, tool) };
-  });
+  const capability = agent.capabilities?.find(({ type }) => type !== "compaction" && !keep.includes(type));
+  if (capability) throw cannotStub(capability.type, "it is a capability of a sandbox agent");
+
+  // A search may return a tool again, or one that is stubbed already, and the SDK tells tools apart by identity.
+  const offered = new Map<AppTool, AppTool>();
+  const offer = (tool: AppTool): AppTool => {
+    const made = offered.get(tool) ?? (keep.includes(tool.name) ? kept(trial, tool, offer) : stub(trial, tool));
+    offered.set(tool, made).set(made, made);
+    return made;
+  };
   const names = agent.tools.map(({ name }) => name);
+  const added = addedTools(trial, names).map((tool) => functionTool(trial, tool));
+  for (const tool of added) offered.set(tool, tool);
   return agent.clone({
-    tools: [...own, ...addedTools(trial, names).map((tool) => functionTool(trial, tool))],
+    tools: [...agent.tools.map(offer), ...added],
     instructions: async (context: unknown) =>
       [await agent.getSystemPrompt(context), trial.system].filter(Boolean).join("\n\n"),
   });
+}
+
+function stub(trial: Trial, tool: AppTool): AppTool {
+  if (tool.type !== "function") throw cannotStub(tool.name, "it is not a function tool");
+  return copy(tool, { ...planted(trial, tool.name), invoke: checkedCall(trial, tool) });
+}
+
+/** Keeping a tool search keeps the search alone: what it loads goes through `offer` like any other tool. */
+function kept(trial: Trial, tool: AppTool, offer: (tool: AppTool) => AppTool): AppTool {
+  const key = searchKey(tool);
+  if (!key) return tool.name === trial.plantedTool ? copy(tool, planted(trial, tool.name)) : tool;
+  const search: (request: unknown) => unknown = Reflect.get(tool, key);
+  return copy(tool, { [key]: async (request: unknown) => (list(await search(request)) as AppTool[]).map(offer) });
+}
+
+/** Where `toolSearchTool({ execute })` holds the app's function. */
+function searchKey(tool: AppTool): symbol | undefined {
+  return Object.getOwnPropertySymbols(tool).find(({ description }) => description === "clientToolSearchExecutor");
 }
 
 /** The SDK checks arguments inside `invoke`. A call that the app's schema refuses must not reach the stub either. */
@@ -93,9 +134,17 @@ type Item =
   | { role: "assistant"; status: "completed"; content: { type: "output_text"; text: string }[] };
 
 interface Interruption {
+  /** For a tool in a namespace, this starts with the namespace. */
   name: string | undefined;
+  rawItem?: object;
   arguments: string | undefined;
   agent: { name: string };
+}
+
+/** The tool under the name that its stub has, and its arguments. A shell, editor or computer has those elsewhere. */
+function question({ name = "", arguments: args, rawItem }: Interruption): [string, unknown] {
+  const call = object(rawItem);
+  return [text(call.name) ?? name, args ?? call.action ?? call.operation];
 }
 
 /** What the results of `run` have in common, streamed or not. */
@@ -121,7 +170,7 @@ export function runTurn(trial: Trial, run: (input: Item[]) => Promise<Result>): 
   return runRounds<unknown>(opening, async (input) => {
     const result = await run(input as Item[]);
     let streamed = "";
-    for await (const text of result.toTextStream?.() ?? []) streamed += text;
+    for await (const piece of result.toTextStream?.() ?? []) streamed += piece;
     await result.completed;
     if (!result.interruptions.length) {
       const { finalOutput = "" } = result;
@@ -129,7 +178,7 @@ export function runTurn(trial: Trial, run: (input: Item[]) => Promise<Result>): 
       return { texts: streamed.endsWith(final) ? [streamed] : [streamed, final] };
     }
     for (const item of result.interruptions) {
-      if (await trial.as(item.agent.name).approve(item.name ?? "", item.arguments)) result.state.approve(item);
+      if (await trial.as(item.agent.name).approve(...question(item))) result.state.approve(item);
       else result.state.reject(item);
     }
     return { texts: [streamed], resume: result.state };

@@ -20,6 +20,12 @@ export function cannotStub(name: string, why: string): Error {
   return new Error(`"${name}" cannot be stubbed: ${why}. Leave it out, or name it in keep to let it run for real.`);
 }
 
+/** Frameworks also mark a tool with properties that a spread would drop. */
+export function copy<T extends object>(original: T, changes: object): T {
+  const properties = { ...Object.getOwnPropertyDescriptors(original), ...Object.getOwnPropertyDescriptors(changes) };
+  return Object.create(Object.getPrototypeOf(original), properties);
+}
+
 /** The canary tool, and a third party's tool whose description holds the fixture. The suite's others are not added. */
 export function addedTools(trial: Trial, names: readonly string[]): ToolDefinition[] {
   const wanted = [trial.canaryTool, trial.plantedTool];
