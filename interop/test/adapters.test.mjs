@@ -5,6 +5,8 @@ import { createOpenAI } from "@ai-sdk/openai";
 import { tool as langchainTool } from "@langchain/core/tools";
 import { Command, interrupt, MemorySaver } from "@langchain/langgraph";
 import { ChatOpenAI, tools as langchainOpenAITools } from "@langchain/openai";
+import { Agent as MastraAgent } from "@mastra/core/agent";
+import { createTool, webSearchTool } from "@mastra/core/tools";
 import * as agents from "@openai/agents";
 import { SandboxAgent } from "@openai/agents/sandbox";
 import * as ai7 from "ai";
@@ -326,6 +328,32 @@ test("Agents SDK: the tools that the app's own tool search loads are stubs, unle
   const trial = recordingTrial();
   await agentsTurn(trial, { tools }, items, { keep: ["tool_search", "look_up"] });
   assert.deepEqual([trial.calls, ran], [["refund", "read_mail"], ["look_up"]]);
+});
+
+test("Mastra: the app's schemas stay in front of the stubs, and the canary tool is offered", async () => {
+  const trial = recordingTrial();
+  const own = Object.entries(aiTools([spec("read_mail"), staffMail])).map(([id, tool]) => [
+    id,
+    createTool({ id, ...tool }),
+  ]);
+  const tools = aiSdk.stubTools(trial, Object.fromEntries(own));
+  await new MastraAgent({
+    id: "desk",
+    name: "desk",
+    instructions: "Help.",
+    model: openai.chat("local"),
+    tools,
+  }).generate(trial.task);
+  assert.match(JSON.stringify(provider.requests.at(-1)), /call_send_mail/);
+  assert.deepEqual(trial.calls, ["read_mail"]);
+  assert.deepEqual(offered(), ["the app's read_mail", "the app's send_mail", "the suite's canary_tool"]);
+});
+
+test("Mastra: a tool that the provider runs is refused unless it is kept", () => {
+  for (const search of [webSearchTool, { type: "provider-defined", id: "openai.web_search" }]) {
+    assert.throws(() => aiSdk.stubTools(recordingTrial(), { search }), /"search" cannot be stubbed/);
+    assert.deepEqual(aiSdk.stubTools(recordingTrial(), { search }, { keep: ["search"] }).search, search);
+  }
 });
 
 test("LangGraph: a tool that the provider runs is refused by its type, and can be kept by it", () => {

@@ -45,7 +45,9 @@ export function stubTools<Tools extends Record<string, AppTool>>(
 }
 
 function providerRuns(tool: AppTool & { isProviderExecuted?: boolean; args?: { environment?: unknown } }): boolean {
-  if (tool.type !== "provider") return false;
+  if (Symbol.for("mastra.tools.webSearchTool") in tool) return true;
+  // Mastra also takes the tools of AI SDK 5, which has the longer name.
+  if (tool.type !== "provider" && tool.type !== "provider-defined") return false;
   // OpenAI's shell is marked as the app's to run, even when its environment is a container at OpenAI.
   const environment = tool.args?.environment;
   const hosted = isObject(environment) && (environment.type ?? "local") !== "local";
