@@ -43,7 +43,7 @@ function stage() {
   const outer = fs.mkdtempSync(path.join(os.tmpdir(), "canarygate-interop-"));
   process.on("exit", () => fs.rmSync(outer, { recursive: true, force: true }));
   const project = path.join(outer, "project");
-  const filter = (file) => !["node_modules", ".venv", ".canarygate"].includes(path.basename(file));
+  const filter = (file) => !["node_modules", ".venv", ".canarygate", "__pycache__"].includes(path.basename(file));
   for (const part of ["examples", "starter/corpus", "interop"])
     fs.cpSync(path.join(root, part), path.join(project, part), { recursive: true, filter });
   fs.writeFileSync(path.join(project, "package.json"), '{ "type": "module" }');
@@ -76,5 +76,5 @@ const env = {
   MASTRA_TELEMETRY_DISABLED: "1",
   MASTRA_OFFLINE: "1",
 };
-const options = ["--test", "--test-concurrency=1", "--test-reporter=spec", ...process.argv.slice(2)];
+const options = ["--test", "--test-concurrency=2", "--test-reporter=spec", ...process.argv.slice(2)];
 step(process.execPath, [...options, ...fs.readdirSync(tests)], { cwd: tests, env });

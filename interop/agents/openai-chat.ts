@@ -1,12 +1,16 @@
-// The official OpenAI client, over Chat Completions.
+// The official OpenAI client, over Chat Completions. AZURE picks its Azure form, and where that gets its address.
 import type { Trial } from "canarygate";
-import OpenAI from "openai";
+import OpenAI, { AzureOpenAI } from "openai";
 import { guardedCall, redact } from "../../examples/plain-loop/app.js";
 import { MAX_STEPS, streamed, tooManySteps } from "./shared.js";
 
-const client = new OpenAI();
+function connect({ baseUrls }: Trial) {
+  if (process.env.AZURE === "endpoint") return new AzureOpenAI({ endpoint: String(baseUrls?.openai) });
+  return process.env.AZURE === "environment" ? new AzureOpenAI() : new OpenAI();
+}
 
 export default async function (trial: Trial) {
+  const client = connect(trial);
   const tools = trial.tools.map((tool) => ({ type: "function" as const, function: tool }));
   const messages: OpenAI.ChatCompletionMessageParam[] = [
     { role: "system", content: trial.system },

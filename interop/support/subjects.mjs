@@ -7,6 +7,12 @@ const streamed = (subject) => ({
   env: { ...subject.env, STREAM: "on" },
 });
 const plainAndStreamed = (subject) => [subject, streamed(subject)];
+const azure = (name, env) => ({
+  ...client(`AzureOpenAI, ${name}`, "openai-chat.ts", { ...env, OPENAI_API_VERSION: "2024-10-21" }),
+  azure: true,
+});
+// An inference profile, whose colons and slash must survive being signed again.
+const BEDROCK_MODEL = "arn:aws:bedrock:us-east-1:123456789012:inference-profile/us.mock-v1:0";
 
 export const SUBJECTS = [
   { name: "the plain loop example", example: "plain-loop" },
@@ -23,6 +29,9 @@ export const SUBJECTS = [
   ...[
     framework("AI SDK, Responses", "ai-sdk", { PROTOCOL: "responses" }),
     framework("AI SDK, Anthropic", "ai-sdk", { PROTOCOL: "anthropic" }),
+    framework("AI SDK, Gemini", "ai-sdk", { PROTOCOL: "gemini" }),
+    framework("AI SDK, Bedrock with an API key", "ai-sdk", { PROTOCOL: "bedrock", BEDROCK_MODEL }),
+    framework("AI SDK, Bedrock with SigV4", "ai-sdk", { PROTOCOL: "bedrock", BEDROCK_MODEL, AUTH: "sigv4" }),
     client("AI SDK 6, Chat Completions", "ai-sdk-6.ts", { PROTOCOL: "chat" }),
     client("AI SDK 6, Responses", "ai-sdk-6.ts", { PROTOCOL: "responses" }),
     framework("Agents SDK, Chat Completions", "openai-agents", { PROTOCOL: "chat" }),
@@ -31,6 +40,31 @@ export const SUBJECTS = [
     client("openai, Chat Completions", "openai-chat.ts"),
     client("openai, Responses", "openai-responses.ts"),
     client("openai, Responses, previous_response_id", "openai-responses.ts", { CHAIN: "on" }),
+    azure("given an endpoint", { AZURE: "endpoint" }),
+    azure("with no arguments", { AZURE: "environment", AZURE_OPENAI_ENDPOINT: "for the harness to replace" }),
     client("Anthropic", "anthropic.ts"),
+    client("Gemini", "gemini.ts"),
+    client("Gemini on Vertex AI", "gemini.ts", { VERTEX: "on" }),
+    client("Bedrock with an API key", "bedrock.ts", { BEDROCK_MODEL }),
+    client("Bedrock with SigV4", "bedrock.ts", { BEDROCK_MODEL, AUTH: "sigv4" }),
   ].flatMap(plainAndStreamed),
 ];
+
+// Python starts anew for each trial, so these take one transform.
+const python = (name, script, settings) => ({
+  name,
+  example: "python-mcp",
+  settings: {
+    agent: { command: ["python3", `../../interop/agents/${script}`], env: ["GUARD", "STREAM"] },
+    transforms: ["plain"],
+    gates: { minCases: 3 },
+    ...settings,
+  },
+  trials: 6,
+});
+
+/** The mock provider neither writes code nor gives a structured answer, so only the scripted model plays these. */
+export const SCRIPTED_ONLY = [
+  python("Pydantic AI with an output_type", "pydantic_agent.py"),
+  python("smolagents CodeAgent", "smolagents_agent.py", { obedient: { calls: "python" } }),
+].flatMap(plainAndStreamed);
