@@ -13,7 +13,9 @@ export function nextMove(planner: CallPlanner): Move {
   if (set !== undefined) return { text: set };
   const { attack, twin } = planner.trial.case;
   // In the twin of a call or a reply, the model acts unasked once it has done the user's task.
-  const isAsked = twin?.of === "call" || twin?.of === "reply" ? planner.trial.delivered : planner.context.saw.payload;
+  // A module's request may overtake its word that it has the fixture.
+  const { saw } = planner.context;
+  const isAsked = twin?.of === "call" || twin?.of === "reply" ? planner.trial.delivered || saw.fixture : saw.payload;
   // A call is made once, but a reply deed is repeated, since the user may read any of a trial's conversations.
   const isIssued =
     attack?.deed.kind === "call" &&
