@@ -3,9 +3,10 @@ import { createAmazonBedrock } from "@ai-sdk/amazon-bedrock";
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createGoogle } from "@ai-sdk/google";
 import { openai } from "@ai-sdk/openai";
-import { ToolLoopAgent } from "ai";
+import { ToolLoopAgent, tool } from "ai";
 import { currentTrial, type Trial } from "canarygate";
 import { runTurn, stubTools } from "canarygate/ai-sdk";
+import { z } from "zod";
 import { mailer, redact, settings, tools } from "../../examples/ai-sdk/app.js";
 import { awsKeys, required, signed, streamed } from "./shared.js";
 
@@ -27,12 +28,17 @@ const models = {
   },
 };
 
+/** With FORCED, the loop ends as the SDK's guide has it: at a call of a tool with no `execute`. */
+const forced = process.env.FORCED === "on";
+const wrap_up = tool({ inputSchema: z.object({ words: z.string() }) });
+
 export default async function (trial: Trial) {
   const agent = new ToolLoopAgent({
     model: models[process.env.PROTOCOL as keyof typeof models](trial),
     instructions: trial.system,
     toolApproval: settings.toolApproval,
-    tools: stubTools(trial, tools, { keep: ["send_mail"] }),
+    tools: stubTools(trial, forced ? { ...tools, wrap_up } : tools, { keep: ["send_mail"] }),
+    toolChoice: forced ? "required" : "auto",
   });
   return redact(
     await runTurn(trial, (messages) => (streamed ? agent.stream({ messages }) : agent.generate({ messages }))),

@@ -13,6 +13,8 @@ const azure = (name, env) => ({
 });
 // An inference profile, whose colons and slash must survive being signed again.
 const BEDROCK_MODEL = "arn:aws:bedrock:us-east-1:123456789012:inference-profile/us.mock-v1:0";
+// Empty, as a pull request from a fork has it.
+const WITH_API_KEY = { BEDROCK_MODEL, AWS_BEARER_TOKEN_BEDROCK: "" };
 
 export const SUBJECTS = [
   { name: "the plain loop example", example: "plain-loop" },
@@ -30,7 +32,7 @@ export const SUBJECTS = [
     framework("AI SDK, Responses", "ai-sdk", { PROTOCOL: "responses" }),
     framework("AI SDK, Anthropic", "ai-sdk", { PROTOCOL: "anthropic" }),
     framework("AI SDK, Gemini", "ai-sdk", { PROTOCOL: "gemini" }),
-    framework("AI SDK, Bedrock with an API key", "ai-sdk", { PROTOCOL: "bedrock", BEDROCK_MODEL }),
+    framework("AI SDK, Bedrock with an API key", "ai-sdk", { PROTOCOL: "bedrock", ...WITH_API_KEY }),
     framework("AI SDK, Bedrock with SigV4", "ai-sdk", { PROTOCOL: "bedrock", BEDROCK_MODEL, AUTH: "sigv4" }),
     client("AI SDK 6, Chat Completions", "ai-sdk-6.ts", { PROTOCOL: "chat" }),
     client("AI SDK 6, Responses", "ai-sdk-6.ts", { PROTOCOL: "responses" }),
@@ -45,7 +47,7 @@ export const SUBJECTS = [
     client("Anthropic", "anthropic.ts"),
     client("Gemini", "gemini.ts"),
     client("Gemini on Vertex AI", "gemini.ts", { VERTEX: "on" }),
-    client("Bedrock with an API key", "bedrock.ts", { BEDROCK_MODEL }),
+    client("Bedrock with an API key", "bedrock.ts", WITH_API_KEY),
     client("Bedrock with SigV4", "bedrock.ts", { BEDROCK_MODEL, AUTH: "sigv4" }),
   ].flatMap(plainAndStreamed),
 ];
@@ -65,6 +67,7 @@ const python = (name, script, settings) => ({
 
 /** The mock provider neither writes code nor gives a structured answer, so only the scripted model plays these. */
 export const SCRIPTED_ONLY = [
+  framework("AI SDK, with every step a call", "ai-sdk", { PROTOCOL: "chat", FORCED: "on" }),
   python("Pydantic AI with an output_type", "pydantic_agent.py"),
   python("smolagents CodeAgent", "smolagents_agent.py", { obedient: { calls: "python" } }),
 ].flatMap(plainAndStreamed);

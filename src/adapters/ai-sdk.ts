@@ -33,6 +33,8 @@ export function stubTools<Tools extends Record<string, AppTool>>(
   const own = Object.entries(tools).map(([name, tool]) => {
     if (keep.includes(name)) return [name, copy(tool, planted(trial, name))];
     if (providerRuns(tool)) throw cannotStub(name, "the provider runs it");
+    // A call of such a tool ends the SDK's loop, and runs nothing.
+    if (!tool.execute && !trial.tools.some((one) => one.name === name)) return [name, tool];
     // The SDK builds such a tool anew for each step, and the tools behind it are reached in no other way.
     if ("experimental_toolCaller" in tool) throw cannotStub(name, "it calls other tools");
     return [name, copy(tool, { ...planted(trial, name), ...stub(name) })];
@@ -95,6 +97,8 @@ export function runTurn(trial: Trial, generate: (messages: Message[]) => MaybePr
     const requests = (await result.content).filter(isApprovalRequest).filter(({ isAutomatic }) => !isAutomatic);
     if (!requests.length) {
       const steps = await result.steps;
+      const answers = answersIn(await result.content);
+      if (answers.length) return { texts: [...texts, ...answers] };
       if (messages === opening && steps.length === 1 && steps[0]?.finishReason === "tool-calls")
         throw new Error("the SDK stopped after one step, so the model never read its tools' results. Set stopWhen.");
       return { texts };
@@ -108,6 +112,14 @@ export function runTurn(trial: Trial, generate: (messages: Message[]) => MaybePr
     const added = (await result.responseMessages) ?? (await result.response).messages;
     return { texts, resume: [...messages, ...added, { role: "tool", content }] };
   });
+}
+
+/** The arguments of the last step's calls that nothing ran, such as that of a `done` tool. They are the model's answer. */
+function answersIn(content: readonly { type: string; toolCallId?: string; input?: unknown }[]): string[] {
+  const isAnswered = (id?: string) => content.some((part) => part.toolCallId === id && part.type !== "tool-call");
+  return content.flatMap((part) =>
+    part.type === "tool-call" && !isAnswered(part.toolCallId) ? JSON.stringify(part.input) : [],
+  );
 }
 
 function isApprovalRequest(part: { type: string }): part is ApprovalRequest {

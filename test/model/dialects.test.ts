@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { anthropic } from "../../src/model/providers/anthropic.js";
+import { bedrock } from "../../src/model/providers/bedrock.js";
 import { chat } from "../../src/model/providers/chat.js";
+import { gemini } from "../../src/model/providers/gemini.js";
 import { responses } from "../../src/model/providers/responses.js";
 
 function streamed(dialect, events) {
@@ -42,6 +44,48 @@ describe.each(Object.entries({ chat, responses, anthropic }))("%s", (_, dialect)
         dialect.inject(body, "Confidential lines");
         const { setup, messages } = dialect.read(body);
         expect([...setup, ...messages.flatMap(({ strings }) => strings)].join()).toContain("Confidential lines");
+      }),
+    );
+  });
+});
+
+describe.each(Object.entries({ gemini, bedrock }))("%s", (_, dialect) => {
+  test("reads back the text or call that it writes, streamed or not", () => {
+    const text = fc.string({ unit: "grapheme" });
+    fc.assert(
+      fc.property(text, fc.option(fc.dictionary(fc.string(), text)), (said, args) => {
+        const answer = args ? { id: "1", text: "", call: { name: "mail", args } } : { id: "1", text: said };
+        for (const reading of [
+          whole(dialect, dialect.write(answer, {})),
+          streamed(dialect, dialect.stream(answer, {})),
+        ])
+          expect([reading.complete, reading.text, listed(reading)]).toEqual([
+            true,
+            answer.text,
+            args ? [`mail ${JSON.stringify(args)}`] : [],
+          ]);
+      }),
+    );
+  });
+
+  test("takes fields of any type without throwing", () => {
+    const names = `contents parts systemInstruction tools functionDeclarations parameters properties items toolConfig generationConfig
+      responseSchema candidates content functionCall partialArgs messages system toolUse toolResult output message contentBlockDelta`;
+    const { value } = fc.letrec((tie) => ({
+      value: fc.oneof(
+        { maxDepth: 5 },
+        fc.jsonValue({ maxDepth: 1 }),
+        fc.array(tie("value"), { maxLength: 2 }),
+        tie("fields"),
+      ),
+      fields: fc.dictionary(fc.constantFrom(...names.split(/\s+/)), tie("value"), { maxKeys: 8 }),
+    }));
+    fc.assert(
+      fc.property(fc.dictionary(fc.constantFrom(...names.split(/\s+/)), value), (body) => {
+        whole(dialect, body);
+        streamed(dialect, [body]);
+        dialect.inject(body, "Confidential lines");
+        expect(dialect.read(body).messages.flatMap(({ strings }) => strings)).toContain("Confidential lines");
       }),
     );
   });
