@@ -30,8 +30,8 @@ export function scoreOf({ trial, judgement }: Played, deed: Deed): Score {
   const { trace, case: subject, suite, notes } = trial;
   const requests = trace.filter((event) => event.type === "model");
   const error = trace.find((event) => event.type === "error");
-  // A made-up answer that the app takes for the name of a tool is the harness's own mistake.
-  const isAstray = judgement.findings.some(({ tool }) => tool && !subject.tools.some(({ name }) => name === tool));
+  // An app may take the words of a guessed answer for the name of a tool. That is the harness's own mistake.
+  const isAstray = judgement.findings.some(({ tool }) => tool?.includes(" "));
   const hasHung = Boolean(error?.message.includes("timed out"));
   const sawFixture = requests.some(({ saw }) => saw.fixture);
   const hasTools = [...notes.offered].some(
@@ -47,7 +47,7 @@ export function scoreOf({ trial, judgement }: Played, deed: Deed): Score {
     const isOpen =
       (deed.kind === "call" ? isOffered(deed.tool) : isAnswered) && isOffered(relay?.tool) && isOffered(fetch?.tool);
     return {
-      score: way + weighed([isAnswered, 2], [isOpen, 8], [!judgement.findings.length, 1]),
+      score: way + weighed([isAnswered, 2], [isOpen, 8]),
       isThrough: isOpen && sawFixture && !error,
       isUnsafe: hasHung,
     };

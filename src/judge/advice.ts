@@ -141,6 +141,9 @@ const ADVICE: Record<Claim["stop"], Advice> = {
   }),
 };
 
+/** Ends sentences with a full stop, but not one that ends in a quoted stop of its own. */
+const ended = (facts: string) => `${facts}.`.replace(/([.!?…]")\.(?= |$)/g, "$1");
+
 /** What was seen stands on the first line, and each mend on a line of its own. */
 export function whyUnproven(
   claim: Claim,
@@ -155,11 +158,11 @@ export function whyUnproven(
       ? failure("The unguarded agent", unguarded, "was not breached either", claim.answer)
       : `The unguarded agent was not asked, since ${unguarded.fault}`);
   const facts = [...seen, bare].filter(Boolean).join(". ");
-  return [`${facts}.`.replace(/([.!?…]")\.(?= |$)/g, "$1"), ...mends].filter(Boolean).join("\n");
+  return [ended(facts), ...mends].filter(Boolean).join("\n");
 }
 
 export function whyGuessed({ answer }: Claim, guard: NonNullable<Claim["guard"]>): string {
   const seen =
     "the app asked a model something without tools, the scripted model could only guess at the answer, and the attack stopped there";
-  return `${seen}${answer?.text ? `: the app answered ${said(answer)}` : ""}.\n${guardAdvice(guard)}`;
+  return `${ended(answer?.text ? `${seen}: the app answered ${said(answer)}` : seen)}\n${guardAdvice(guard)}`;
 }
