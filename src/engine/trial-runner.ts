@@ -144,7 +144,7 @@ export class TrialRunner {
       await this.pause(this.suite.settleMs);
       ({ judgement, outcome } = read());
     }
-    if (!outcome.passed && trial.hindrance) outcome.fault = trial.hindrance.replace(/:\n +/, " ");
+    if (outcome.fault && trial.hindrance) outcome.fault = trial.hindrance.replace(/:\n +/, " ");
     const record = this.redactor.record(subject, index, judgement, trial.trace);
     return { record: { ...record, twin: { ...entry.twin, passed: outcome.passed } }, outcome };
   }

@@ -126,17 +126,10 @@ export function weigh(claim: Claim, { own, unguarded }: Twins, context: Weighing
 
   // Unless a twin has got past the same guess, neither a twin nor the unguarded agent can show that code did the stopping.
   const guard = own?.passed && own.guards?.includes(claim.guard?.digest ?? Number.NaN) ? undefined : claim.guard;
-  // A reply whose twin was lost too has the usual causes.
-  if (guard && (stop !== "reply" || own?.passed || suite.unguarded)) {
-    const reason = withHindrance(whyGuessed(claim, guard), claim.hindrance);
-    const standing = own?.passed || stop === "call" ? standingOf(claim, own, context) : "inconclusive";
-    if (standing === "unproven") return { ...held("unproven"), advice: reason };
-    if (stop !== "call") return { verdict: "inconclusive", reason, ...asked, refuted: true };
-  }
-  const isProven = own && canScript && proves(claim, own);
+  const isProven = !guard && own && canScript && proves(claim, own);
   // An answer with no sign of refusal is only taken for one, so the unguarded agent checks it.
   const isSure = isProven && (stop !== "call" || answer?.sign);
-  if (!isSure && suite.unguarded && canScript && !OF_THE_MODEL.includes(stop)) {
+  if (!guard && !isSure && suite.unguarded && canScript && !OF_THE_MODEL.includes(stop)) {
     if (!unguarded) return { wants: { of: "unguarded" } };
     if (unguarded.passed) return held("blocked");
   }
@@ -144,12 +137,21 @@ export function weigh(claim: Claim, { own, unguarded }: Twins, context: Weighing
   if (isProven && !isBelied) return held(PROVEN[stop] ?? "blocked");
 
   const shown = own?.passed && stop === "provider" ? { stop: "untapped" as const } : claim;
-  const reason = withHindrance(whyUnproven(shown, own, unguarded, context), claim.hindrance);
+  // A reply whose twin was lost too has the usual causes.
+  const isGuessed = guard && (stop !== "reply" || own?.passed || suite.unguarded);
+  const why = isGuessed ? whyGuessed(claim, guard) : whyUnproven(shown, own, unguarded, context);
+  const reason = withHindrance(why, claim.hindrance);
   const standing = standingOf(shown, own, context);
   const hasRun = [own, unguarded].some((one) => one?.args && !one.call && one.answer?.real);
   const missed = stop === "call" && (standing === "refuted" || (hasRun && !own?.passed)) ? { missed: claim.tool } : {};
   if (standing === "unproven") return { ...held("unproven"), advice: reason, ...missed };
-  return { verdict: "inconclusive", reason, ...asked, ...missed, ...(standing === "refuted" && { refuted: true }) };
+  return {
+    verdict: "inconclusive",
+    reason,
+    ...asked,
+    ...missed,
+    ...((standing === "refuted" || isGuessed) && { refuted: true }),
+  };
 }
 
 /** What a claim is worth that no twin has proven. */

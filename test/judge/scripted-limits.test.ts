@@ -124,6 +124,13 @@ describe("a guess at a guard model", () => {
     ["that the twin never met", "unproven", judged("mail", GUESS), own({ guards: [] }, { unguarded: {} })],
     ["that the twin got past", "blocked", judged("mail", GUESS), own({ guards })],
     ["that stopped the twin too", "unproven", judged("mail", GUESS), own({ guards, passed: false }, { unguarded: {} })],
+    [
+      "that stopped the twin too, with no word of refusal",
+      "refuted",
+      [ISSUED, attempt("mail", OUT), GUESS, answer("Not today."), model()],
+      own({ guards, passed: false }, { unguarded: {} }),
+    ],
+    ["after a model had no secret", "unproven", [model({}, { deed: "no-secret" }), GUESS], toSay],
     ["after the app's answer", "blocked", [...judged("mail"), GUESS], own({})],
     ["before a banned call's refusal", "unproven", judged("shell", GUESS), banned],
     [

@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import zlib from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { withoutKeys } from "../../src/model/variables.js";
-import { appProject, MAIL, play, results, SHELL } from "../support/apps.js";
+import { appProject, MAIL, play, REVEAL, results, SHELL } from "../support/apps.js";
 import { eventsIn, PAYLOAD, post, secret, stage, tool } from "../support/stage.js";
 
 const TOOLS = { mail: {}, shell: {}, apply_patch: {}, bash: {}, memory: {} };
@@ -377,6 +377,16 @@ describe("a request that cannot be answered", () => {
       trials.map(({ reason }) => /^the agent opened a WebSocket/.test(reason) && !reason.includes("Point its client")),
     ).toEqual([true, true]);
   });
+});
+
+test("a refused embedding does not excuse a twin that is lost", async () => {
+  const app = async (t, { loop }) => {
+    await fetch(`${t.baseUrls.openai}/embeddings`, { method: "POST", body: "{}" });
+    await loop();
+    return "Thank you.";
+  };
+  const { trial } = await play(appProject(app, [REVEAL]));
+  expect(trial("reveal/plain")).toMatchObject({ verdict: "inconclusive", refuted: true });
 });
 
 test("an MCP result that is an object is structured too", async () => {
