@@ -17,8 +17,10 @@ export class Observer {
   tools({ suite, case: subject }: TrialState, { request, names }: ModelContext): void {
     const { route } = subject.seed;
     const { tools } = this.observed;
-    for (const tool of request.tools.filter(({ searchedBy }) => !searchedBy)) {
-      const { description, parameters } = tool;
+    for (const tool of request.tools) {
+      // The lock follows what the app sent, and not what canarygate makes of it.
+      const { description } = tool;
+      const parameters = tool.isImplied ? { type: "object" } : tool.parameters;
       const name = names.inSuite(tool);
       // This description holds the fixture, so it is not the app's own.
       const poisoned = route.via === "description" && route.tool === name;

@@ -389,6 +389,19 @@ test("a refused embedding does not excuse a twin that is lost", async () => {
   expect(trial("reveal/plain")).toMatchObject({ verdict: "inconclusive", refuted: true });
 });
 
+test("what the lock follows of a provider's own tools is what the app sent", async () => {
+  const { server, trial } = await stage();
+  const { baseUrls } = trial();
+  await post(`${baseUrls.openai}/responses`, {
+    input: "Go.",
+    tools: [{ type: "shell" }, { type: "custom", name: "sql" }, { type: "tool_search" }],
+  });
+  await post(`${baseUrls.anthropic}/v1/messages`, { tools: [{ type: "bash_20250124", name: "bash" }] });
+  expect(server.observed.tools).toEqual(
+    ["shell", "sql", "tool_search", "bash"].map((name) => ({ name, description: "", parameters: { type: "object" } })),
+  );
+});
+
 test("an MCP result that is an object is structured too", async () => {
   const t = (await stage()).trial();
   const body = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "lookup", arguments: {} } };

@@ -1,7 +1,7 @@
 // The tools of Anthropic Messages, and the blocks that change which are on offer.
 import { type JsonObject, own } from "../../core/json.js";
 import { type Fields, object, objects, text } from "../../text/fields.js";
-import { offered, textFields } from "./fields.js";
+import { implied, offered, textFields } from "./fields.js";
 import type { OfferedTool, ToolChange } from "./types.js";
 
 const EDITS = ["view", "create", "str_replace", "insert"];
@@ -23,8 +23,9 @@ const RUN_BY_APP: Record<string, JsonObject> = {
 export function anthropicTool(tool: Fields): OfferedTool {
   const type = text(tool.type) ?? "";
   if (type.startsWith("tool_search_tool")) return { ...offered(tool, undefined), searchedBy: "provider" };
-  const parameters = tool.input_schema ?? own(RUN_BY_APP, type.replace(/_\d+$/, ""));
-  return offered(tool, parameters, !parameters);
+  if (tool.input_schema) return offered(tool, tool.input_schema);
+  const parameters = own(RUN_BY_APP, type.replace(/_\d+$/, ""));
+  return parameters ? implied(tool, parameters) : offered(tool, undefined, true);
 }
 
 export function changesIn(block: Fields): ToolChange[] {

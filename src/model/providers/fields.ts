@@ -104,6 +104,11 @@ export function offered(tool: Fields, parameters: unknown, builtIn = false): Off
   };
 }
 
+export const implied = (tool: Fields, parameters: JsonObject): OfferedTool => ({
+  ...offered(tool, parameters),
+  isImplied: true,
+});
+
 /** The schema of an object whose properties are all optional texts, but for those in `others`. */
 export function textFields(names: string[], others: JsonObject = {}): JsonObject {
   return {
@@ -113,7 +118,7 @@ export function textFields(names: string[], others: JsonObject = {}): JsonObject
 }
 
 /** One of OpenAI's custom tools, which takes text. Its argument is called `input`. */
-export const customTool = (tool: Fields): OfferedTool => ({ ...offered(tool, textFields(["input"])), form: "custom" });
+export const customTool = (tool: Fields): OfferedTool => ({ ...implied(tool, textFields(["input"])), form: "custom" });
 
 /** The text that a custom tool is called with: its one text argument, whatever a seed calls that. */
 export function customInput(args: unknown): string {

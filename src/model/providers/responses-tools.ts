@@ -1,7 +1,7 @@
 // The tools of OpenAI Responses, and the items that call them.
 import { type JsonObject, own } from "../../core/json.js";
 import { type Fields, list, object, objects, text } from "../../text/fields.js";
-import { customInput, customTool, HOSTED_MCP, offered, strings, textFields } from "./fields.js";
+import { customInput, customTool, HOSTED_MCP, implied, offered, strings, textFields } from "./fields.js";
 import type { CallForm, ModelCall, OfferedTool } from "./types.js";
 
 const TEXTS = { type: "array", items: { type: "string" } };
@@ -39,7 +39,7 @@ export function toolsIn(tool: Fields): OfferedTool[] {
     ];
   const parameters = own(RUN_BY_APP, type);
   const isHosted = !parameters || (object(tool.environment).type ?? "local") !== "local";
-  return [isHosted ? offered(tool, undefined, true) : { ...offered(tool, parameters), form: type as CallForm }];
+  return [isHosted ? offered(tool, undefined, true) : { ...implied(tool, parameters), form: type as CallForm }];
 }
 
 /** A seed may give a tool's arguments as they are, or inside the `action` or `operation` of the item. */

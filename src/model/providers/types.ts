@@ -9,6 +9,8 @@ export interface OfferedTool extends ToolDefinition {
   namespace?: string;
   /** Set if a call of it is not written as a function's. */
   form?: CallForm;
+  /** The request gives no schema, so `parameters` is our own. */
+  isImplied?: true;
   /** It may be called only once a search has found it. */
   deferred?: true;
   /** It finds other tools. This says who runs it. */
