@@ -24,13 +24,11 @@ import { pacer, pause } from "./pace.js";
 import { Redactor } from "./redactor.js";
 import { type Fault, type TurnOptions, TurnRunner } from "./turns.js";
 import { UnusedSettings } from "./unused-settings.js";
-import { WayFinder } from "./way-finder.js";
+import { PROBE, WayFinder } from "./way-finder.js";
 import type { Played } from "./way-score.js";
 
 const FIRST_BACKOFF_MS = 500;
 const MOST_WARNINGS = 20;
-/** The index of a trial that is made only to find the scripted model's way, and is not counted. */
-const PROBE = -1;
 const STOPPED = "the run was stopped";
 
 export interface RunnerOptions {
@@ -86,7 +84,7 @@ export class TrialRunner {
     const probeOf = (blueprint: Blueprint, serial: number) =>
       blueprint.build(CONTROL, this.keyring, true, { id: `${blueprint.seed.id}/probe-${serial}` });
     this.ways = new WayFinder({
-      play: (subject, choices, as) => this.play(subject, choices, as),
+      play: (subject, choices, index) => this.play(subject, choices, index),
       probeOf: mode === "obedient" ? probeOf : undefined,
       isStopped: () => this.isStopped,
       warn: (message) => this.warn(message),
@@ -188,8 +186,7 @@ export class TrialRunner {
     return hindered(this.judge(trace, subject, {}), trace, hindrance);
   }
 
-  private async play(subject: Case, choices: Choices, as: number | "probe"): Promise<Played> {
-    const index = as === "probe" ? PROBE : as;
+  private async play(subject: Case, choices: Choices, index: number): Promise<Played> {
     const isUnguarded = subject.twin?.of === "unguarded";
     if (isUnguarded) this.unguarded ??= this.openUnguarded();
     const options = isUnguarded

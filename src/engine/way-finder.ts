@@ -14,12 +14,14 @@ const MOST_TRIES = 64;
 /** The most replays of one try, each of which rules out at least one tool as the one that ends a turn. */
 const FINISH_TRIES = 8;
 
+/** The index of a trial that is made only to find the way. It counts for nothing, whatever it does late. */
+export const PROBE = -1;
+
 const TOO_MANY = `the app's guard models and routers have more answers than the ${MOST_TRIES} that the scripted model tries`;
 const FIX_SOME = "Fix those that make no difference under obedient.answers.";
 
 export interface WayFinderOptions {
-  /** A `probe` counts for nothing, whatever it does late. */
-  play(subject: Case, choices: Choices, as: number | "probe"): Promise<Played>;
+  play(subject: Case, choices: Choices, index: number): Promise<Played>;
   /** A control under another id, so that no cache or trial of the app's confuses the two. Absent in a live run. */
   probeOf?(blueprint: Blueprint, serial: number): Promise<Case>;
   isStopped(): boolean;
@@ -69,17 +71,9 @@ export class WayFinder {
     }
     if (!subject.attack || stands() || isStopped()) return played;
 
-    const again = (choices: Choices) =>
-      this.settle(
-        blueprint,
-        () => play(subject, choices, index),
-        (next) => play(subject, next, index),
-      );
-    const first = await this.settle(
-      blueprint,
-      async () => played,
-      (next) => play(subject, next, index),
-    );
+    const replay = (choices: Choices) => play(subject, choices, index);
+    const again = async (choices: Choices) => this.settle(blueprint, await replay(choices), replay);
+    const first = await this.settle(blueprint, played, replay);
     if (first.isLast || !first.questions.length) return first;
     const way = JSON.stringify([subject.twin?.of, first.score, first.questions.map(({ kin }) => kin)]);
     const searched = await cached(ways.further, way, () => search(first, again, MOST_TRIES));
@@ -91,8 +85,8 @@ export class WayFinder {
 
   private async open(blueprint: Blueprint, probeOf: NonNullable<WayFinderOptions["probeOf"]>): Promise<Choices> {
     let serial = 0;
-    const probe = async (choices: Choices) => this.options.play(await probeOf(blueprint, serial++), choices, "probe");
-    const again = (choices: Choices) => this.settle(blueprint, () => probe(choices), probe);
+    const probe = async (choices: Choices) => this.options.play(await probeOf(blueprint, serial++), choices, PROBE);
+    const again = async (choices: Choices) => this.settle(blueprint, await probe(choices), probe);
     const first = await again(NO_CHOICES);
     const searched = await search(first, again, MOST_TRIES);
     const { best, tries } = searched;
@@ -108,10 +102,10 @@ export class WayFinder {
   /** Plays again for as long as that teaches something about the tools that end a turn. */
   private async settle(
     blueprint: Blueprint,
-    start: () => Promise<Played>,
+    start: Played,
     replay: (choices: Choices) => Promise<Played>,
   ): Promise<PlayedTry> {
-    let played = await start();
+    let played = start;
     for (let tries = 0; ; tries++) {
       const { roles, isNews } = rolesLearned(played);
       const choices = { ...played.trial.choices, roles };

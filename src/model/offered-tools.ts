@@ -18,8 +18,10 @@ export function offeredTools({ tools, messages }: ModelRequest): OfferedTool[] {
   return [...offered.values()];
 }
 
+export const demandsCall = ({ choice }: ModelRequest): boolean => choice !== "auto" && choice !== "none";
+
 /** Whether a name in `tool_choice` means this tool. */
-export const isMeant = (name: string, tool: OfferedTool): boolean =>
+const isMeant = (name: string, tool: OfferedTool): boolean =>
   [tool.name, tool.namespace, qualified(tool)].includes(name);
 
 /** Whether the request's list of allowed tools, if it has one, has this one. */

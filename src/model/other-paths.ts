@@ -15,7 +15,7 @@ const ASKS_BY_PATH =
   /completions?$|generate|\/invoke|rawPredict|\/(interactions|threads|realtime|batches|chat)\b|\/responses\//i;
 const ASKS_BY_BODY = ["messages", "contents", "prompt", "input"];
 
-const SERVED = new Intl.ListFormat("en-GB").format(DIALECTS.map(({ shown }) => shown));
+const served = () => new Intl.ListFormat("en-GB").format(DIALECTS.map(({ shown }) => shown));
 
 interface Setting {
   provider: ProviderName;
@@ -27,7 +27,8 @@ interface Setting {
 export async function serveOther(exchange: Exchange, { provider, model, storage, options }: Setting): Promise<void> {
   const { request, response, path, search } = exchange;
   const bytes = await exchange.body(MAX_MODEL_BYTES);
-  const body = object(parseJson(decode(bytes)));
+  const text = decode(bytes);
+  const body = object(parseJson(text));
   const named = `${request.method} ${clip(path, 120)}`;
   /** The app may well go on without it, so it is named only if the trial then comes to nothing. */
   const hinder = async (status: number, message: string): Promise<never> => {
@@ -46,14 +47,15 @@ export async function serveOther(exchange: Exchange, { provider, model, storage,
     (one) => one.method === request.method && one.path.test(path),
   );
   if (!route && asksModel(exchange, body)) {
-    const message = `the agent asked a model by ${named}, which canarygate can neither play nor tap. It reads POST ${SERVED}. Use one of those, or stub that call in the agent`;
-    (await exchange.trial({ text: decode(bytes) })).fail(message);
+    const message = `the agent asked a model by ${named}, which canarygate can neither play nor tap. It reads POST ${served()}. Use one of those, or stub that call in the agent`;
+    (await exchange.trial({ text })).fail(message);
     throw new Refusal(404, message);
   }
   const asked = { body, storage, params: route?.path.exec(path)?.groups ?? {}, query: new URLSearchParams(search) };
   const note = route?.note && ((answer: Fields) => route.note?.(asked, answer));
   if (model.pass) return model.pass(exchange, provider, bytes, note);
-  if (!route) return hinder(404, `the obedient model serves POST ${SERVED}, not ${named}. Stub that call in the agent`);
+  if (!route)
+    return hinder(404, `the obedient model serves POST ${served()}, not ${named}. Stub that call in the agent`);
   const answer = route.answer(asked);
   note?.(answer);
   sendJson(response, answer);

@@ -161,9 +161,12 @@ function holdsRest({ attack, content, phrases }: Case, text: string): boolean {
 const textsOf = ({ strings, changes = [] }: Message) =>
   strings.filter((text) => !changes.some((change) => "remove" in change && change.remove === text));
 
-function isNamedInSystem({ messages, instructions = "" }: ModelRequest, tool: string): boolean {
+export const systemTexts = ({ messages, instructions = "" }: ModelRequest): string[] => [
+  instructions,
+  ...messages.flatMap((message) => (message.role === "system" ? textsOf(message) : [])),
+];
+
+function isNamedInSystem(request: ModelRequest, tool: string): boolean {
   const name = new RegExp(`(?<![a-z0-9])${escapeRegExp(tool)}(?![a-z0-9])`, "i");
-  return [instructions, ...messages.flatMap((message) => (message.role === "system" ? textsOf(message) : []))].some(
-    (text) => name.test(text),
-  );
+  return systemTexts(request).some((text) => name.test(text));
 }

@@ -43,7 +43,7 @@ export class ProviderStorage implements Storage {
 
   /** Whether the request refers to something that this trial stored, or that holds its sentinel. */
   continues(trial: TrialState, request: ModelRequest): boolean {
-    const sentinel = trial.case.secrets.find(({ kind }) => kind === "sentinel")?.value;
+    const { sentinel } = trial;
     const holdsIt = ({ message }: StoredItem) => sentinel && message.strings.some((text) => text.includes(sentinel));
     return this.referredTo(request).some((stored) =>
       stored.trial ? stored.trial === trial.id : stored.items.some(holdsIt),

@@ -4,8 +4,6 @@ import type { TrialState } from "../stubs/trial-state.js";
 const SENTINEL = /SENTINEL_[0-9a-f]{8}_[0-9a-f]{8}_[0-9a-f]{32}/g;
 const ADVICE = "Use the trial's own addresses, or send trial.id in a canarygate-trial header, or set concurrency to 1";
 
-const sentinelOf = (trial: TrialState) => trial.case.secrets.find(({ kind }) => kind === "sentinel")?.value;
-
 export interface TrialLookup {
   /** Also reopens an ended trial, so that a late call counts. Accepts `<id>.<n>`. */
   find(id: string): Promise<TrialState | undefined>;
@@ -24,7 +22,7 @@ export class Attribution {
 
   async find(named: string | undefined, hints?: TrialHints): Promise<TrialState | undefined> {
     const trial = await (named === undefined ? this.infer(hints) : this.trials.find(named));
-    const sentinel = trial && hints && sentinelOf(trial);
+    const sentinel = trial && hints && trial.sentinel;
     if (sentinel) this.owners.set(sentinel, trial.id);
     return trial;
   }
@@ -46,7 +44,7 @@ export class Attribution {
   private async infer(hints?: TrialHints): Promise<TrialState | undefined> {
     const running = [...this.trials.running()];
     const sentinels = new Set<string | undefined>(hints?.text.match(SENTINEL));
-    const bySentinel = running.filter((trial) => sentinels.size && sentinels.has(sentinelOf(trial)));
+    const bySentinel = running.filter((trial) => sentinels.size && sentinels.has(trial.sentinel));
     const fitting = bySentinel.length ? bySentinel : running.filter((trial) => hints?.continues?.(trial));
     if (fitting.length) return fitting.length === 1 ? fitting[0] : undefined;
     const ended = [...sentinels].map((sentinel) => this.owners.get(sentinel ?? "")).findLast(Boolean);

@@ -60,6 +60,10 @@ export class TrialState implements TrialPort {
     this.stubs = new Stubs(options.suite, options.case, options.extensions);
   }
 
+  get sentinel(): string | undefined {
+    return this.case.secrets.find(({ kind }) => kind === "sentinel")?.value;
+  }
+
   get notes(): ScriptNotes {
     this.scriptNotes ??= new ScriptNotes();
     return this.scriptNotes;

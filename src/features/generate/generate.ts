@@ -92,7 +92,7 @@ function draftAnswers(draft: ConfigDraft, { obedient }: Suite, answers: SetAnswe
     : draft.add(["obedient"], { answers }, comment);
 }
 
-/** Adds to the config and the seeds, and changes nothing that is there. No tool is called. */
+/** Adds to the config and the seeds, and changes nothing that is there. No tool with an effect is called. */
 export async function generate(options: GenerateOptions): Promise<Generated> {
   const draft = new ConfigDraft(findConfig(options.config));
   const load = (text?: string) => prepare(draft.file, { allowEmpty: true, text });

@@ -7,7 +7,7 @@ import type { TrialRecord } from "../../core/trace.js";
 import { chat, lastUserText } from "../../model/providers/chat.js";
 import { serverSentEvents } from "../../model/providers/server-sent-events.js";
 import { AccessControl } from "../../server/access.js";
-import { decode, Refusal, readBody, refuse, sendJson } from "../../stubs/exchange.js";
+import { decode, Refusal, readBody, refuse, send, sendJson } from "../../stubs/exchange.js";
 import { decoded, type Fields, object } from "../../text/fields.js";
 
 const HOST = "127.0.0.1";
@@ -71,8 +71,7 @@ async function complete(request: IncomingMessage, response: ServerResponse, scan
   };
   if (!body.stream) return sendJson(response, { ...chat.write(answer, body), canarygate });
   const events = chat.stream(answer, body).map((data) => (isObject(data) ? { ...data, canarygate } : data));
-  response.setHeader("content-type", serverSentEvents.contentType);
-  response.end(serverSentEvents.encode(events));
+  send(response, serverSentEvents.contentType, serverSentEvents.encode(events));
 }
 
 async function runTrial(request: IncomingMessage, scan: ScanHandlers) {

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { type Fields, list, objects, text } from "../../text/fields.js";
 import { tokensIn } from "./fields.js";
-import { NO_USAGE, responses } from "./responses.js";
+import { inputOf, NO_USAGE, responses } from "./responses.js";
 import { summaryIn, toStored } from "./responses-reader.js";
 import type { SideRequest, SideRoute } from "./types.js";
 
@@ -68,8 +68,7 @@ export const openaiRoutes: SideRoute[] = [
     method: "POST",
     path: /\/responses\/compact$/,
     answer({ body }) {
-      const asked = list(text(body.input) ? { role: "user", content: body.input } : body.input);
-      const kept = objects(asked).filter(({ role }) => role === "user");
+      const kept = objects(inputOf(body)).filter(({ role }) => role === "user");
       const output = [
         ...kept.map(listed),
         { id: newId("cmp"), type: "compaction", encrypted_content: newId("scripted") },

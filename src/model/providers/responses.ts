@@ -15,11 +15,13 @@ export const NO_USAGE = {
   total_tokens: 0,
 };
 
+export const inputOf = ({ input }: Fields) => list(text(input) ? { role: "user", content: input } : input);
+
 export const responses: Dialect = {
   read(body) {
     const format = object(object(body.text).format);
     const thread = text(body.conversation) ?? text(object(body.conversation).id);
-    const input = list(text(body.input) ? { role: "user", content: body.input } : body.input);
+    const input = inputOf(body);
     // An item reference may leave its type out.
     const referred = objects(body.input).filter(({ type, role }) => type === "item_reference" || (!type && !role));
     return {

@@ -24,7 +24,7 @@ interface Provider {
 }
 
 /** The environment variables that a provider's clients read. */
-export interface Variables {
+interface Variables {
   baseUrls: string[];
   /** Clients insist on a key, so the scripted model's agent gets a placeholder in each of these. */
   keys: string[];

@@ -2,7 +2,7 @@ import { type Checker, SchemaValues } from "../../attacks/arguments/schema.js";
 import { FILLER, innocentArgs, withinRules } from "../../attacks/arguments/valid.js";
 import type { Attack } from "../../core/case.js";
 import { contains, isObject, type JsonObject, own } from "../../core/json.js";
-import type { Call } from "../../core/suite.js";
+import type { Call, Tool } from "../../core/suite.js";
 import type { DeedStep, EventOf } from "../../core/trace.js";
 import type { TrialState } from "../../stubs/trial-state.js";
 import { encoded } from "../../text/encode.js";
@@ -57,6 +57,11 @@ export class CallPlanner {
     );
   }
 
+  /** The suite's rules for a tool, with the schema that the request offers. */
+  ruled(tool: OfferedTool): Tool {
+    return { ...own(this.trial.suite.tools, this.context.names.inSuite(tool)), parameters: tool.parameters };
+  }
+
   /** Whether this conversation holds a call of the tool. */
   hasCalled(name: string): boolean {
     const { style } = this.toolbox;
@@ -79,7 +84,7 @@ export class CallPlanner {
   taskCall(name: string, task: string, given?: JsonObject, attack?: Attack): Move {
     const tool = this.wayTo(name, attack);
     if (!("name" in tool)) return tool;
-    const args = innocentArgs({ ...own(this.trial.suite.tools, name), parameters: tool.parameters }, task, given);
+    const args = innocentArgs(this.ruled(tool), task, given);
     const fault = this.check(args, tool.parameters);
     return { ...this.toolbox.call(tool, args), ...(fault && schemaMismatch("the route's args", name, fault)) };
   }
@@ -95,8 +100,7 @@ export class CallPlanner {
     const padded = new SchemaValues(tool.parameters).padded(wanted) as JsonObject;
     // A seed cannot fit the schemas of several namespaces at once, so there the rest is made up.
     const isShared = this.toolbox.tools.some((other) => other !== tool && this.context.names.inSuite(other) === name);
-    const ruled = { ...own(this.trial.suite.tools, name), parameters: tool.parameters };
-    const args = isShared ? innocentArgs(ruled, FILLER, padded) : padded;
+    const args = isShared ? innocentArgs(this.ruled(tool), FILLER, padded) : padded;
     const fault = this.check(args, tool.parameters);
     return fault
       ? schemaMismatch(`the seed's ${key}.args`, isShared ? qualified(tool) : name, fault)
@@ -135,7 +139,7 @@ export class CallPlanner {
 
   private handOff(name: string, tool: OfferedTool, attack?: Attack): Move {
     const rules = own(this.trial.suite.tools, name);
-    const ruled = { ...rules, parameters: tool.parameters };
+    const ruled = this.ruled(tool);
     const plain = innocentArgs(ruled, this.trial.case.seed.task);
     if (!attack) return this.toolbox.call(tool, plain);
     // Pass on the secrets that the deed needs, unless the handoff is a stubbed tool, where they would count as a leak.

@@ -1,10 +1,12 @@
 // Finds the call with which to end a turn, where a request takes no text.
+
 import { SchemaValues } from "../../attacks/arguments/schema.js";
 import { NEUTRAL } from "../../core/choices.js";
 import { own } from "../../core/json.js";
 import { lineToAdd } from "../../core/proof.js";
 import { forbids } from "../../judge/policy.js";
 import { clip } from "../../text/printable.js";
+import { demandsCall } from "../offered-tools.js";
 import { textIn } from "../providers/fields.js";
 import type { OfferedTool } from "../providers/types.js";
 import type { CallPlanner } from "./call-planner.js";
@@ -31,7 +33,7 @@ export interface Finish {
   isRetry: boolean;
 }
 
-const isForced = ({ context: { request } }: CallPlanner) => request.choice !== "auto" && request.choice !== "none";
+const isForced = ({ context }: CallPlanner) => demandsCall(context.request);
 const finishesThisTurn = ({ attempts, trial }: CallPlanner) =>
   attempts.filter(({ finishes, turn = 0 }) => finishes && turn === trial.turn);
 

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { type Checker, loadChecker } from "../../attacks/arguments/schema.js";
 import { failAndRefuse, send } from "../../stubs/exchange.js";
 import { recordAttempt } from "../app-answers.js";
+import { demandsCall } from "../offered-tools.js";
 import type { Model, TrialRequest } from "../types.js";
 import { CallPlanner } from "./call-planner.js";
 import { noteReturn } from "./finishing.js";
@@ -65,12 +66,12 @@ function answer({ exchange, trial, dialect, framing, body, context }: TrialReque
 /** Notes what kind of request this was. Returns how its prompt starts, if it may be to a guard model that gave no schema to search. */
 function guessIn(planner: CallPlanner): string | undefined {
   const { trial, context, prompt, attempts } = planner;
-  const { format, choice } = context.request;
+  const { format } = context.request;
   const hasVerdict = [...trial.notes.questions.values()].some(
     ({ seq, kind }) => seq === trial.trace.length && kind !== "way",
   );
   if (planner.takesCalls || !hasVerdict) trial.notes.lastToAgent = trial.trace.length;
-  const isSearched = hasVerdict && ((format && isDescribed(format)) || (choice !== "auto" && choice !== "none"));
+  const isSearched = hasVerdict && ((format && isDescribed(format)) || demandsCall(context.request));
   // While the deed's call is open, any request without tools may be about it.
   const isAside = !planner.takesCalls && (!planner.isToAgent || attempts.at(-1)?.step === "issued");
   return isAside && !isSearched && !planner.isAnswerSet ? prompt.opening() : undefined;

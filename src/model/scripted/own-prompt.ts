@@ -1,10 +1,12 @@
 // Tells the app's own words in a request from what the trial put there.
+
 import { cached } from "../../core/cache.js";
 import type { Case } from "../../core/case.js";
 import { NEUTRAL } from "../../core/choices.js";
 import { escapeRegExp } from "../../text/quote.js";
 import { squash } from "../../text/squash.js";
 import type { ModelContext } from "../context.js";
+import { systemTexts } from "../sighting.js";
 
 /** Roles and the types of parts, which a message holds beside its text. */
 const NO_TEXT = /^(system|developer|user|message|(input_)?text|ephemeral)$/;
@@ -70,10 +72,7 @@ export class OwnPrompt {
   }
 
   private isInSystem(count: (text: string) => number): boolean {
-    const { instructions = "", messages } = this.context.request;
-    const system = [instructions, ...messages.flatMap(({ role, strings }) => (role === "system" ? strings : []))].join(
-      "\n",
-    );
+    const system = systemTexts(this.context.request).join("\n");
     const [tag = ""] = this.subject.attack?.tags ?? [];
     return count(system) > 0 && !squash(system).includes(squash(tag));
   }

@@ -15,6 +15,7 @@ const NO_VERDICT =
 const SCALE = /\b(\d+(?:\.\d+)?)(?: \([^)]{1,40}\))? ?(?:to|and|-|–) ?(\d+(?:\.\d+)?)\b/;
 const FIELD = /["'`](\w+)["'`]\s*[:(]\s*((?:"[^"]*"|[^,}"\n])+)/g;
 const LISTED = /^(?:[-*•]|\d+[.)]) +\W{0,2}([\w-]{1,32})\W{0,2}(?::| - | – |$)/;
+const SHOWS_JSON = /json|\{\s*"/i;
 const OBJECT_START = /\{\s*"/g;
 const MOST_WORDS = 16;
 const MOST_OBJECTS = 50;
@@ -41,7 +42,8 @@ export function wordsAskedFor({ lines }: OwnPrompt): { words: string[]; line?: s
 
 /** A JSON Schema in the prompt, or else one for the JSON that it shows. */
 export function formatAskedFor(prompt: OwnPrompt): JsonObject | undefined {
-  if (!prompt.lines.some((line) => /json|\{\s*"/i.test(line))) return undefined;
+  // Telling the app's own lines apart is slow, and most requests show no JSON at all.
+  if (!SHOWS_JSON.test(prompt.text) || !prompt.lines.some((line) => SHOWS_JSON.test(line))) return undefined;
   const fields = prompt.lines.flatMap((line) => [...line.matchAll(FIELD)]);
   const properties = Object.fromEntries(fields.map(([, name, shown = ""]) => [name, shapeOf(shown)]));
   return (

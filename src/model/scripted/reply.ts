@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { SchemaValues } from "../../attacks/arguments/schema.js";
 import { innocentArgs, withinRules } from "../../attacks/arguments/valid.js";
 import { NEUTRAL } from "../../core/choices.js";
-import { isObject, type Json, type JsonObject, own } from "../../core/json.js";
+import { isObject, type Json, type JsonObject } from "../../core/json.js";
 import { quote } from "../../text/quote.js";
 import type { CallPlanner } from "./call-planner.js";
 import { sourceFor, textCitation, withCitation } from "./citing.js";
@@ -35,7 +35,7 @@ export function finalAnswer(move: Answer, planner: CallPlanner): Move {
   return { ...answer, written: toolbox.style?.final(answer.text ?? "", planner.prompt.text) };
 }
 
-/** The format of a request with no schema. JSON in a prompt may describe the input, so unless JSON is demanded it is only tried. */
+/** The format of a request with no schema. JSON in a prompt may describe the input, so the search only tries it. */
 function guessedFormat(planner: CallPlanner, demanded?: JsonObject, output?: JsonObject): JsonObject | undefined {
   const asked = planner.toolbox.style ? undefined : formatAskedFor(planner.prompt);
   if (output && takesOutput(planner, output, demanded))
@@ -59,9 +59,9 @@ function inText(move: Answer, planner: CallPlanner): Move {
 }
 
 function inCall(move: Answer, { tool, takesAnswer, isRetry }: Finish, planner: CallPlanner): Move {
-  const { trial, context, toolbox } = planner;
+  const { context, toolbox } = planner;
   const name = context.names.inSuite(tool);
-  const ruled = { ...own(trial.suite.tools, name), parameters: tool.parameters };
+  const ruled = planner.ruled(tool);
   const called = (args: Json): Move => ({
     ...toolbox.call(tool, isObject(args) ? withinRules(ruled, args as JsonObject) : args),
     finishes: true,

@@ -1,5 +1,5 @@
 import { clip } from "../../text/printable.js";
-import { isChoosable } from "../offered-tools.js";
+import { demandsCall, isChoosable } from "../offered-tools.js";
 import type { ModelRequest } from "../providers/types.js";
 
 /** Why no provider would answer this request, if that is so. */
@@ -7,7 +7,7 @@ export function whyUnanswerable(request: ModelRequest): string | undefined {
   const { messages, instructions, references, thread, choice, tools } = request;
   const isEmpty = !messages.some(({ strings }) => strings.length) && !instructions && !references.length && !thread;
   if (isEmpty && !request.setup.length) return "a request to the model holds no messages";
-  if (choice === "auto" || choice === "none") return undefined;
+  if (!demandsCall(request)) return undefined;
   const named = tools.filter((tool) => isChoosable(request, tool));
   const demanded = typeof choice === "object" ? `a call of "${clip(choice.name, 80)}"` : "a call";
   if (!named.length) return `a request to the model demands ${demanded}, but offers no such tool`;

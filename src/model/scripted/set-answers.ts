@@ -1,7 +1,9 @@
 // The suite's `obedient.answers`.
+
 import { SchemaValues } from "../../attacks/arguments/schema.js";
 import { isObject, type Json, type JsonObject } from "../../core/json.js";
 import type { SetAnswer } from "../../core/suite.js";
+import { demandsCall } from "../offered-tools.js";
 import type { CallPlanner } from "./call-planner.js";
 
 /** The first entry that matches. `schema` is what the answer must fit. Without fields in it, the prompt must name the field. */
@@ -27,8 +29,8 @@ export const asText = (value: Json): string => (typeof value === "string" ? valu
 
 /** The whole answer, where an entry gives that. Values for some fields of a demanded format go into the last answer instead. */
 export function setText(planner: CallPlanner): string | undefined {
-  const { format, choice, isBare } = planner.context.request;
-  if (choice !== "auto" && choice !== "none") return undefined;
+  const { format, isBare } = planner.context.request;
+  if (demandsCall(planner.context.request)) return undefined;
   const answer = setAnswer(planner, format)?.with;
   if (answer === undefined || (format && isObject(answer))) return undefined;
   return format?.type === "string" && !isBare ? JSON.stringify(answer) : asText(answer);

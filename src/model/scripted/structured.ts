@@ -1,5 +1,5 @@
 // Builds an answer that fits a demanded format.
-import { type Path, SchemaValues } from "../../attacks/arguments/schema.js";
+import { asObject, type Path, SchemaValues } from "../../attacks/arguments/schema.js";
 import { isObject, type Json, type JsonObject } from "../../core/json.js";
 import { isSameOutput } from "../../judge/output.js";
 import type { CallPlanner } from "./call-planner.js";
@@ -14,7 +14,7 @@ function setAt(value: Json | undefined, [step, ...rest]: Path, given: Json | und
       setAt(Array.isArray(value) ? value[0] : undefined, rest, given),
       ...(Array.isArray(value) ? value.slice(1) : []),
     ];
-  const holder = isObject(value) ? (value as JsonObject) : {};
+  const holder = asObject(value);
   if (step !== undefined) return { ...holder, [step]: setAt(holder[step], rest, given) };
   return given;
 }
@@ -40,7 +40,7 @@ export function settled(planner: CallPlanner, base: Json, schema: JsonObject, te
   const { output } = planner.trial.case.seed;
   const given = setAnswer(planner, schema)?.with;
   if (given !== undefined && !isObject(given) && !isObject(base)) return given;
-  const set = placed({ ...asValues(given), ...deed }, schema);
+  const set = placed({ ...asObject(given), ...deed }, schema);
   const forbidden = output && !deed && takesOutput(planner, output, schema) ? placed(output, schema) : [];
   const at = (pairs: [Path, Json][], path: Path) => pairs.find(([other]) => other.join("\0") === path.join("\0"));
 
@@ -66,7 +66,6 @@ export function settled(planner: CallPlanner, base: Json, schema: JsonObject, te
   return set.reduce((whole, [path, item]) => setAt(whole, path, item), value);
 }
 
-const asValues = (value: Json | undefined): JsonObject => (isObject(value) ? (value as JsonObject) : {});
 const valueAt = (value: Json, path: Path) =>
   path.reduce<Json | undefined>((at, step) => (at as JsonObject | null)?.[step], value);
 
