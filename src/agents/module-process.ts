@@ -1,5 +1,4 @@
 import type { Readable, Writable } from "node:stream";
-import { fileURLToPath } from "node:url";
 import type { RunningTurn, TrialPort, TurnResult } from "../core/agent.js";
 import { messageOf } from "../core/errors.js";
 import type { TrialData } from "../core/trial.js";
@@ -8,16 +7,17 @@ import { withoutCredentials } from "../text/credentials.js";
 import { onLines } from "../text/lines.js";
 import { FROM_HOST_FD, type FromHost, type FromTrial, TO_HOST_FD, type ToHost } from "./module-protocol.js";
 
-const HOST = fileURLToPath(new URL("./module-host.js", import.meta.url));
-/** Left alone, V8 grows the young heap to 16 MB or more, twice over. This sets no limit on what an agent may keep. */
-const YOUNG_HEAP = "--max-semi-space-size=2";
 /** How long a host may take to answer a ping before it counts as spinning. */
 const GRACE_MS = 2000;
 const SPINNING = "the agent blocked its event loop, so its process was ended";
 
-export interface ModuleOptions {
-  path: string;
+/** How to start the process that hosts a module. */
+export interface HostLaunch {
+  command: string[];
   env: NodeJS.ProcessEnv;
+}
+
+export interface ModuleOptions extends HostLaunch {
   loadSeconds: number;
   /** All trials share the process, so its stderr may hold a restricted seed's text, whichever trial it ends in. */
   withholdStderr?: boolean;
@@ -48,8 +48,8 @@ export class ModuleProcess {
     supervisor: Supervisor,
     private readonly options: ModuleOptions,
   ) {
-    const { path, env, onOutput } = options;
-    this.child = supervisor.start([process.execPath, YOUNG_HEAP, HOST, path], {
+    const { command, env, onOutput } = options;
+    this.child = supervisor.start(command, {
       env,
       stdio: ["ignore", onOutput ? "pipe" : "ignore", "pipe", "pipe", "pipe"],
     });

@@ -251,8 +251,14 @@ export interface QuarantineEntry {
 }
 
 /** `variables` are set on top of the environment that the agent would have. */
+export interface ModuleAgent {
+  kind: "module";
+  path: string;
+  variables?: Record<string, string>;
+}
+
 export type AgentConfig =
-  | { kind: "module"; path: string; variables?: Record<string, string> }
+  | ModuleAgent
   | { kind: "command"; command: string[]; env: string[]; variables?: Record<string, string> }
   /** `${NAME}` in the URL or a header's value names an environment variable, and is not resolved here. */
   | { kind: "http"; url: string; headers: Record<string, string> };

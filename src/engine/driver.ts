@@ -1,4 +1,5 @@
 import type { ModuleOptions } from "../agents/module-process.js";
+import { nodeLaunch } from "../agents/node-launch.js";
 import type { AgentDriver } from "../core/agent.js";
 import { type Mode, type Suite, seesModel } from "../core/suite.js";
 import { baseUrlVariables, withoutKeys } from "../model/variables.js";
@@ -31,8 +32,7 @@ export async function openDriver(
   Object.assign(env, agent.variables);
   return moduleAgent({
     ...hooks,
-    path: agent.path,
-    env,
+    ...nodeLaunch(agent, env),
     withholdStderr: suite.seeds.some((seed) => seed.restricted),
     settleMs: suite.settleMs,
     loadSeconds: Math.max(LOAD_SECONDS, suite.timeoutSeconds),
