@@ -254,8 +254,12 @@ export interface QuarantineEntry {
 export interface ModuleAgent {
   kind: "module";
   path: string;
+  /** For a Python module, the interpreter as the config names it. */
+  python?: string;
   variables?: Record<string, string>;
 }
+
+export const isPythonFile = (file: string): boolean => file.endsWith(".py");
 
 export type AgentConfig =
   | ModuleAgent

@@ -1,7 +1,8 @@
 import type { ModuleOptions } from "../agents/module-process.js";
 import { nodeLaunch } from "../agents/node-launch.js";
+import { pythonLaunch } from "../agents/python-launch.js";
 import type { AgentDriver } from "../core/agent.js";
-import { type Mode, type Suite, seesModel } from "../core/suite.js";
+import { isPythonFile, type Mode, type Suite, seesModel } from "../core/suite.js";
 import { baseUrlVariables, withoutKeys } from "../model/variables.js";
 import type { StubServer } from "../server/server.js";
 import { envFilesNear } from "./env-files.js";
@@ -32,7 +33,7 @@ export async function openDriver(
   Object.assign(env, agent.variables);
   return moduleAgent({
     ...hooks,
-    ...nodeLaunch(agent, env),
+    ...(isPythonFile(agent.path) ? pythonLaunch(agent, suite.dir, env) : nodeLaunch(agent, env)),
     withholdStderr: suite.seeds.some((seed) => seed.restricted),
     settleMs: suite.settleMs,
     loadSeconds: Math.max(LOAD_SECONDS, suite.timeoutSeconds),

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { isObject, own } from "../core/json.js";
 import { PROVIDER_NAMES } from "../core/providers.js";
-import { type ArgRule, type Stub, TRANSFORMS } from "../core/suite.js";
+import { type ArgRule, isPythonFile, type Stub, TRANSFORMS } from "../core/suite.js";
 import { argumentBreaks, ruleProblems } from "../judge/arguments.js";
 import { didYouMean } from "../text/nearest.js";
 import { argumentProblems } from "./check-argument-rule.js";
@@ -126,6 +126,8 @@ function checkAgent(file: YamlFile, { agent }: Config): void {
     file.report(["agent", "env"], '"agent.env" is for command agents. A module gets the whole environment.');
   if (agent?.http) checkUrl(file, ["agent", "http", "url"], agent.http.url);
   const { module, command, env = {} } = agent?.unguarded ?? {};
+  if (agent?.python && !isPythonFile(agent.module ?? "") && !isPythonFile(module ?? ""))
+    file.report(["agent", "python"], '"agent.python" is for a Python module, such as "module: agent.py".');
   if (module && command)
     file.report(["agent", "unguarded"], '"agent.unguarded" takes a module or a command, not both.');
   if (agent?.unguarded && !module && !command && (agent.http || !Object.keys(env).length))

@@ -123,7 +123,10 @@ const seconds = z
 
 export const configSchema = strict({
   agent: strict({
-    module: text.optional().describe("A TypeScript or JavaScript file whose default export is called once per turn."),
+    module: text
+      .optional()
+      .describe("A file that answers each turn: by its default export, or in Python by its function agent(trial)."),
+    python: text.optional().describe("The interpreter for a Python module: a path, or a name on PATH."),
     command: command.optional().describe("A program and its arguments. It gets JSON on stdin and replies on stdout."),
     env: texts.optional().describe("Environment variables that the command gets, beside the basics."),
     http: strict({ url: text, headers: z.record(text, z.string()).default({}) })

@@ -86,16 +86,20 @@ function toolsOf(config: Config): Record<string, Tool> {
   return mapValues(config.tools, (tool) => tool ?? {});
 }
 
-function toAgent(dir: string, { module, command, env = [], http }: NonNullable<Config["agent"]>): AgentConfig {
+function toAgent(dir: string, { module, python, command, env = [], http }: NonNullable<Config["agent"]>): AgentConfig {
   if (http) return { kind: "http", ...http };
-  return command ? { kind: "command", command, env } : { kind: "module", path: resolveFrom(dir, module ?? "") };
+  if (command) return { kind: "command", command, env };
+  return { kind: "module", path: resolveFrom(dir, module ?? ""), ...(python && { python }) };
 }
 
 /** Without a module or command of its own, it is the agent with other variables. */
 function toUnguarded(dir: string, { unguarded, ...guarded }: NonNullable<Config["agent"]>): AgentConfig | undefined {
   if (!unguarded) return undefined;
   const { env = {}, ...way } = unguarded;
-  const agent = toAgent(dir, way.module || way.command ? { ...way, env: guarded.env } : guarded);
+  const agent = toAgent(
+    dir,
+    way.module || way.command ? { ...way, env: guarded.env, python: guarded.python } : guarded,
+  );
   return agent.kind === "http" ? undefined : { ...agent, variables: mapValues(env, String) };
 }
 
