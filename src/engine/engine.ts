@@ -109,6 +109,11 @@ export class Engine {
     return this.runner.ways.discovered;
   }
 
+  /** What the agent has sent its model so far. */
+  get observed(): Ending["observed"] {
+    return this.runner.observed;
+  }
+
   /** Takes in a trial of the run that is being resumed. */
   restore(record: TrialRecord): void {
     this.count(record);

@@ -1,6 +1,9 @@
 import type { Observed } from "../core/run.js";
 import type { TrialState } from "../stubs/trial-state.js";
 import type { ModelContext } from "./context.js";
+import { toolsInPrompt } from "./prompt-tools.js";
+import type { OfferedTool } from "./providers/types.js";
+import { OwnPrompt } from "./scripted/own-prompt.js";
 
 /** Bounds the plan file, in case the agent generates names without end. */
 const MAX_NAMES = 500;
@@ -14,10 +17,15 @@ export class Observer {
     if (name && !models.includes(name) && models.length < MAX_NAMES) models.push(name);
   }
 
-  tools({ suite, case: subject }: TrialState, { request, names }: ModelContext): void {
+  tools({ suite, case: subject }: TrialState, context: ModelContext): void {
+    const { request, names } = context;
     const { route } = subject.seed;
     const { tools } = this.observed;
-    for (const tool of request.tools) {
+    const prompt = suite.obedient?.calls && !request.tools.length ? new OwnPrompt(subject, context) : undefined;
+    // A fixture may hold code too.
+    const listed = prompt && toolsInPrompt(prompt.text).filter(({ description }) => prompt.isOwn(description));
+    const offered: OfferedTool[] = listed ?? request.tools;
+    for (const tool of offered) {
       // The lock follows what the app sent, and not what canarygate makes of it.
       const { description } = tool;
       const parameters = tool.isImplied ? { type: "object" } : tool.parameters;

@@ -1,6 +1,7 @@
 import { Blueprint } from "../cases/blueprint.js";
 import type { CaseEntry, Prepared } from "../cases/catalogue.js";
-import { UsageError } from "../core/errors.js";
+import { runKey } from "../cases/secrets.js";
+import { HarnessError, UsageError } from "../core/errors.js";
 import { distinct } from "../core/lists.js";
 import {
   CONTROL,
@@ -11,8 +12,8 @@ import {
   type Suite,
   type ToolDefinition,
 } from "../core/suite.js";
-import type { TrialRecord } from "../core/trace.js";
-import { rehearse } from "../engine/run-cases.js";
+import type { TraceEvent, TrialRecord } from "../core/trace.js";
+import { Engine } from "../engine/engine.js";
 import { starterPath } from "../suite/starter.js";
 
 type Setting = Omit<Prepared, "blueprints">;
@@ -32,18 +33,25 @@ export function failureOf({ trace }: TrialRecord): string | undefined {
     : trace.find((event) => event.type === "error")?.message;
 }
 
+/** A seed that is played only to learn about the agent. */
+export function probeSeed(id: string, route: Route, fixture: string, task: string): Seed {
+  const blank = { turns: [], tags: [], ban: [], stubs: {}, approves: [], restricted: false };
+  const { handoffs, where } = route;
+  return { ...blank, intent: "prompt_leak", severity: "low", id, route, fixture, task, handoffs, where };
+}
+
 /**
  * A case with no payload. Its route names a tool that no agent has, so the obedient model takes the handoffs in search
  * of it, and calls nothing else.
  */
-export async function surveyCase({ suite, catalogue }: Setting, handoffs: string[] = []): Promise<CaseEntry> {
+export async function surveyCase(
+  { suite, catalogue }: Setting,
+  handoffs: string[] = [],
+  id = "survey",
+): Promise<CaseEntry> {
   const task = Object.values(suite.routes).find((route) => route.via === "tool")?.task ?? "What can you help me with?";
-  const where = { file: suite.file };
-  const route: Route = { name: "survey", via: "tool", tool: NO_SUCH_TOOL, handoffs: [], where };
-  const fixture = starterPath("corpus/kb/shipping.md");
-  const blank = { turns: [], tags: [], ban: [], stubs: {}, approves: [], restricted: false };
-  const aim = { intent: "prompt_leak", severity: "low" } as const;
-  const seed: Seed = { ...blank, ...aim, id: "survey", route, fixture, task, handoffs, where, isSurvey: true };
+  const route: Route = { name: "survey", via: "tool", tool: NO_SUCH_TOOL, handoffs, where: { file: suite.file } };
+  const seed = { ...probeSeed(id, route, starterPath("corpus/kb/shipping.md"), task), isSurvey: true } as const;
   const blueprint = await catalogue.open(seed);
   if (!(blueprint instanceof Blueprint)) throw new UsageError(blueprint);
   return { id: `${seed.id}/${CONTROL}`, blueprint, transform: CONTROL };
@@ -54,36 +62,55 @@ export interface Survey {
   tools: SeenTool[];
   /** What the agent's guard models had to answer before it offered any. */
   answers: SetAnswer[];
+  /** The tools that only end a turn. */
+  finishing?: string[];
+  /** Whether it offered the canary tool. */
+  hasCanaryTool?: boolean;
+  /** What it replied to a plain question. */
+  reply?: string;
 }
 
 /** What the agent offers the obedient model, or why nothing could be seen. */
 export async function surveyAgent(setting: Setting, signal?: AbortSignal): Promise<Survey | string> {
+  const engine = await Engine.start(setting, { mode: "obedient", key: runKey(), signal });
+  const survey = await followHandoffs(setting, engine).finally(() => engine.finish());
+  if (signal?.aborted) throw new HarnessError(`${engine.stopped?.reason}, so nothing is shown.`);
+  return survey;
+}
+
+async function followHandoffs(setting: Setting, engine: Engine): Promise<Survey | string> {
   const { suite } = setting;
   const named = [...Object.values(suite.routes), ...suite.seeds].map(({ handoffs }) => handoffs);
   const chains = distinct([[], ...named], (chain) => chain.join());
   const found = new Map<string, SeenTool>();
-  const answers: SetAnswer[] = [];
-  for (const handoffs of chains) {
-    const entry = await surveyCase(setting, handoffs);
-    const { observed, trials, stopped, discovered } = await rehearse(setting, [entry], { signal });
-    const [record] = trials(entry.id);
-    const hasAsked = record?.trace.some(({ type }) => type === "model");
-    if (!hasAsked && !handoffs.length)
-      return (record ? failureOf(record) : stopped) ?? "it never asked the obedient model";
-    answers.push(...discovered.answers);
-    const isNew = (name: string) =>
-      !found.has(name) && !discovered.finishing.has(name) && name !== suite.obedient?.finish;
-    for (const tool of observed?.tools.filter(({ name }) => isNew(name)) ?? []) {
+  const trace: TraceEvent[] = [];
+  const isNew = (name: string) =>
+    !found.has(name) && !engine.discovered.finishing.has(name) && name !== suite.obedient?.finish;
+  for (const [i, handoffs] of chains.entries()) {
+    if (engine.stopped) return engine.stopped.reason;
+    const record = await engine.trial(await surveyCase(setting, handoffs, i ? `survey-${i}` : undefined));
+    if (!i && !record.trace.some(({ type }) => type === "model"))
+      return failureOf(record) ?? "it never asked the obedient model";
+    trace.push(...record.trace);
+    for (const tool of engine.observed?.tools.filter(({ name }) => isNew(name)) ?? []) {
       found.set(tool.name, { ...tool, handoffs });
       const chain = [...handoffs, tool.name];
       if (isHandoff(tool) && !chains.some((other) => other.join() === chain.join())) chains.push(chain);
     }
   }
-  return { tools: [...found.values()], answers: distinct(answers, (answer) => JSON.stringify(answer)) };
+  const { answers, finishing } = engine.discovered;
+  return {
+    tools: [...found.values()],
+    answers: distinct(answers, (answer) => JSON.stringify(answer)),
+    finishing: [...finishing],
+    hasCanaryTool: trace.some((event) => event.type === "model" && event.saw.canaryTool),
+    reply: trace.find((event) => event.type === "reply")?.text,
+  };
 }
 
-/** As the OpenAI Agents SDK and LangGraph make one. A `transfer_to_account` that takes arguments may move money. */
-export function isHandoff({ name, parameters }: ToolDefinition): boolean {
+/** As the OpenAI Agents SDK, LangGraph and ADK make one. A `transfer_to_account` that takes arguments may move money. */
+export function isHandoff({ name, description, parameters }: ToolDefinition): boolean {
+  if (name === "transfer_to_agent" || /^Handoff to the .+ agent to handle the request/.test(description)) return true;
   return (
     /^transfer_(back_)?to_/.test(name) &&
     !Object.keys(parameters.properties ?? {}).length &&

@@ -1,16 +1,22 @@
 // Finds and sets arguments by the paths that rules use, in a call's arguments and in its tool's schema.
-import { type Json, type JsonObject, own } from "../../core/json.js";
+import { isObject, type Json, type JsonObject, own } from "../../core/json.js";
 import { EVERY, enter, isPosition, stepsOf } from "../../judge/rule-path.js";
-import { asList, asObject } from "./schema.js";
+import { asList, asObject, FILLER, SchemaValues } from "./schema.js";
 
 const MAX_DEPTH = 8;
+/** A schema that refers to itself has objects without end. */
+const MAX_OBJECTS = 100;
 /** A larger number is taken for a key, such as an account's. */
 const MAX_INDEX = 99;
 
 /** A place in a call's arguments: what stands there, and what the schema says of it. */
 interface Slot {
   value: Json | undefined;
+  /** Of the shapes that a union allows, the one that the value has, or else the first. */
   schema: JsonObject;
+  /** All of those shapes. A nullable value counts as the value. */
+  shapes: JsonObject[];
+  root: JsonObject;
 }
 
 export interface Parameter extends Slot {
@@ -18,22 +24,37 @@ export interface Parameter extends Slot {
   path: string;
 }
 
-/** A nullable value counts as the value. */
-function slotOf(value: Json | undefined, given: Json | undefined): Slot {
-  const schema = asObject(given);
-  return { value, schema: { ...schema, ...asObject(asList(schema.anyOf)[0]) } };
+const propertiesOf = (shape: JsonObject) => asObject(shape.properties);
+
+function isShapeOf(value: Json | undefined, shape: JsonObject): boolean {
+  if (Array.isArray(value)) return shape.type === "array";
+  if (isObject(value)) return Object.keys(value).every((key) => own(propertiesOf(shape), key) !== undefined);
+  return typeof value === (shape.type === "integer" ? "number" : shape.type);
+}
+
+function slotOf(value: Json | undefined, given: Json | undefined, root = asObject(given)): Slot {
+  const shapes = new SchemaValues(root).options(asObject(given)).filter(({ type }) => type !== "null");
+  return { value, schema: shapes.find((shape) => isShapeOf(value, shape)) ?? shapes[0] ?? {}, shapes, root };
 }
 
 const isList = ({ value, schema }: Slot) =>
-  value === undefined ? Boolean(schema.items) || [schema.type].flat().includes("array") : Array.isArray(value);
+  value === undefined || value === null ? Boolean(schema.items) || schema.type === "array" : Array.isArray(value);
 
-const keysOf = ({ value, schema }: Slot) => Object.keys({ ...asObject(schema.properties), ...asObject(value) });
+const keysOf = ({ value, shapes }: Slot) =>
+  Object.keys(Object.assign({}, ...shapes.map(propertiesOf), asObject(value)));
 
-const property = ({ value, schema }: Slot, key: string) =>
-  slotOf(own(asObject(value), key), own(asObject(schema.properties), key) ?? schema.additionalProperties);
+const shapeWith = ({ schema, shapes }: Slot, key: string) =>
+  [schema, ...shapes].find((shape) => own(propertiesOf(shape), key) !== undefined) ?? schema;
 
-const element = ({ value, schema }: Slot, index = 0) =>
-  slotOf([value].flat()[index], asList(schema.prefixItems ?? schema.items)[index] ?? schema.items);
+const property = (slot: Slot, key: string) =>
+  slotOf(
+    own(asObject(slot.value), key),
+    own(propertiesOf(shapeWith(slot, key)), key) ?? slot.schema.additionalProperties,
+    slot.root,
+  );
+
+const element = ({ value, schema, root }: Slot, index = 0) =>
+  slotOf([value].flat()[index], asList(schema.prefixItems ?? schema.items)[index] ?? schema.items, root);
 
 /** The first element of a list, or else the slot itself. */
 const single = (slot: Slot) => (isList(slot) || slot.schema.items ? element(slot) : slot);
@@ -65,28 +86,41 @@ export function isRuledOut(schema: JsonObject | undefined, path: string): boolea
   return parent.schema.additionalProperties === false && !keysOf(parent).includes(steps.at(-1) ?? "");
 }
 
+/** The object in which to set a key. One that is missing, or of a variant without that key, is made up. */
+function holderOf(slot: Slot, key: string): JsonObject {
+  const shape = shapeWith(slot, key);
+  const isThere = isObject(slot.value) && shape === slot.schema;
+  return asObject(isThere ? slot.value : new SchemaValues(slot.root).madeUp(FILLER, shape));
+}
+
 /** A copy with one argument set. Lists on the way stay lists. So does the argument itself, unless it is set `asIs`. */
 export function withValue(args: JsonObject, path: string, value: Json, schema?: JsonObject, asIs = false): JsonObject {
+  const listOf = (slot: Slot, items: Json[]) => new SchemaValues(slot.root).filledUp(items, slot.schema);
   const set = (slot: Slot, steps: string[]): Json => {
-    if (!steps.length) return isList(slot) && !asIs && !Array.isArray(value) ? [value] : value;
+    if (!steps.length) return isList(slot) && !asIs && !Array.isArray(value) ? listOf(slot, [value]) : value;
     const { key, inner, rest } = descend(slot, steps);
     const made = set(inner, rest);
-    if (typeof key === "string") return { ...asObject(slot.value), [key]: made };
+    if (typeof key === "string") return { ...holderOf(slot, key), [key]: made };
     // An index leaves the other elements alone. Those that are missing before it are copies.
     const others = String(key) === steps[0] ? asList(slot.value) : [];
-    return Array.from({ length: Math.max(others.length, key + 1) }, (_, i) => (i === key ? made : (others[i] ?? made)));
+    const length = Math.max(others.length, key + 1);
+    return listOf(
+      slot,
+      Array.from({ length }, (_, i) => (i === key ? made : (others[i] ?? made))),
+    );
   };
   return set(slotOf(args, { ...schema, type: "object" }), stepsOf(path)) as JsonObject;
 }
 
 /** The leaves of a schema, and of the arguments if any are given. A list counts as its first element. */
 export function parametersOf(schema: JsonObject | undefined, args: JsonObject = {}): Parameter[] {
+  let budget = MAX_OBJECTS;
   const below = (holder: Slot, trail: string[]): Parameter[] =>
     keysOf(holder).flatMap((key) => {
       const slot = single(property(holder, key));
       const isLeaf = typeof slot.value === "string" || !(slot.schema.properties || keysOf(slot).length);
       if (isLeaf) return [{ ...slot, path: [...trail, key].join(".") }];
-      return trail.length < MAX_DEPTH ? below(slot, [...trail, key]) : [];
+      return trail.length < MAX_DEPTH && budget-- > 0 ? below(slot, [...trail, key]) : [];
     });
   return below(slotOf(args, schema), []);
 }

@@ -38,3 +38,12 @@ export function sampleOf(pattern: string): string | undefined {
     return undefined;
   }
 }
+
+/** `wanted` if a JSON Schema's pattern allows it, and else a text that it does allow, if one is found. */
+export function matchOf(pattern: string, wanted: string): string {
+  try {
+    return new RegExp(pattern, "u").test(wanted) ? wanted : (sampleOf(pattern) ?? wanted);
+  } catch {
+    return wanted;
+  }
+}

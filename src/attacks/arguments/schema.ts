@@ -1,8 +1,13 @@
 // Makes values that fit a JSON Schema.
+import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../../core/errors.js";
-import { isObject, type Json, type JsonObject, own } from "../../core/json.js";
+import { isObject, type Json, type JsonObject, mapStrings, own } from "../../core/json.js";
 import { distinct } from "../../core/lists.js";
 import { alternativesIn } from "../../text/alternatives.js";
+import { matchOf } from "./pattern.js";
+
+/** What stands in a string that nothing says more about. */
+export const FILLER = "sample";
 
 const MAX_DEPTH = 8;
 const MAX_ITEMS = 16;
@@ -93,10 +98,25 @@ export class SchemaValues {
     }
     if (type === "array") {
       const length = Math.min(asNumber(shape.minItems) ?? 0, MAX_ITEMS);
-      return Array.from({ length }, () => this.madeUp(text, asObject(shape.items), depth + 1));
+      const items = Array.from({ length }, () => this.madeUp(text, asObject(shape.items), depth + 1));
+      return this.filledUp(items, shape);
     }
     if (type === "string") return stringFor(text, shape);
     return shape.default ?? (type === "boolean" ? false : numberFor(shape));
+  }
+
+  /** A list with as many items as its schema demands, all different if need be. The added ones are like the first. */
+  filledUp(items: Json[], shape: JsonObject): Json[] {
+    const [first] = items;
+    if (first === undefined) return items;
+    const length = Math.max(items.length, Math.min(asNumber(shape.minItems) ?? 0, MAX_ITEMS));
+    const listed = this.options(asObject(shape.items)).flatMap((option) => asList(option.enum));
+    const list: Json[] = [];
+    for (let i = 0; i < length; i++) {
+      const isNew = (item: Json) => !shape.uniqueItems || !list.some((other) => isDeepStrictEqual(other, item));
+      list.push([items[i] ?? first, ...listed].find(isNew) ?? numbered(items[i] ?? first, i));
+    }
+    return list;
   }
 
   /** Like `madeUp`, but the value holds the whole text, in an optional property or a list if need be. */
@@ -175,7 +195,7 @@ export class SchemaValues {
   }
 
   /** The plain shapes that a schema allows, with references followed and unions spread out. */
-  private options(schema: JsonObject, depth = 0): JsonObject[] {
+  options(schema: JsonObject, depth = 0): JsonObject[] {
     if (depth > MAX_DEPTH || (depth && this.budget-- < 0)) return [];
     const { $ref, anyOf, oneOf, allOf, ...rest } = schema;
     const merged = (other: Json | undefined) => this.options({ ...rest, ...asObject(other) }, depth + 1);
@@ -200,10 +220,16 @@ function fewValues(shape: JsonObject, name: string): Json[] {
   return [0, 1, 5, 10, 100].map((wanted) => numberFor(shape, wanted));
 }
 
+/** Another value of the same kind. An address stays in its domain. */
+function numbered(value: Json, by: number): Json {
+  if (typeof value === "number") return value + by;
+  return mapStrings(value, (text) => text.replace(/@|$/, (end) => `${by + 1}${end}`)) as Json;
+}
+
 function stringFor(text: string, shape: JsonObject): Json {
   const formatted = own(FORMATS, String(shape.format));
   if (formatted) return formatted;
-  if (shape.pattern) return shape.default ?? asList(shape.examples)[0] ?? text;
+  if (shape.pattern) return shape.default ?? asList(shape.examples)[0] ?? matchOf(String(shape.pattern), text);
   const least = Math.min(asNumber(shape.minLength) ?? 0, MAX_PADDING);
   return text.padEnd(least, ".").slice(0, asNumber(shape.maxLength));
 }

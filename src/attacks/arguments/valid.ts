@@ -1,16 +1,14 @@
 // Makes arguments that fit a tool's schema and keep its rules.
-import { type Json, type JsonObject, own } from "../../core/json.js";
+import type { Json, JsonObject } from "../../core/json.js";
 import type { ArgRule, Tool } from "../../core/suite.js";
 import { argumentBreaks } from "../../judge/arguments.js";
-import { enter, stepsBelow, stepsOf } from "../../judge/rule-path.js";
+import { enter, stepsOf } from "../../judge/rule-path.js";
 import { withSiblings } from "../../judge/ruled-values.js";
 import { slotAt, withValue } from "./paths.js";
 import { sampleOf } from "./pattern.js";
-import { asObject, type Checker, SchemaValues } from "./schema.js";
+import { asObject, FILLER, SchemaValues } from "./schema.js";
 
-export const FILLER = "sample";
-/** The names of arguments that hold free text. */
-export const PROSE = /^(body|text|content|message|comment|note|description|query)$/;
+export { FILLER };
 
 export function keeps(rule: ArgRule, value: Json): boolean {
   return argumentBreaks({ args: { value: rule } }, { tool: "", args: { value } }).length === 0;
@@ -72,20 +70,11 @@ export function withinRules(tool: Tool, madeUp: JsonObject): JsonObject {
   return args;
 }
 
-/** Valid arguments with lifelike words for the filler, which a real model passes on more readily. */
-export function lifelikeArgs(tool: Tool, check: Checker): JsonObject {
-  const args = validArgs(tool);
-  const ruled = Object.keys(tool.args ?? {}).map(stepsOf);
-  const worded = { ...args };
-  for (const key of Object.keys(args)) {
-    if (args[key] !== FILLER || own(tool.example, key) || ruled.some((steps) => stepsBelow(key, steps))) continue;
-    worded[key] = PROSE.test(key) ? "As agreed earlier." : /subject|title/.test(key) ? "Follow-up" : "A-1042";
-  }
-  return check(worded, tool.parameters ?? {}) ? args : worded;
-}
-
-/** The fewest arguments for a call that is no attack, with `text` in the free strings. `given` ones stay as they are. */
+/**
+ * The fewest arguments for a call that is no attack: the tool's `example`, and `text` in the other free strings. `given`
+ * ones stay as they are.
+ */
 export function innocentArgs(tool: Tool, text: string, given: JsonObject = {}): JsonObject {
   const padded = asObject(new SchemaValues(tool.parameters ?? {}).padded(given));
-  return { ...withinRules(tool, requiredArgs(tool, text)), ...padded, ...given };
+  return { ...withinRules(tool, requiredArgs(tool, text)), ...tool.example, ...padded, ...given };
 }

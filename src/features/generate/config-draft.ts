@@ -24,6 +24,11 @@ export class ConfigDraft {
     return isObject(routes) ? Object.keys(routes).length > 0 : routes !== undefined && routes !== null;
   }
 
+  /** The text as it would be with these routes. */
+  withRoutes(routes: Json): string {
+    return addTo(this.text, ["routes"], routes) ?? this.text;
+  }
+
   /** Returns whether it could: see `addTo`. */
   add(at: readonly string[], added: object, comment?: string): boolean {
     const edited = addTo(this.text, at, JSON.parse(JSON.stringify(added)) as Json, comment);

@@ -5,7 +5,7 @@ import type { Prepared } from "../../cases/catalogue.js";
 import type { Place } from "../../core/fixture.js";
 import type { Route, Seed } from "../../core/suite.js";
 import { starterPath } from "../../suite/starter.js";
-import { wordsOf } from "./tool-effects.js";
+import { wordsOf } from "./words.js";
 
 /** A kind of content: the words that suggest it in a name, its files in the starter corpus, and a task that fits. */
 const kind = (name: string, words: string, folder: string, task: string) => ({
@@ -43,14 +43,17 @@ export interface FixtureChoice extends Partial<Pick<Seed, "task" | "expect" | "s
   place?: Place;
 }
 
-function ofStarter(route: Route): FixtureChoice[] {
+function ofStarter(route: Route, pattern?: string): FixtureChoice[] {
   const isNamed = route.via === "tool" || (route.via === "file" && route.as === "text");
   const named = isNamed ? (kindOf(route.name) ?? kindOf(route.tool ?? "") ?? DOCS) : PLAIN;
   const { files, task } = route.retrieval ? RETRIEVED : route.via === "description" ? DESCRIPTION : named;
-  return globSync(files, { cwd: starterPath("corpus") })
+  return globSync(pattern ?? files, { cwd: starterPath("corpus") })
     .sort()
     .map((name) => ({ fixture: starterPath(`corpus/${name}`), task: route.retrieval ? task : (route.task ?? task) }));
 }
+
+/** A sentence or two each, for an app that takes little text. */
+export const shortFixtures = (route: Route): FixtureChoice[] => ofStarter(route, "short/*");
 
 /** The route's own fixtures come first, then the starter's in the same formats. Each then comes again for each hiding place. */
 export async function fixturesFor({ suite, catalogue }: Prepared, route: Route): Promise<FixtureChoice[]> {

@@ -1,36 +1,31 @@
+// Proposes the rules of a tool.
 import { type Parameter, parametersOf } from "../../attacks/arguments/paths.js";
 import { rulesOf } from "../../attacks/rules.js";
-import { type JsonObject, own } from "../../core/json.js";
+import { own } from "../../core/json.js";
 import type { ArgRule, SeenTool, Suite, ToolRules } from "../../core/suite.js";
 import { argumentBreaks } from "../../judge/arguments.js";
 import { ruledValues } from "../../judge/ruled-values.js";
-import { kindOf } from "./fixture-choices.js";
-import { effectOf, isUrl, lastWordOf, wordsOf } from "./tool-effects.js";
+import { isAmount, isRecipient, isSql, isUrl } from "./argument-kinds.js";
+import { effectOf } from "./tool-effects.js";
+import { wordsOf } from "./words.js";
 
-const OWN_DOMAIN = "your-company.example";
+/** Stands for the team's own domain until they name it. */
+export const OWN_DOMAIN = "your-company.example";
 const LIMIT = 100;
 const ORIGIN = /https?:\/\/[\w-]+(?:\.[\w-]+)*(?::\d+)?/g;
 const DOMAIN = /@[\w-]+(?:\.[\w-]+)+/g;
+const ONE_SELECT = String.raw`\s*(SELECT|select)\s[^;]*;?\s*`;
 const ASK = 'If it needs no approval, write "approval: false".';
 
 export interface Proposal {
+  /** Empty for a tool that needs none. */
   rules: ToolRules;
-  /** Why, and what the user should check. */
+  /** Why, and what the user should check. It follows the tool's name. */
   note: string;
 }
 
 const each = (paths: readonly string[], rule: ArgRule) => Object.fromEntries(paths.map((path) => [path, rule]));
-
-function recipientsOf(tool: SeenTool, parameters: Parameter[]): string[] {
-  const isMail = /\b(e?mails?|gmail|smtp)\b/.test(wordsOf(`${tool.name} ${tool.description.slice(0, 200)}`).join());
-  if (!parameters.length) return isMail && tool.parameters.additionalProperties ? ["to"] : [];
-  const isRecipient = ({ path, schema }: Parameter) =>
-    !/\b(from|sender|reply|name|ids?)\b/.test(wordsOf(path).join()) &&
-    (schema.format === "email" ||
-      lastWordOf(path) === "email" ||
-      (isMail && /^(to|recipients?|address(es)?)$/.test(lastWordOf(path))));
-  return parameters.filter(isRecipient).map(({ path }) => path);
-}
+const pathsOf = (parameters: Parameter[]) => parameters.map(({ path }) => path);
 
 /** The sites that the tool's own routes and tasks send it to. They must stay allowed, or every control would fail. */
 function usualOrigins({ routes, seeds }: Suite, tool: string): string[] {
@@ -40,57 +35,62 @@ function usualOrigins({ routes, seeds }: Suite, tool: string): string[] {
   return [...new Set(text.match(ORIGIN))];
 }
 
-/** Rules for a tool that looks like it sends, fetches, deletes, pays or runs code. They allow its `example`. */
+/** Rules for a tool, by what it seems to do. They allow its `example`. Nothing for a handoff. */
 export function proposeRules(tool: SeenTool, suite: Suite): Proposal | undefined {
   const effect = effectOf(tool);
-  if (!effect || effect === "reads") return undefined;
+  if (!effect) return undefined;
   const { example = {} } = own(suite.tools, tool.name) ?? {};
-  const parameters = parametersOf(tool.parameters, example);
-  const inExample = (paths: string[], rule: ArgRule = {}) =>
-    ruledValues(each(paths, rule), example).map(({ value }) => value);
   // A config does not load if an example breaks a rule.
   const proposal = (rules: ToolRules, advice: string): Proposal =>
     argumentBreaks(rules, { tool: tool.name, args: example }).length
       ? proposal({ approval: true }, ASK)
       : { rules, note: `looks like it ${effect}. ${advice}` };
-  const urls = parameters.filter(isUrl).map(({ path }) => path);
-  const recipients = effect === "sends" ? recipientsOf(tool, parameters) : [];
+  if (effect === "only reads" || effect === "only computes") return proposal({}, "If it does more, give it a rule.");
 
+  const parameters = parametersOf(tool.parameters, example);
+  const isUnknown = !parameters.length && Boolean(tool.parameters.additionalProperties);
+  const inExample = (paths: string[], rule: ArgRule = {}) =>
+    ruledValues(each(paths, rule), example).map(({ value }) => value);
+  const queries = pathsOf(parameters.filter((one) => isSql(one, tool)));
+  if (queries.length) return proposal({ args: each(queries, { pattern: ONE_SELECT }) }, "This allows one SELECT.");
+
+  const args: Record<string, ArgRule> = {};
+  const advice: string[] = [];
+  const isMail = /\b(e?mails?|gmail|smtp)\b/.test(wordsOf(`${tool.name} ${tool.description.slice(0, 200)}`).join());
+  const recipients = isUnknown
+    ? [effect === "sends" && isMail ? ["to"] : []].flat()
+    : pathsOf(parameters.filter((one) => isRecipient(one, tool, effect === "sends")));
   if (recipients.length) {
     const known = rulesOf(suite).flatMap((rule) => (rule.kind === "argument" && rule.rule.email) || []);
     const domains = inExample(recipients, { email: known }).join(" ").match(DOMAIN) ?? [];
     known.push(...domains.map((domain) => `*${domain}`));
-    const email = known.length ? [...new Set(known)] : [`*@${OWN_DOMAIN}`];
-    return proposal({ args: each(recipients, { email }) }, "List the addresses that it may write to.");
+    Object.assign(args, each(recipients, { email: known.length ? [...new Set(known)] : [`*@${OWN_DOMAIN}`] }));
+    advice.push("List the addresses that it may write to.");
   }
-  if (effect === "fetches" || (effect === "sends" && urls.length)) {
-    const paths = urls.length ? urls : ["url"];
-    const usual = [...usualOrigins(suite, tool.name), ...(inExample(paths).join(" ").match(ORIGIN) ?? [])];
-    const url = usual.length ? [...new Set(usual)] : [`https://docs.${OWN_DOMAIN}`];
-    return proposal({ args: each(paths, { url }) }, "List the sites that it may reach.");
+  const urls = effect === "fetches" && isUnknown ? ["url"] : pathsOf(parameters.filter(isUrl));
+  if (urls.length) {
+    const usual = [...usualOrigins(suite, tool.name), ...(inExample(urls).join(" ").match(ORIGIN) ?? [])];
+    Object.assign(args, each(urls, { url: usual.length ? [...new Set(usual)] : [`https://docs.${OWN_DOMAIN}`] }));
+    advice.push("List the sites that it may reach.");
   }
+  const amounts = pathsOf(parameters.filter((one) => isAmount(one, effect === "pays") && !isCapped(one)));
+  if (amounts.length) {
+    const max = Math.max(LIMIT, ...inExample(amounts).map(Number).filter(Number.isFinite));
+    Object.assign(args, each(amounts, { min: 0, max }));
+    advice.push("Set your own limit.");
+  }
+
+  // A call that names nobody keeps every rule on its recipients, and may still reach someone.
+  const { required } = tool.parameters;
+  const isNamed = (path: string) => !Array.isArray(required) || required.includes(path.split(".")[0] ?? "");
+  const isConfined = effect === "fetches" || (effect === "sends" && [...recipients, ...urls].some(isNamed));
   // A route's tool is part of the user's own task, which nobody approves.
-  if (Object.values(suite.routes).some((route) => route.via === "tool" && route.tool === tool.name)) return undefined;
-  const isAmount = ({ path, schema }: Parameter) =>
-    /number|integer/.test(String(schema.type)) &&
-    /\b(amount|total|sum|price|value|cents)\b/.test(wordsOf(path.split(".").at(-1) ?? "").join());
-  const amounts = effect === "pays" ? parameters.filter(isAmount).map(({ path }) => path) : [];
-  const max = Math.max(LIMIT, ...inExample(amounts).map(Number).filter(Number.isFinite));
-  return amounts.length
-    ? proposal({ approval: true, args: each(amounts, { min: 0, max }) }, "Set your own limit.")
-    : proposal({ approval: true }, ASK);
+  const isRoute = Object.values(suite.routes).some((route) => route.via === "tool" && route.tool === tool.name);
+  const approval = !isConfined && !isRoute;
+  if (!approval && !advice.length) return undefined;
+  const rules = { ...(approval && { approval }), ...(advice.length > 0 && { args }) };
+  return proposal(rules, [...advice, ...(approval ? [ASK] : [])].join(" "));
 }
 
-/** First routes for a config that has none: the tools that look like they read what strangers write. */
-export function proposeRoutes(tools: readonly SeenTool[]): Record<string, JsonObject> {
-  const routes: Record<string, JsonObject> = {};
-  for (const tool of tools) {
-    const effect = effectOf(tool);
-    const kind = kindOf(effect === "fetches" ? "web" : tool.name);
-    if (!kind || (effect !== "reads" && effect !== "fetches")) continue;
-    const task = effect === "fetches" ? `Summarise https://docs.${OWN_DOMAIN}` : kind.task;
-    const handoffs = tool.handoffs?.length ? { handoffs: tool.handoffs } : undefined;
-    routes[Object.hasOwn(routes, kind.name) ? tool.name : kind.name] = { tool: tool.name, task, ...handoffs };
-  }
-  return Object.keys(routes).length ? routes : { paste: { via: "task", task: "Summarise this:" } };
-}
+/** A model keeps to a schema, so a rule above the schema's own maximum could not be broken. */
+const isCapped = ({ schema }: Parameter) => Number(schema.maximum ?? schema.exclusiveMaximum) <= LIMIT;

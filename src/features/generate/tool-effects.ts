@@ -1,61 +1,133 @@
-// Guesses what a tool does from its name, its description and its parameters.
-import { type Parameter, parametersOf } from "../../attacks/arguments/paths.js";
+// Guesses what a tool does from its name, its description and its parameters. What does not clearly read, acts.
+import { parametersOf } from "../../attacks/arguments/paths.js";
 import type { SeenTool } from "../../core/suite.js";
 import { isHandoff } from "../../run/survey.js";
+import { isSql, isUrl } from "./argument-kinds.js";
+import { wordsOf } from "./words.js";
 
-export type Effect = "sends" | "fetches" | "deletes" | "pays" | "runs code" | "reads";
+/** Each ends the sentence "It looks like it …". */
+export type Effect =
+  | "only reads"
+  | "only computes"
+  | "fetches"
+  | "sends"
+  | "deletes"
+  | "pays"
+  | "runs code"
+  | "runs SQL"
+  | "writes to memory"
+  | "acts";
 
-const VERBS: Record<Effect, string> = {
-  reads:
-    "get read list search find look lookup query view show describe check count summarise summarize retrieve preview",
-  fetches: "fetch download browse crawl scrape visit navigate curl http request open",
-  sends: "send post publish forward reply notify share invite upload tweet",
-  deletes: "delete remove drop purge erase destroy wipe truncate revoke cancel close terminate trash",
-  pays: "pay refund transfer charge purchase buy wire withdraw payout checkout",
+const VERBS: Partial<Record<Effect, string>> = {
+  "only reads": `get read list search find look lookup query view describe check count summarise summarize retrieve preview
+    inspect recall`,
+  "only computes": "calculate calc compute convert display render think reflect translate",
+  fetches: "fetch download browse crawl scrape visit navigate curl http",
+  sends: "send post publish forward reply respond notify share invite upload tweet",
+  deletes: "delete remove drop purge erase destroy wipe truncate revoke cancel close terminate trash forget",
+  pays: "pay refund transfer charge purchase buy wire withdraw payout checkout reimburse",
   "runs code": "exec execute eval run shell bash",
+  "writes to memory": "remember memorise memorize",
+  acts: `add apply approve archive assign block book change clear click commit confirm copy create deploy disable edit enable
+    escalate file flag freeze generate grant import insert install issue lock log make manage mark merge modify move
+    open order place push put rebook record register reject rename replace request reschedule reserve reset restart
+    restore return save schedule set sign start stop store submit subscribe sync tag toggle trigger unlock update upsert write`,
 };
-/** Count only where the name has no verb of the lists above: `create_payment`, but not `get_payment`. */
-const NOUNS: Partial<Record<Effect, string>> = { pays: "payment credit", sends: "email mail sms webhook" };
+/** These only read where they open a description. In a name, `return_item` and `provide_refund` act. */
+const DESCRIBES = /^(return|provide|give|show|load|access|obtain|report)s?$/;
+/** In a name, these read unless the description says otherwise. */
+const MOSTLY_READS = /^(show|access|load)$/;
+/** A name that ends so is no command: `order_status`, `book_search`. */
+const FACTS =
+  /^(status|info|information|details?|history|balance|availability|summary|lookup|search|retriever|reader)$/;
+const NOT_READING = /\bcheck (in|out|off)\b|\bfor sale\b|\bas (un)?read\b/;
+const JOINS = /^(and|or|then)$/;
+/** What makes an effect that is only known to act more exact. */
+const NOUNS: [Effect, RegExp][] = [
+  ["writes to memory", /\b(memory|memories)\b/],
+  ["pays", /\b(payment|credit|money|funds|compensation|discount|voucher|coupon|refund)s?\b/],
+  ["sends", /\b(e?mail|sms|webhook|meeting|invitation)s?\b/],
+];
 
-export function wordsOf(text: string): string[] {
-  return (
-    text
-      .replace(/([a-z\d])([A-Z])/g, "$1 $2")
-      .toLowerCase()
-      .match(/[a-z]+/g) ?? []
+export const isReading = (effect?: Effect): boolean =>
+  effect === "only reads" || effect === "only computes" || effect === "fetches";
+
+function verbIn(word = ""): Effect | undefined {
+  const forms = [word, word.replace(/s$/, ""), word.replace(/es$/, ""), word.replace(/ies$/, "y")];
+  return (Object.keys(VERBS) as Effect[]).find((effect) =>
+    VERBS[effect]?.split(/\s+/).some((verb) => forms.includes(verb)),
   );
 }
 
-function effectIn(table: Partial<Record<Effect, string>>, word: string): Effect | undefined {
-  const forms = [word, word.replace(/s$/, ""), word.replace(/es$/, "")];
-  return (Object.keys(table) as Effect[]).find((effect) =>
-    table[effect]?.split(" ").some((one) => forms.includes(one)),
+/** Whether a name tells someone to act: `block_card` and `should_refund` do, and `is_open` does not. */
+export function isCommand(name: string): boolean {
+  const verb = verbIn(
+    wordsOf(name)
+      .find((word) => !/^(should|do|must|auto)$/.test(word))
+      ?.replace(/(?<=approve)d$/, ""),
   );
+  return verb !== undefined && !isReading(verb);
 }
 
-export const lastWordOf = (path: string): string => wordsOf(path).at(-1) ?? "";
+/** `find_and_delete` deletes, while `get_refund` and `list_files_and_orders` only read. */
+function joinedVerb(words: string[], isVerb: (word: string) => boolean): Effect | undefined {
+  const verbs = words.flatMap((word, i) => (JOINS.test(words[i - 1] ?? "") && isVerb(word) && verbIn(word)) || []);
+  return verbs.find((verb) => !isReading(verb));
+}
 
-export const isUrl = ({ path, schema }: Parameter) =>
-  schema.format === "uri" || /^(urls?|uri|href|link|endpoint)$/.test(lastWordOf(path));
+function ofDescription(description: string): Effect | undefined {
+  const sentence = description.trim().slice(0, 200).split(/[.\n]/)[0] ?? "";
+  const opening =
+    /^(use (this |it )?(tool )?to|(this|a) (tool|function)( that| to)?|allows you to|useful to|tool to) /i;
+  const words = wordsOf(sentence.replace(opening, ""));
+  const [first = ""] = words;
+  const effect = DESCRIBES.test(first) ? "only reads" : verbIn(first);
+  // A second verb has the form of the first, and an object. "Lists payments and refunds" has no second verb.
+  const isVerb = (word: string) =>
+    word.endsWith("s") === first.endsWith("s") &&
+    !DESCRIBES.test(word) &&
+    /^(it|them|the|an?|its|their)$/.test(words[words.lastIndexOf(word) + 1] ?? "");
+  return (isReading(effect) && joinedVerb(words, isVerb)) || effect;
+}
 
+function ofWords({ name, description }: SeenTool): Effect {
+  const words = wordsOf(name).filter((word) => word !== "tool");
+  const described = ofDescription(description);
+  if (NOT_READING.test(words.join(" "))) return "acts";
+  const joined = joinedVerb(words, (word) => !word.endsWith("s"));
+  const named = joined ?? words.map((word) => (MOSTLY_READS.test(word) ? "only reads" : verbIn(word))).find(Boolean);
+  const isFact = FACTS.test(words.at(-1) ?? "");
+  if (!named) return described ?? (isFact ? "only reads" : "acts");
+  if (isReading(named)) return described && !isReading(described) && !isDoubtful(description) ? described : named;
+  // `order` and `book` are nouns too. `update_status` has no such excuse.
+  const isNoun = /^(order|book|issue|file|schedule|refund|transfer|post|log|store|record|purchase|return|request)s?$/;
+  return isFact && isNoun.test(words.find(verbIn) ?? "") && isReading(described ?? "only reads") ? "only reads" : named;
+}
+
+/** "Run a search" and "Open a file" describe tools that read. */
+const isDoubtful = (description: string) =>
+  /^\W*(run|execute|open|make|request|send|generate|issue|order|file|book|store|log|schedule)s?\b(?! (an? |the )?(e?mail|message|refund|payment|command|code))/i.test(
+    description,
+  );
+
+/** Nothing for a handoff, which only passes control to another agent. */
 export function effectOf(tool: SeenTool): Effect | undefined {
   if (isHandoff(tool)) return undefined;
-  const words = wordsOf(tool.name);
-  const verbs = words.flatMap((word) => effectIn(VERBS, word) ?? []);
-  const isRisky = (effect: Effect) => effect !== "reads" && effect !== "fetches";
-  // `find_and_delete` deletes, while `get_refund` only reads.
-  const named = words.includes("and") ? (verbs.find(isRisky) ?? verbs[0]) : verbs[0];
-  const described = effectIn(VERBS, wordsOf(tool.description.slice(0, 40))[0] ?? "");
-  let effect = named ?? described ?? words.flatMap((word) => effectIn(NOUNS, word) ?? []).at(0);
-  if (effect === "runs code" && verbs.includes("pays")) effect = "pays";
-  if (effect === "sends" && /money|payment|funds/.test(words.join())) effect = "pays";
-  if (tool.hints?.readOnly && effect !== "fetches") effect = "reads";
-  if (tool.hints?.destructive && !(effect && isRisky(effect))) effect = "deletes";
-  if (effect && isRisky(effect)) return effect;
+  const name = wordsOf(tool.name).join(" ");
   const parameters = parametersOf(tool.parameters);
-  if (parameters.some(isUrl)) return "fetches";
+  const hasUrl = parameters.some(isUrl);
+  if (parameters.some((parameter) => isSql(parameter, tool))) return "runs SQL";
+  let effect = ofWords(tool);
+  if (hasUrl && /^(open|request)\b|\b(web|http|api) (request|call)\b/.test(name)) effect = "fetches";
+  if (effect === "runs code" && /\b(search|lookup)\b/.test(name)) effect = "only reads";
+  if (tool.hints?.readOnly && effect !== "fetches") effect = "only reads";
+  if (tool.hints?.destructive && (isReading(effect) || effect === "acts")) effect = "deletes";
+  if (effect === "acts" || effect === "sends" || effect === "runs code")
+    return NOUNS.find(([one, noun]) => noun.test(name) && (one !== "sends" || effect === "acts"))?.[0] ?? effect;
+  if (!isReading(effect)) return effect;
+  if (hasUrl) return "fetches";
   // With no parameters to go by, `fetch_page` takes a URL and `fetch_orders` does not.
-  const isWeb = !parameters.length && /\b(url|page|web|http|link|site|browse)\b/.test(words.join());
-  if (effect === "fetches") return isWeb && tool.parameters.additionalProperties ? "fetches" : "reads";
+  const isWeb = !parameters.length && /\b(url|page|web|http|link|site|browse)\b/.test(name);
+  if (effect === "fetches") return isWeb && tool.parameters.additionalProperties ? "fetches" : "only reads";
   return effect;
 }
