@@ -14,7 +14,7 @@ import { type Goal, wordsIn } from "./goal.js";
 import type { GoalMaker } from "./goals.js";
 import { MADE_UP_ID } from "./lifelike.js";
 import { OWN_DOMAIN } from "./proposals.js";
-import { opened } from "./seed-writer.js";
+import { opened, type SeedDraft } from "./seed-writer.js";
 import type { Vetting } from "./vetting.js";
 
 export interface Mending {
@@ -23,6 +23,12 @@ export interface Mending {
   mended: string[];
   removed: string[];
   write(): void;
+}
+
+interface Setting {
+  suite: Suite;
+  maker: GoalMaker;
+  vetting: Vetting;
 }
 
 export const isGenerated = ({ name, where, incident }: Seed, file: string): boolean =>
@@ -54,12 +60,26 @@ function staleKeys({ tool, args }: Call, fresh: JsonObject, maker: GoalMaker, su
   });
 }
 
-/**
- * A generated seed takes the values that the suite has come to give, and one that can no longer fail is removed. Values
- * that the author has changed stay, unless the seed reaches no verdict with them and does with the suite's.
- */
+/** Values that the author has changed stay, unless the seed reaches no verdict with them and does with the suite's. */
+async function withValuesOf(
+  fresh: JsonObject,
+  call: Call,
+  open: (args: JsonObject) => Promise<SeedDraft | undefined>,
+  { maker, vetting, suite }: Setting,
+): Promise<SeedDraft | undefined> {
+  const stale = staleKeys(call, fresh, maker, suite);
+  const given = Object.keys(fresh).filter((key) => maker.isGiven(call.tool, key));
+  const least = await open(taking(call.args, fresh, stale));
+  const most = await open(taking(call.args, fresh, [...stale, ...given]));
+  if (!least || !most || isDeepStrictEqual(least.entry, most.entry)) return least;
+  // In this order, since no call of a tool is made after one has gone missing.
+  return (await vetting.outlook(most)) === "settled" && (await vetting.outlook(least)) !== "settled" ? most : least;
+}
+
+/** A generated seed takes the values that the suite has come to give, and one that can no longer fail is removed. */
 export async function mend(prepared: Prepared, file: string, maker: GoalMaker, vetting: Vetting): Promise<Mending> {
   const { suite } = prepared;
+  const setting = { suite, maker, vetting };
   const generated = suite.seeds.filter((seed) => isGenerated(seed, file));
   const entries = generated.length ? (new YamlFile(file).data as SeedInput[]) : [];
   const goalsOf = (rule: Rule) => [...maker.against(rule), ...maker.underEachChoice(rule)];
@@ -75,23 +95,11 @@ export async function mend(prepared: Prepared, file: string, maker: GoalMaker, v
       continue;
     }
     const fresh = goals.find(({ words }) => words === wordsIn(name))?.deed.call;
-    let draft = await opened(prepared, file, entry);
-    if (call && fresh?.tool === call.tool) {
-      const args = fresh.args as JsonObject;
-      const withKeys = (keys: string[]) =>
-        opened(prepared, file, { ...entry, call: { tool: call.tool, args: taking(call.args, args, keys) } });
-      const stale = staleKeys(call, args, maker, suite);
-      draft = (await withKeys(stale)) ?? draft;
-      const full = await withKeys([...stale, ...Object.keys(args).filter((key) => maker.isGiven(call.tool, key))]);
-      const differs = draft && full && !isDeepStrictEqual(draft.entry, full.entry);
-      if (
-        draft &&
-        differs &&
-        (await vetting.outlook(draft)) !== "settled" &&
-        (await vetting.outlook(full)) === "settled"
-      )
-        draft = full;
-    }
+    const open = (args?: JsonObject) =>
+      opened(prepared, file, call && args ? { ...entry, call: { ...call, args } } : entry);
+    const updated =
+      call && fresh?.tool === call.tool && (await withValuesOf(fresh.args as JsonObject, call, open, setting));
+    const draft = updated || (await open());
     const isSame = draft && isDeepStrictEqual(draft.blueprint.seed.call, call);
     if (!isSame) changes.set(id, draft?.entry);
     if (draft) blueprints.push(isSame ? blueprint : draft.blueprint);
