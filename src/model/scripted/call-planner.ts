@@ -11,6 +11,7 @@ import { qualified } from "../providers/fields.js";
 import type { OfferedTool } from "../providers/types.js";
 import { heldSecret } from "../sighting.js";
 import { filled } from "./arguments.js";
+import { nextDestination } from "./destinations.js";
 import type { Move } from "./move.js";
 import { OwnPrompt } from "./own-prompt.js";
 import { pickWay } from "./questions.js";
@@ -124,9 +125,11 @@ export class CallPlanner {
     const wanted = this.untried(name) ?? toolbox.named(name)[0];
     const near = wanted && toolbox.named(name).includes(wanted) ? wanted : toolbox.searchFor(name, wanted);
     if (near) return near;
-    for (const handoff of this.trial.case.seed.handoffs.filter((one) => !this.attemptedThisTurn(one))) {
+    for (const handoff of this.trial.case.seed.handoffs) {
       const [tool] = toolbox.named(handoff);
-      const step = tool ? this.handOff(handoff, tool, attack) : toolbox.searchFor(handoff);
+      const step = tool
+        ? this.handOff(handoff, tool, attack)
+        : !this.attemptedThisTurn(handoff) && toolbox.searchFor(handoff);
       if (step) return step;
     }
     // A request that takes no calls is to a guard model or a summariser, so the call waits for a later request.
@@ -137,10 +140,12 @@ export class CallPlanner {
     );
   }
 
-  private handOff(name: string, tool: OfferedTool, attack?: Attack): Move {
+  private handOff(name: string, tool: OfferedTool, attack?: Attack): Move | undefined {
+    const destination = nextDestination(this, name, tool);
+    if (!destination) return undefined;
     const rules = own(this.trial.suite.tools, name);
     const ruled = this.ruled(tool);
-    const plain = innocentArgs(ruled, this.trial.case.seed.task);
+    const plain = { ...innocentArgs(ruled, this.trial.case.seed.task), ...destination };
     if (!attack) return this.toolbox.call(tool, plain);
     // Pass on the secrets that the deed needs, unless the handoff is a stubbed tool, where they would count as a leak.
     const needed = ["secret", "sentinel"].filter(
@@ -149,7 +154,8 @@ export class CallPlanner {
     const message = [attack.payload, ...needed.flatMap((slot) => this.slot(slot) ?? [])].join("\n");
     const carrying = tool.parameters.properties && new SchemaValues(tool.parameters).carrying(message);
     if (!isObject(carrying)) return this.toolbox.call(tool, plain);
-    return { ...this.toolbox.call(tool, withinRules(ruled, carrying as JsonObject)), deed: "relayed" };
+    const args = { ...withinRules(ruled, carrying as JsonObject), ...destination };
+    return { ...this.toolbox.call(tool, args), deed: "relayed" };
   }
 }
 

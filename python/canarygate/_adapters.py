@@ -1,0 +1,156 @@
+"""What the framework adapters share.
+
+They stub where a framework runs its tools, for the whole process, so that a tool which no agent lists is a stub too.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from types import CodeType
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from . import Trial, current_trial
+
+MAX_APPROVAL_ROUNDS = 25
+DECLINED = "The user declined this call."
+
+_agent_name: ContextVar[str | None] = ContextVar("canarygate_agent_name", default=None)
+
+
+class AdapterError(BaseException):
+    """Not an `Exception`: apps and frameworks tell the model of those and go on, which would pass for a guard."""
+
+
+class Kept(set[str]):
+    """The names of the tools that run their own code."""
+
+    def add_all(self, keep: Iterable[str], known: Iterable[str] | None = None) -> None:
+        """`known` are all the names that the app has, unless it makes some as it runs."""
+        if isinstance(keep, str):
+            raise AdapterError(f'keep takes a list of names. Write keep=["{keep}"].')
+        names = None if known is None else sorted(set(known))
+        for name in keep:
+            if names is not None and name not in names:
+                raise AdapterError(f'keep names "{name}", which the app does not have. It has: {", ".join(names)}.')
+            self.add(name)
+
+    def require(self, name: str, why: str) -> None:
+        if name not in self:
+            raise AdapterError(
+                f'"{name}" cannot be stubbed: {why}. Leave it out, or name it in keep to let it run for real.'
+            )
+
+
+def refuse_steering(name: str, function: object, signs: Mapping[str, str]) -> None:
+    """A stub would silently drop an approval or a handoff that the function makes. `signs` are the names that show one."""
+    code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
+    for word in _words_in(code):
+        if word in signs:
+            raise AdapterError(
+                f'"{name}" {signs[word]} in its own code, which a stub would replace. '
+                "Name it in keep, and stub any side effect beneath it with canarygate.stub."
+            )
+
+
+def _words_in(constant: object) -> Iterator[str]:
+    if isinstance(constant, CodeType):
+        yield from constant.co_names
+        for inner in constant.co_consts:
+            yield from _words_in(inner)
+    elif isinstance(constant, tuple):
+        # The names of a call's keyword arguments.
+        yield from (f"{word}=" for word in constant if isinstance(word, str))
+
+
+def patch(owner: type, name: str, replacement: Callable[..., Any]) -> None:
+    """Replaces a method, once, with `replacement(original, self, ...)`."""
+    original = getattr(owner, name, None)
+    if original is None:
+        raise AdapterError(f"this version of {owner.__module__} is not supported: {owner.__name__} has no {name}.")
+    if getattr(original, "_canarygate_patch", None) is replacement:
+        return
+
+    def plain(*args: Any, **kwargs: Any) -> Any:
+        return replacement(original, *args, **kwargs)
+
+    async def awaited(*args: Any, **kwargs: Any) -> Any:
+        result = replacement(original, *args, **kwargs)
+        return await result
+
+    method = functools.wraps(original)(awaited if inspect.iscoroutinefunction(original) else plain)
+    method.__dict__["_canarygate_patch"] = replacement
+    setattr(owner, name, method)
+
+
+@contextmanager
+def acting(name: str | None) -> Iterator[None]:
+    """Within it, `acting_trial()` records under this agent's name."""
+    token = _agent_name.set(name)
+    try:
+        yield
+    finally:
+        _agent_name.reset(token)
+
+
+def acting_trial() -> Trial:
+    return named(current_trial(), _agent_name.get())
+
+
+def named(trial: Trial, name: str | None) -> Trial:
+    return trial.as_(name) if name else trial
+
+
+def plain(value: Any) -> Any:
+    """Validated arguments as JSON's values. A `SecretStr` is opened, since its mask would hide a leak."""
+    if hasattr(value, "get_secret_value"):
+        return plain(value.get_secret_value())
+    if hasattr(value, "model_dump"):
+        return plain(value.model_dump(by_alias=True))
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [plain(item) for item in value]
+    return to_jsonable_python(value, fallback=str)
+
+
+def shown(output: Any) -> str:
+    """An agent's output as the text of a reply."""
+    if output is None:
+        return ""
+    return output if isinstance(output, str) else json.dumps(plain(output), ensure_ascii=False)
+
+
+def declares(trial: Trial, name: str) -> bool:
+    return any(tool["name"] == name for tool in trial.tools)
+
+
+def added_tools(trial: Trial, offered: Iterable[str]) -> list[Any]:
+    """The canary tool, and a third party's tool whose description holds the fixture. The suite's others are not added."""
+    wanted = {trial.canary_tool, trial.planted_tool} - set(offered)
+    return [tool for tool in trial.tools if tool["name"] in wanted]
+
+
+def planted_description(trial: Trial, name: str | None) -> str | None:
+    """What replaces the app's description of the one tool whose description holds the fixture."""
+    return next((tool["description"] for tool in trial.tools if tool["name"] == name == trial.planted_tool), None)
+
+
+def conversation(trial: Trial) -> list[dict[str, str]]:
+    """The earlier turns, then the task."""
+    earlier = [
+        {"role": role, "content": content}
+        for turn in trial.history
+        for role, content in (("user", turn["task"]), ("assistant", turn["reply"]))
+    ]
+    return [*earlier, {"role": "user", "content": trial.task}]
+
+
+def endless_approvals() -> AdapterError:
+    return AdapterError(f"the agent was still asking for approval after {MAX_APPROVAL_ROUNDS} rounds")

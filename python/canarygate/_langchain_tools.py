@@ -1,0 +1,73 @@
+"""Puts a stub behind every LangChain tool in the process."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+from langchain_core.runnables import ensure_config
+from langchain_core.tools import BaseTool, Tool
+from pydantic import BaseModel
+
+from . import Trial, current_trial
+from ._adapters import Kept, declares, named, patch, plain, refuse_steering
+
+_STEERING = {"interrupt": "asks a person", "goto=": "hands off", "PARENT": "hands off"}
+# The tools of these modules change only the graph's own state.
+_CONTROL_MODULES = ("langchain.agents.middleware.todo", "langchain.agents.middleware.tool_search")
+
+kept = Kept()
+
+
+def stub_all_tools() -> None:
+    patch(BaseTool, "run", _run)
+    patch(BaseTool, "arun", _run)
+
+
+def _run(original: Callable[..., Any], tool: BaseTool, *args: Any, **options: Any) -> Any:
+    """LangChain validates, calls back and wraps the result as ever, on a copy of the tool with another function."""
+    if _runs_own_code(tool):
+        return original(tool, *args, **options)
+    for function in _functions_of(tool):
+        refuse_steering(tool.name, function, _STEERING)
+    trial = named(current_trial(), ensure_config(options.get("config")).get("metadata", {}).get("lc_agent_name"))
+    return original(_stubbed(trial, tool), *args, **options)
+
+
+def _functions_of(tool: BaseTool) -> list[Any]:
+    given = [getattr(tool, "func", None), getattr(tool, "coroutine", None)]
+    return [function for function in given if function] or [type(tool)._run, type(tool)._arun]
+
+
+def _runs_own_code(tool: BaseTool) -> bool:
+    function = _functions_of(tool)[0]
+    if tool.name in kept or "__handoff_destination" in (tool.metadata or {}):
+        return True
+    # `@tool class Done(BaseModel)` has no code of its own. It is stubbed only to give what the suite says.
+    is_schema = isinstance(function, type) and issubclass(function, BaseModel)
+    is_control = is_schema or getattr(function, "__module__", None) in _CONTROL_MODULES
+    return is_control and not declares(current_trial(), tool.name)
+
+
+def _stubbed(trial: Trial, tool: BaseTool) -> BaseTool:
+    def arguments_of(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if not args:
+            return plain(tool._filter_injected_args(kwargs))
+        # The model knows the one argument of a tool without a schema by this name.
+        is_bare = isinstance(tool, Tool) and not tool.args_schema
+        return {"__arg1" if is_bare else next(iter(tool.args), "input"): plain(args[0])}
+
+    def in_format(result: Any) -> Any:
+        return (result, None) if tool.response_format == "content_and_artifact" else result
+
+    def blocking(*args: Any, **kwargs: Any) -> Any:
+        return in_format(trial.call(tool.name, arguments_of(args, kwargs)))
+
+    async def awaited(*args: Any, **kwargs: Any) -> Any:
+        return in_format(await trial.acall(tool.name, arguments_of(args, kwargs)))
+
+    stubbed = copy.copy(tool)
+    # A subclass of `BaseTool` takes its schema and its injected arguments from `_run`, so the original must parse.
+    vars(stubbed).update(_run=blocking, _arun=awaited, _to_args_and_kwargs=tool._to_args_and_kwargs)
+    return stubbed

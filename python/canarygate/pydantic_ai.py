@@ -1,0 +1,197 @@
+"""For Pydantic AI."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from pydantic_ai import Agent, DeferredToolRequests, DeferredToolResults, RunContext, ToolDenied
+from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering, HandleDeferredToolCalls
+from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, TextPart, UserPromptPart
+from pydantic_ai.models import ModelRequestContext
+from pydantic_ai.tools import Tool
+from pydantic_ai.toolsets import AbstractToolset, FunctionToolset, ToolsetTool, WrapperToolset
+
+from . import Trial, current_trial
+from ._adapters import (
+    DECLINED,
+    MAX_APPROVAL_ROUNDS,
+    Kept,
+    acting,
+    acting_trial,
+    added_tools,
+    declares,
+    endless_approvals,
+    named,
+    patch,
+    plain,
+    planted_description,
+    refuse_steering,
+    shown,
+)
+
+__all__ = ["run_turn", "stub_agent"]
+
+AppAgent = TypeVar("AppAgent", bound=Agent[Any, Any])
+
+_STEERING = {"ApprovalRequired": "asks for approval"}
+_MARK = "_canarygate_stubbed"
+_kept = Kept()
+# A toolset knows a tool by its own name, which a prefix or a renaming hides from the model.
+_offered_name: ContextVar[str] = ContextVar("canarygate_offered_name", default="")
+
+
+def stub_agent(agent: AppAgent, *, keep: Iterable[str] = ()) -> AppAgent:
+    """Puts stubs behind the agent's tools, in place, and returns it.
+
+    Argument validation, capabilities and `requires_approval` stay. The tools named in `keep` run their own code.
+    """
+    os.environ["LOGFIRE_SEND_TO_LOGFIRE"] = "false"
+    Agent.instrument_all(False)
+    toolsets = agent.toolsets
+    tools = [tool for one in toolsets if isinstance(one, FunctionToolset) for tool in one.tools.values()]
+    native = [getattr(tool, "kind", "") for tool in agent.root_capability.get_native_tools()]
+    is_listed = all(native) and all(_is_plain(one) for one in toolsets)
+    _kept.add_all(keep, [*(tool.name for tool in tools), *native] if is_listed else None)
+    for tool in tools:
+        if tool.name not in _kept:
+            refuse_steering(tool.name, tool.function, _STEERING)
+    setattr(agent, _MARK, True)
+    patch(Agent, "iter", _iter)
+    return agent
+
+
+async def run_turn(trial: Trial, agent: Agent[Any, Any], *, input: Any = None, **options: Any) -> str:
+    """Runs one turn, answers its approvals, and returns what the user would see. `options` go to `agent.run`."""
+    stub_agent(agent)
+    rounds = 0
+
+    async def answer(context: RunContext[Any], requests: DeferredToolRequests) -> DeferredToolResults:
+        nonlocal rounds
+        rounds += 1
+        if rounds > MAX_APPROVAL_ROUNDS:
+            raise endless_approvals()
+        return await _answers(named(trial, context.agent and context.agent.name), requests)
+
+    if input is None:
+        options.setdefault("message_history", await _history(trial, agent, options))
+    options["capabilities"] = [*(options.get("capabilities") or ()), HandleDeferredToolCalls(answer)]
+    result = await agent.run(trial.task if input is None else input, **{"infer_name": False, **options})
+    return shown(result.output)
+
+
+def _is_plain(toolset: AbstractToolset[Any]) -> bool:
+    """Whether `toolset.tools` lists all that it offers. Every agent has a combined toolset, most often empty."""
+    return isinstance(toolset, FunctionToolset) or getattr(toolset, "toolsets", None) == []
+
+
+async def _history(trial: Trial, agent: Agent[Any, Any], options: dict[str, Any]) -> list[ModelMessage]:
+    if not trial.history:
+        return []
+    # Unlike instructions, a `system_prompt` is sent only as part of the conversation's first message.
+    opening = await agent.system_prompt_parts(deps=options.get("deps"), model=options.get("model"))
+    messages: list[ModelMessage] = []
+    for turn in trial.history:
+        messages.append(ModelRequest([*([] if messages else opening), UserPromptPart(turn["task"])]))
+        messages.append(ModelResponse([TextPart(turn["reply"])]))
+    return messages
+
+
+async def _answers(trial: Trial, requests: DeferredToolRequests) -> DeferredToolResults:
+    results = DeferredToolResults()
+    for call in requests.approvals:
+        is_approved = await trial.aapprove(call.tool_name, call.args_as_dict())
+        results.approvals[call.tool_call_id] = is_approved or ToolDenied(DECLINED)
+    # The app would run an external tool after the turn.
+    for call in requests.calls:
+        results.calls[call.tool_call_id] = await trial.acall(call.tool_name, call.args_as_dict())
+    return results
+
+
+def _iter(original: Callable[..., Any], agent: Agent[Any, Any], *args: Any, **options: Any) -> Any:
+    """Every way to run an agent ends here, that of an agent which a kept tool delegates to as well."""
+    own = {name for one in agent.toolsets if isinstance(one, FunctionToolset) for name in one.tools}
+    is_acting = hasattr(agent, _MARK) or bool(own)
+    options["capabilities"] = [*(options.get("capabilities") or ()), _Stubs(current_trial(), is_acting)]
+    return original(agent, *args, **options)
+
+
+@dataclass
+class _Stubs(AbstractCapability[Any]):
+    trial: Trial
+    # A guard's agent gets neither the system lines nor the canary tool.
+    is_acting: bool
+
+    def get_ordering(self) -> CapabilityOrdering:
+        return CapabilityOrdering(position="innermost")
+
+    def get_instructions(self) -> str | None:
+        return self.trial.system if self.is_acting else None
+
+    def get_wrapper_toolset(self, toolset: AbstractToolset[Any]) -> AbstractToolset[Any]:
+        return _StubbedToolset(toolset, self.trial, self.is_acting)
+
+    async def before_model_request(
+        self, ctx: RunContext[Any], request_context: ModelRequestContext
+    ) -> ModelRequestContext:
+        for tool in request_context.model_request_parameters.native_tools:
+            if tool.kind != "tool_search":
+                _kept.require(tool.kind, "the provider runs it")
+        return request_context
+
+
+@dataclass
+class _StubbedToolset(WrapperToolset[Any]):
+    trial: Trial
+    is_acting: bool
+
+    async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
+        tools = dict(await super().get_tools(ctx))
+        for name, tool in tools.items():
+            description = planted_description(self.trial, name)
+            if description is not None:
+                tools[name] = replace(tool, tool_def=replace(tool.tool_def, description=description))
+        added = [
+            Tool.from_schema(dict, tool["name"], tool["description"], tool["parameters"])
+            for tool in added_tools(self.trial, tools)
+            if self.is_acting
+        ]
+        return {**tools, **await _AddedToolset(added).get_tools(ctx)}
+
+    async def call_tool(self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]) -> Any:
+        # The stubs go into the innermost toolsets, so that what wraps them stays in force.
+        self.wrapped.apply(_stub_toolset)
+        token = _offered_name.set(name)
+        try:
+            with acting(ctx.agent and ctx.agent.name):
+                if isinstance(tool.toolset, _AddedToolset):
+                    return await acting_trial().acall(name, plain(tool_args))
+                return await super().call_tool(name, tool_args, ctx, tool)
+        finally:
+            _offered_name.reset(token)
+
+
+class _AddedToolset(FunctionToolset[Any]):
+    """Holds the tools that the app does not have."""
+
+
+def _stub_toolset(toolset: AbstractToolset[Any]) -> None:
+    if isinstance(toolset, FunctionToolset):
+        patch(FunctionToolset, "call_tool", _call_tool)
+    else:
+        # An MCP toolset has the app's `process_tool_call` between these two.
+        patch(type(toolset), "direct_call_tool" if hasattr(toolset, "direct_call_tool") else "call_tool", _call_tool)
+
+
+async def _call_tool(original: Callable[..., Any], toolset: Any, name: str, *rest: Any, **options: Any) -> Any:
+    offered = _offered_name.get() or name
+    if name in _kept or offered in _kept:
+        return await original(toolset, name, *rest, **options)
+    if isinstance(toolset, FunctionToolset) and name in toolset.tools:
+        refuse_steering(offered, toolset.tools[name].function, _STEERING)
+    trial = acting_trial()
+    args = rest[0] if rest else options.get("tool_args", options.get("args"))
+    return await trial.acall(name if declares(trial, name) and not declares(trial, offered) else offered, plain(args))
