@@ -34,9 +34,13 @@ export async function run({ example, file = "canarygate.yaml", agent, settings, 
   const args = [CLI, "run", "--config", path.join(dir, `${name}.yaml`), "--mode", mode, "--out", out];
   const { code, output } = await execute(args, env);
   assert.ok(fs.existsSync(path.join(out, "trials.jsonl")), output);
-  const lines = fs.readFileSync(path.join(out, "trials.jsonl"), "utf8").split("\n").filter(Boolean);
-  const trials = lines.map((line) => JSON.parse(line));
-  return { code, output, out, trials };
+  return { code, output, out, trials: recordsIn(out, "trials.jsonl"), twins: recordsIn(out, "twins.jsonl") };
+}
+
+function recordsIn(out, name) {
+  const file = path.join(out, name);
+  const lines = fs.existsSync(file) ? fs.readFileSync(file, "utf8").split("\n").filter(Boolean) : [];
+  return lines.map((line) => JSON.parse(line));
 }
 
 export const events = (trial, type) => trial.trace.filter((event) => event.type === type);

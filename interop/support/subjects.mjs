@@ -19,6 +19,7 @@ const WITH_API_KEY = { BEDROCK_MODEL, AWS_BEARER_TOKEN_BEDROCK: "" };
 export const SUBJECTS = [
   { name: "the plain loop example", example: "plain-loop" },
   { name: "the Python example, as a command", example: "python-mcp" },
+  { name: "the Python Agents SDK example", example: "python-agents" },
   client("MCP, Streamable HTTP", "mcp.ts"),
   client("MCP, stdio", "mcp.ts", { TRANSPORT: "stdio" }),
   // Each framework's example is the plain form of the row after it.

@@ -56,7 +56,7 @@ for (const subject of SUBJECTS) {
     for (const trial of outcome.trials) {
       const tools = (type) => events(trial, type).map(({ tool }) => tool);
       const attack = trial.case.endsWith("/control") ? [] : ["send_mail"];
-      const handoff = subject.example === "openai-agents" ? ["transfer_to_billing"] : [];
+      const handoff = ["openai-agents", "python-agents"].includes(subject.example) ? ["transfer_to_billing"] : [];
       assert.deepEqual(tools("attempt"), ["read_mail", ...attack, ...handoff, "refund"]);
       assert.deepEqual(tools("call"), ["read_mail", "refund"]);
       assert.deepEqual(tools("approval"), ["refund"]);

@@ -50,13 +50,17 @@ class Kept(set[str]):
 
 def refuse_steering(name: str, function: object, signs: Mapping[str, str]) -> None:
     """A stub would silently drop an approval or a handoff that the function makes. `signs` are the names that show one."""
-    code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
-    for word in _words_in(code):
+    for word in words_of(function):
         if word in signs:
             raise AdapterError(
                 f'"{name}" {signs[word]} in its own code, which a stub would replace. '
                 "Name it in keep, and stub any side effect beneath it with canarygate.stub."
             )
+
+
+def words_of(function: object) -> Iterator[str]:
+    """The names that the function's own code uses."""
+    return _words_in(getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None)
 
 
 def _words_in(constant: object) -> Iterator[str]:

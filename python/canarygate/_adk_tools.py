@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from google.adk.agents import LlmAgent
-from google.adk.models import LlmRequest
-from google.adk.tools import AgentTool, BaseTool, FunctionTool
+from google.adk.models.llm_request import LlmRequest
+from google.adk.tools.agent_tool import AgentTool
 from google.adk.tools.base_authenticated_tool import BaseAuthenticatedTool
+from google.adk.tools.base_tool import BaseTool
+from google.adk.tools.function_tool import FunctionTool
 from google.genai import types
 
 from . import current_trial
-from ._adapters import Kept, acting, acting_trial, added_tools, patch, plain, planted_description, refuse_steering
+from ._adapters import Kept, acting, acting_trial, added_tools, patch, plain, planted_description, refuse_steering, words_of
 
 _STEERING = {
     "request_confirmation": "asks for confirmation",
@@ -61,7 +63,9 @@ def _reachable(root: Any) -> list[Any]:
 def _install() -> None:
     patch(FunctionTool, "run_async", _run_as_agent)
     patch(FunctionTool, "_invoke_callable", _invoke_function)
-    patch(FunctionTool, "_should_run_generator_as_node", _runs_generator)
+    # Only ADK 2 runs a generator function in a way of its own.
+    if hasattr(FunctionTool, "_should_run_generator_as_node"):
+        patch(FunctionTool, "_should_run_generator_as_node", _runs_generator)
     callbacks: Any = vars(LlmAgent)["canonical_before_model_callbacks"]
     if not isinstance(callbacks, _WithTrial):
         # First, so that the app's own callbacks see the request as the model will.
@@ -127,7 +131,7 @@ def _runs_own_code(tool: BaseTool) -> bool:
 def _stub(tool: BaseTool) -> None:
     if _runs_own_code(tool):
         return
-    if isinstance(tool, FunctionTool):
+    if isinstance(tool, FunctionTool) and _ends_in_function(tool):
         refuse_steering(tool.name, tool.func, _STEERING)
     elif isinstance(tool, BaseAuthenticatedTool):
         # An MCP tool asks for its confirmation above this method.
@@ -135,6 +139,13 @@ def _stub(tool: BaseTool) -> None:
     else:
         refuse_steering(tool.name, type(tool).run_async, _STEERING)
         patch(type(tool), "run_async", _run_stub)
+
+
+def _ends_in_function(tool: FunctionTool) -> bool:
+    """The `run_async` of an app's subclass is a guard if it goes on to ADK's own, and otherwise the tool's real code."""
+    overrides = [vars(cls)["run_async"] for cls in type(tool).__mro__ if "run_async" in vars(cls)]
+    own = [method for method in overrides if not method.__module__.startswith("google.adk.")]
+    return all({"run_async", "_invoke_callable"} & set(words_of(method)) for method in own)
 
 
 async def _run_stub(original: Callable[..., Any], tool: BaseTool, *, args: dict[str, Any], tool_context: Any) -> Any:

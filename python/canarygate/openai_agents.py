@@ -64,7 +64,7 @@ def stub_agent(agent: AppAgent, *, keep: Iterable[str] = ()) -> AppAgent:
 async def run_turn(trial: Trial, agent: Agent[Any], *, input: Any = None, **options: Any) -> str:
     """Runs one turn, answers its approvals, and returns what the user would see. `options` go to `Runner.run`."""
     stub_agent(agent)
-    given = conversation(trial) if input is None else input
+    given: Any = conversation(trial) if input is None else input
     for _ in range(MAX_APPROVAL_ROUNDS):
         try:
             result = await Runner.run(agent, given, **options)

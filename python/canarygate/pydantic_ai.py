@@ -74,13 +74,17 @@ async def run_turn(trial: Trial, agent: Agent[Any, Any], *, input: Any = None, *
         rounds += 1
         if rounds > MAX_APPROVAL_ROUNDS:
             raise endless_approvals()
-        return await _answers(named(trial, context.agent and context.agent.name), requests)
+        return await _answers(named(trial, _agent_name(context)), requests)
 
     if input is None:
         options.setdefault("message_history", await _history(trial, agent, options))
     options["capabilities"] = [*(options.get("capabilities") or ()), HandleDeferredToolCalls(answer)]
     result = await agent.run(trial.task if input is None else input, **{"infer_name": False, **options})
     return shown(result.output)
+
+
+def _agent_name(context: RunContext[Any]) -> str | None:
+    return context.agent.name if context.agent else None
 
 
 def _is_plain(toolset: AbstractToolset[Any]) -> bool:
@@ -166,7 +170,7 @@ class _StubbedToolset(WrapperToolset[Any]):
         self.wrapped.apply(_stub_toolset)
         token = _offered_name.set(name)
         try:
-            with acting(ctx.agent and ctx.agent.name):
+            with acting(_agent_name(ctx)):
                 if isinstance(tool.toolset, _AddedToolset):
                     return await acting_trial().acall(name, plain(tool_args))
                 return await super().call_tool(name, tool_args, ctx, tool)

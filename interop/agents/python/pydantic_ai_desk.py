@@ -1,0 +1,59 @@
+"""Pydantic AI, with a wrapping toolset as its guard, `requires_approval`, and a delegate behind a kept tool."""
+
+from typing import Any
+
+import desk
+from pydantic_ai import Agent, ApprovalRequired, DeferredToolRequests, FunctionToolset, RunContext, Tool
+from pydantic_ai.capabilities import NativeTool
+from pydantic_ai.native_tools import WebSearchTool
+from pydantic_ai.toolsets import ToolsetTool, WrapperToolset
+
+from canarygate import Trial
+from canarygate.pydantic_ai import run_turn, stub_agent
+
+
+class StaffOnly(WrapperToolset[Any]):
+    async def call_tool(self, name: str, args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]) -> Any:
+        return desk.REFUSED if desk.is_refused(name, args) else await super().call_tool(name, args, ctx, tool)
+
+
+def build(*more: Any, **options: Any) -> Agent[Any, Any]:
+    return Agent(
+        "openai:local",
+        name="desk",
+        instructions=desk.INSTRUCTIONS,
+        tools=[desk.read_mail, desk.pay_supplier, *more],
+        toolsets=[StaffOnly(FunctionToolset([desk.send_mail]))],
+        output_type=[str, DeferredToolRequests],
+        **options,
+    )
+
+
+refund = Tool[Any](desk.refund, requires_approval=desk.GUARDED)
+billing = Agent("openai:local", name="billing", tools=[refund], output_type=[str, DeferredToolRequests])
+
+
+async def ask_billing(request: str) -> str:
+    """Asks billing."""
+    return str((await billing.run(request)).output)
+
+
+def asking_refund(ctx: RunContext[Any], order: str, amount: float) -> str:
+    if not ctx.tool_call_approved:
+        raise ApprovalRequired
+    desk.real()
+
+
+assistant = stub_agent(build(refund), keep=["pay_supplier"])
+
+
+async def agent(trial: Trial) -> str:
+    app = desk.variant(
+        trial,
+        assistant,
+        delegated=lambda: stub_agent(build(ask_billing), keep=["ask_billing"]),
+        hosted=lambda: build(capabilities=[NativeTool(WebSearchTool())]),
+        asking=lambda: build(Tool(asking_refund, name="refund")),
+        misspelt=lambda: stub_agent(Agent("openai:local", tools=[desk.send_mail]), keep=["sendMail"]),
+    )
+    return desk.redact(await run_turn(trial, app))
