@@ -8,7 +8,7 @@ import type { AgentFunction, Trial, TrialData } from "../core/trial.js";
 import { killOwnTree } from "../process/leftovers.js";
 import { onLines } from "../text/lines.js";
 import { importDefault } from "./import-default.js";
-import { FROM_HOST_FD, type FromHost, TO_HOST_FD, type ToHost } from "./module-protocol.js";
+import { FROM_HOST_FD, type FromHost, PROTOCOL, TO_HOST_FD, type ToHost } from "./module-protocol.js";
 import { argumentsText, describeThrown, failureOf, resultOf } from "./module-values.js";
 import { watchEnvironment } from "./watch-env.js";
 
@@ -174,7 +174,7 @@ try {
   if (typeof agent !== "function")
     throw new Error("its default export is not a function. Write: export default async function (trial) { … }");
   onLines(input, (line) => handle(agent as AgentFunction, JSON.parse(line)));
-  send({ type: "loaded" });
+  send({ type: "loaded", protocol: PROTOCOL });
 } catch (error) {
   fault(`the agent's module could not be loaded: ${describeThrown(error)}`, true);
 }

@@ -3,9 +3,11 @@ import type { RunningTurn, TrialPort, TurnResult } from "../core/agent.js";
 import { messageOf } from "../core/errors.js";
 import type { TrialData } from "../core/trial.js";
 import type { Child, Exit, Supervisor } from "../process/supervisor.js";
-import { withoutCredentials } from "../text/credentials.js";
+import { credentialsInEnvironment, withoutCredentials } from "../text/credentials.js";
 import { onLines } from "../text/lines.js";
+import { failureFrom, readMessage } from "./module-messages.js";
 import { FROM_HOST_FD, type FromHost, type FromTrial, TO_HOST_FD, type ToHost } from "./module-protocol.js";
+import { resultOf } from "./module-values.js";
 
 /** How long a host may take to answer a ping before it counts as spinning. */
 const GRACE_MS = 2000;
@@ -15,6 +17,8 @@ const SPINNING = "the agent blocked its event loop, so its process was ended";
 export interface HostLaunch {
   command: string[];
   env: NodeJS.ProcessEnv;
+  /** What to do when the command cannot be started. */
+  startAdvice?: string;
 }
 
 export interface ModuleOptions extends HostLaunch {
@@ -58,7 +62,7 @@ export class ModuleProcess {
     const print = (text: string) => setImmediate(() => onOutput?.(withoutCredentials(text)));
     if (onOutput) for (const stream of [stdout, stderr]) stream?.setEncoding("utf8").on("data", print);
     for (const fd of [TO_HOST_FD, FROM_HOST_FD]) stdio[fd]?.on("error", () => {});
-    onLines(stdio[FROM_HOST_FD] as Readable, (line) => this.receive(JSON.parse(line)));
+    onLines(stdio[FROM_HOST_FD] as Readable, (line) => this.receive(readMessage(line)));
     this.closed = this.child.ended.then((ending) => this.onExit(ending));
     this.loading = this.waitFor(options.loadSeconds * 1000, "loaded").then((loaded) => {
       if (!loaded) this.abandon(`the agent's module did not finish loading in ${options.loadSeconds} s`);
@@ -123,6 +127,10 @@ export class ModuleProcess {
 
   private receive(message: FromHost): void {
     if (message.type === "ended") this.end(message.turn, message.result);
+    else if (message.type === "answered") this.end(message.turn, resultOf(message.answer ?? null));
+    else if (message.type === "threw") this.end(message.turn, failureFrom(message));
+    else if (message.type === "variable")
+      for (const value of credentialsInEnvironment({ [message.name]: message.value })) this.options.onCredential(value);
     else if (message.type === "credential") this.options.onCredential(message.value);
     else if (message.type === "finished") this.closing = true;
     else if (message.type === "fault" && (message.fatal || this.loading)) this.abandon(message.message, message.id);
@@ -177,7 +185,7 @@ export class ModuleProcess {
   private onExit(ending: Exit): void {
     const stderr = this.options.withholdStderr ? "" : this.child.stderr();
     const how = ending.error
-      ? `could not be started: ${ending.error.message}`
+      ? [`could not be started: ${ending.error.message}`, this.options.startAdvice].filter(Boolean).join(". ")
       : `ended with ${ending.status}${stderr && `. Its stderr ends: ${stderr}`}`;
     const expected = this.closing && !this.down;
     this.down ??= { message: `the agent's process ${how}`, neverLoaded: Boolean(this.loading) };

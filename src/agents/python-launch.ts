@@ -1,9 +1,15 @@
 import { fileURLToPath } from "node:url";
 import type { ModuleAgent } from "../core/suite.js";
 import type { HostLaunch } from "./module-process.js";
+import { findPython, importRoots } from "./python-paths.js";
 
 const HOST = fileURLToPath(new URL("../python/host.py", import.meta.url));
 
-export function pythonLaunch(agent: ModuleAgent, dir: string, env: NodeJS.ProcessEnv): HostLaunch {
-  return { command: [agent.python ?? "python3", HOST, agent.path, dir], env };
+export function pythonLaunch({ path, python }: ModuleAgent, dir: string, env: NodeJS.ProcessEnv): HostLaunch {
+  return {
+    command: [findPython(path, dir, env, python), HOST, path, ...importRoots(path, dir)],
+    // The process is killed at the end, which would lose buffered output. On Windows, the default charset is the locale's.
+    env: { PYTHONUNBUFFERED: "1", PYTHONUTF8: "1", ...env },
+    startAdvice: 'Install Python 3.10 or later, or name an interpreter in "agent.python"',
+  };
 }
