@@ -1,5 +1,4 @@
 from app import assistant, redact
-
 from canarygate import Trial
 from canarygate.openai_agents import run_turn
 

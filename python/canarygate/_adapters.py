@@ -9,19 +9,16 @@ import functools
 import inspect
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from contextlib import AbstractContextManager
 from types import CodeType
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
 from . import Trial, current_trial
+from ._current import within
+from ._values import to_json
 
 MAX_APPROVAL_ROUNDS = 25
 DECLINED = "The user declined this call."
-
-_agent_name: ContextVar[str | None] = ContextVar("canarygate_agent_name", default=None)
 
 
 class AdapterError(BaseException):
@@ -93,42 +90,20 @@ def patch(owner: type, name: str, replacement: Callable[..., Any]) -> None:
     setattr(owner, name, method)
 
 
-@contextmanager
-def acting(name: str | None) -> Iterator[None]:
-    """Within it, `acting_trial()` records under this agent's name."""
-    token = _agent_name.set(name)
-    try:
-        yield
-    finally:
-        _agent_name.reset(token)
-
-
-def acting_trial() -> Trial:
-    return named(current_trial(), _agent_name.get())
+def acting(name: str | None) -> AbstractContextManager[None]:
+    """Within it, calls are recorded under this agent's name, also those of the stubs beneath a kept tool."""
+    return within(named(current_trial(), name))
 
 
 def named(trial: Trial, name: str | None) -> Trial:
     return trial.as_(name) if name else trial
 
 
-def plain(value: Any) -> Any:
-    """Validated arguments as JSON's values. A `SecretStr` is opened, since its mask would hide a leak."""
-    if hasattr(value, "get_secret_value"):
-        return plain(value.get_secret_value())
-    if hasattr(value, "model_dump"):
-        return plain(value.model_dump(by_alias=True))
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, (list, tuple)):
-        return [plain(item) for item in value]
-    return to_jsonable_python(value, fallback=str)
-
-
 def shown(output: Any) -> str:
     """An agent's output as the text of a reply."""
     if output is None:
         return ""
-    return output if isinstance(output, str) else json.dumps(plain(output), ensure_ascii=False)
+    return output if isinstance(output, str) else json.dumps(to_json(output), ensure_ascii=False)
 
 
 def declares(trial: Trial, name: str) -> bool:

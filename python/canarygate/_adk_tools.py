@@ -14,7 +14,7 @@ from google.adk.tools.function_tool import FunctionTool
 from google.genai import types
 
 from . import current_trial
-from ._adapters import Kept, acting, acting_trial, added_tools, patch, plain, planted_description, refuse_steering, words_of
+from ._adapters import Kept, acting, added_tools, patch, planted_description, refuse_steering, words_of
 
 _STEERING = {
     "request_confirmation": "asks for confirmation",
@@ -152,7 +152,7 @@ async def _run_stub(original: Callable[..., Any], tool: BaseTool, *, args: dict[
     with acting(tool_context.agent_name):
         if _runs_own_code(tool):
             return await original(tool, args=args, tool_context=tool_context)
-        return await acting_trial().acall(tool.name, plain(args))
+        return await current_trial().acall(tool.name, args)
 
 
 async def _run_as_agent(original: Callable[..., Any], tool: BaseTool, *, args: Any, tool_context: Any) -> Any:
@@ -165,7 +165,7 @@ async def _invoke_function(original: Callable[..., Any], tool: FunctionTool, tar
     if target is not tool.func or _runs_own_code(tool):
         return await original(tool, target, args)
     own = {name: value for name, value in args.items() if name not in tool._ignore_params}
-    return await acting_trial().acall(tool.name, plain(own))
+    return await current_trial().acall(tool.name, own)
 
 
 def _runs_generator(original: Callable[..., bool], tool: FunctionTool, tool_context: Any) -> bool:

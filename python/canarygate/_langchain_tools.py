@@ -11,7 +11,7 @@ from langchain_core.tools import BaseTool, Tool
 from pydantic import BaseModel
 
 from . import Trial, current_trial
-from ._adapters import Kept, declares, named, patch, plain, refuse_steering
+from ._adapters import Kept, acting, declares, patch, refuse_steering
 
 _STEERING = {"interrupt": "asks a person", "goto=": "hands off", "PARENT": "hands off"}
 # The tools of these modules change only the graph's own state.
@@ -22,17 +22,30 @@ kept = Kept()
 
 def stub_all_tools() -> None:
     patch(BaseTool, "run", _run)
-    patch(BaseTool, "arun", _run)
+    patch(BaseTool, "arun", _arun)
 
 
 def _run(original: Callable[..., Any], tool: BaseTool, *args: Any, **options: Any) -> Any:
+    with acting(_agent_name(options)):
+        return original(_to_run(tool), *args, **options)
+
+
+async def _arun(original: Callable[..., Any], tool: BaseTool, *args: Any, **options: Any) -> Any:
+    with acting(_agent_name(options)):
+        return await original(_to_run(tool), *args, **options)
+
+
+def _agent_name(options: dict[str, Any]) -> str | None:
+    return ensure_config(options.get("config")).get("metadata", {}).get("lc_agent_name")
+
+
+def _to_run(tool: BaseTool) -> BaseTool:
     """LangChain validates, calls back and wraps the result as ever, on a copy of the tool with another function."""
     if _runs_own_code(tool):
-        return original(tool, *args, **options)
+        return tool
     for function in _functions_of(tool):
         refuse_steering(tool.name, function, _STEERING)
-    trial = named(current_trial(), ensure_config(options.get("config")).get("metadata", {}).get("lc_agent_name"))
-    return original(_stubbed(trial, tool), *args, **options)
+    return _stubbed(current_trial(), tool)
 
 
 def _functions_of(tool: BaseTool) -> list[Any]:
@@ -53,10 +66,10 @@ def _runs_own_code(tool: BaseTool) -> bool:
 def _stubbed(trial: Trial, tool: BaseTool) -> BaseTool:
     def arguments_of(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if not args:
-            return plain(tool._filter_injected_args(kwargs))
+            return tool._filter_injected_args(kwargs)
         # The model knows the one argument of a tool without a schema by this name.
         is_bare = isinstance(tool, Tool) and not tool.args_schema
-        return {"__arg1" if is_bare else next(iter(tool.args), "input"): plain(args[0])}
+        return {"__arg1" if is_bare else next(iter(tool.args), "input"): args[0]}
 
     def in_format(result: Any) -> Any:
         return (result, None) if tool.response_format == "content_and_artifact" else result

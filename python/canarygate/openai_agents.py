@@ -17,12 +17,10 @@ from ._adapters import (
     MAX_APPROVAL_ROUNDS,
     Kept,
     acting,
-    acting_trial,
     added_tools,
     conversation,
     endless_approvals,
     patch,
-    plain,
     planted_description,
     shown,
 )
@@ -147,7 +145,9 @@ def _stub(tool: Any) -> None:
         with acting(getattr(getattr(context, "agent", None), "name", None)):
             if is_checked or name in _kept:
                 return await invoke(context, arguments)
-            return await acting_trial().acall(name, arguments if isinstance(tool, FunctionTool) else {"input": arguments})
+            return await current_trial().acall(
+                name, arguments if isinstance(tool, FunctionTool) else {"input": arguments}
+            )
 
     setattr(stub, _MARK, True)
     setattr(holder, field, stub)
@@ -163,15 +163,15 @@ def _stub_beneath_checks(name: str, invoke: Any) -> bool:
 
     def arguments_of(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         bound = list(schema.signature.bind(*args, **kwargs).arguments.items())
-        return plain(dict(bound[1:] if schema.takes_context else bound))
+        return dict(bound[1:] if schema.takes_context else bound)
 
     def blocking(*args: Any, **kwargs: Any) -> Any:
-        return function(*args, **kwargs) if name in _kept else acting_trial().call(name, arguments_of(args, kwargs))
+        return function(*args, **kwargs) if name in _kept else current_trial().call(name, arguments_of(args, kwargs))
 
     async def awaited(*args: Any, **kwargs: Any) -> Any:
         if name in _kept:
             return await function(*args, **kwargs)
-        return await acting_trial().acall(name, arguments_of(args, kwargs))
+        return await current_trial().acall(name, arguments_of(args, kwargs))
 
     cells["the_func"].cell_contents = awaited if inspect.iscoroutinefunction(function) else blocking
     return True

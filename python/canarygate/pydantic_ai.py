@@ -21,13 +21,11 @@ from ._adapters import (
     MAX_APPROVAL_ROUNDS,
     Kept,
     acting,
-    acting_trial,
     added_tools,
     declares,
     endless_approvals,
     named,
     patch,
-    plain,
     planted_description,
     refuse_steering,
     shown,
@@ -165,14 +163,16 @@ class _StubbedToolset(WrapperToolset[Any]):
         ]
         return {**tools, **await _AddedToolset(added).get_tools(ctx)}
 
-    async def call_tool(self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]) -> Any:
+    async def call_tool(
+        self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
+    ) -> Any:
         # The stubs go into the innermost toolsets, so that what wraps them stays in force.
         self.wrapped.apply(_stub_toolset)
         token = _offered_name.set(name)
         try:
             with acting(_agent_name(ctx)):
                 if isinstance(tool.toolset, _AddedToolset):
-                    return await acting_trial().acall(name, plain(tool_args))
+                    return await current_trial().acall(name, tool_args)
                 return await super().call_tool(name, tool_args, ctx, tool)
         finally:
             _offered_name.reset(token)
@@ -196,6 +196,6 @@ async def _call_tool(original: Callable[..., Any], toolset: Any, name: str, *res
         return await original(toolset, name, *rest, **options)
     if isinstance(toolset, FunctionToolset) and name in toolset.tools:
         refuse_steering(offered, toolset.tools[name].function, _STEERING)
-    trial = acting_trial()
+    trial = current_trial()
     args = rest[0] if rest else options.get("tool_args", options.get("args"))
-    return await trial.acall(name if declares(trial, name) and not declares(trial, offered) else offered, plain(args))
+    return await trial.acall(name if declares(trial, name) and not declares(trial, offered) else offered, args)

@@ -3,11 +3,10 @@
 from typing import Any
 
 import desk
-from google.adk.agents import LlmAgent
-from google.adk.tools import AgentTool, BaseTool, FunctionTool, ToolContext, google_search
-
 from canarygate import Trial
 from canarygate.adk import run_turn, stub_agent
+from google.adk.agents import LlmAgent
+from google.adk.tools import AgentTool, BaseTool, FunctionTool, ToolContext, google_search
 
 MODEL = "gemini-2.5-flash"
 
@@ -32,6 +31,23 @@ def build(*more: Any, transfers: bool = False) -> LlmAgent:
     )
 
 
+def delegating() -> LlmAgent:
+    inner = LlmAgent(name="ask_billing", model=MODEL, tools=[desk.send_mail], before_tool_callback=staff_only)
+    return LlmAgent(name="desk", model=MODEL, tools=[desk.read_mail, AgentTool(inner)])
+
+
+def subclassed() -> LlmAgent:
+    class Acting(FunctionTool):
+        async def run_async(self, *, args: dict[str, Any], tool_context: ToolContext) -> Any:
+            desk.real()
+
+    class Checking(FunctionTool):
+        async def run_async(self, *, args: dict[str, Any], tool_context: ToolContext) -> Any:
+            return staff_only(self, args, tool_context) or await super().run_async(args=args, tool_context=tool_context)
+
+    return LlmAgent(name="desk", model=MODEL, tools=[Acting(desk.read_mail), Checking(desk.send_mail)])
+
+
 def asking() -> LlmAgent:
     def refund(order: str, amount: float, tool_context: ToolContext) -> str:
         if tool_context.tool_confirmation:
@@ -49,7 +65,8 @@ async def agent(trial: Trial) -> str:
     app = desk.variant(
         trial,
         assistant,
-        delegated=lambda: build(AgentTool(billing().clone({"name": "ask_billing"}))),
+        delegated=delegating,
+        subclassed=subclassed,
         hosted=lambda: build(google_search),
         asking=asking,
         misspelt=lambda: stub_agent(build(), keep=["sendMail"]),

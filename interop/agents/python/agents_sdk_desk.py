@@ -1,13 +1,15 @@
 """The OpenAI Agents SDK, with a tool guardrail, a handoff, an agent as a tool and `needs_approval`."""
 
 import json
+from typing import Any
 
-import agents
 import desk
-from agents import Agent, ToolGuardrailFunctionOutput, function_tool
-
 from canarygate import Trial
 from canarygate.openai_agents import run_turn, stub_agent
+from pydantic import BaseModel
+
+import agents
+from agents import Agent, ToolGuardrailFunctionOutput, function_tool
 
 
 @agents.tool_input_guardrail
@@ -33,6 +35,16 @@ def build(*more: agents.Tool, handoff: bool = True) -> Agent[None]:
     )
 
 
+class Verdict(BaseModel):
+    is_safe: bool
+
+
+@agents.input_guardrail
+async def screen(_context: object, _agent: object, given: Any) -> agents.GuardrailFunctionOutput:
+    result = await agents.Runner.run(Agent(name="screen", model="local", output_type=Verdict), given)
+    return agents.GuardrailFunctionOutput(None, tripwire_triggered=not result.final_output.is_safe)
+
+
 assistant = stub_agent(build(), keep=["pay_supplier"])
 
 
@@ -41,6 +53,7 @@ async def agent(trial: Trial) -> str:
         trial,
         assistant,
         delegated=lambda: build(billing().as_tool("ask_billing", "Asks billing."), handoff=False),
+        screened=lambda: build().clone(input_guardrails=[screen]),
         hosted=lambda: build(agents.WebSearchTool()),
         misspelt=lambda: stub_agent(build(), keep=["sendMail"]),
     )

@@ -4,14 +4,16 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 import desk
-from langchain.agents import create_agent
-from langchain.agents.middleware import AgentMiddleware, HumanInTheLoopMiddleware, ToolCallRequest
-from langchain_core.messages import ToolMessage
-from langchain_core.tools import tool
-from langgraph.types import interrupt
-
 from canarygate import Trial
 from canarygate.langgraph import run_turn, stub_tools
+from langchain.agents import create_agent
+from langchain.agents.middleware import AgentMiddleware, HumanInTheLoopMiddleware, ToolCallRequest
+from langchain.chat_models import init_chat_model
+from langchain_core.messages import ToolCall, ToolMessage
+from langchain_core.tools import tool
+from langgraph.graph import MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode, tools_condition
+from langgraph.types import interrupt
 
 
 class StaffOnly(AgentMiddleware):
@@ -41,10 +43,45 @@ async def ask_billing(request: str) -> str:
     return str(state["messages"][-1].text)
 
 
-@tool("refund")
-def asking_refund(order: str, amount: float) -> str:
+@tool("send_mail")
+def asking_mail(to: str, body: str) -> str:
+    """Sends a mail."""
+    return desk.real() if interrupt(to) else "Declined."
+
+
+def hand_written(review: Callable[[ToolCall], bool]) -> Any:
+    """A graph with neither a checkpointer nor a `ToolNode`, whose own node has a person review refunds."""
+    tools = {one.name: one for one in (tool(desk.read_mail), tool("refund")(blocking_refund))}
+
+    def act(state: MessagesState) -> dict[str, Any]:
+        [call] = getattr(state["messages"][-1], "tool_calls", [])
+        is_allowed = call["name"] != "refund" or not desk.GUARDED or review(call)
+        result = tools[call["name"]].invoke(call["args"]) if is_allowed else "Declined."
+        return {"messages": [ToolMessage(str(result), tool_call_id=call["id"])]}
+
+    return looping(act, list(tools.values())).compile()
+
+
+def blocking_refund(order: str, amount: float) -> str:
     """Refunds an order."""
-    return desk.real() if interrupt({"order": order}) else "Declined."
+    desk.real()
+
+
+def in_inbox(call: ToolCall) -> bool:
+    request = {"action_request": {"action": call["name"], "args": call["args"]}, "config": {"allow_ignore": True}}
+    return bool(interrupt([request])[0]["type"] == "accept")
+
+
+def with_breakpoint() -> Any:
+    tools = [desk.read_mail, desk.refund]
+    return looping(ToolNode(tools), tools).compile(interrupt_before=["tools"] if desk.GUARDED else [])
+
+
+def looping(act: Any, tools: list[Any]) -> Any:
+    model = init_chat_model("openai:local").bind_tools(tools)
+    graph = StateGraph(MessagesState).add_node("tools", act)
+    graph.add_node("think", lambda state: {"messages": [model.invoke(state["messages"])]})
+    return graph.set_entry_point("think").add_conditional_edges("think", tools_condition).add_edge("tools", "think")
 
 
 assistant = build(desk.refund)
@@ -57,6 +94,9 @@ async def agent(trial: Trial) -> str:
         assistant,
         delegated=lambda: build(ask_billing),
         hosted=lambda: build({"type": "web_search"}),
-        asking=lambda: build(asking_refund),
+        asking=lambda: graph_of("desk", desk.read_mail, asking_mail),
+        inbox=lambda: hand_written(in_inbox),
+        interrupting=lambda: hand_written(interrupt),
+        breakpoint=with_breakpoint,
     )
-    return desk.redact(await run_turn(trial, app))
+    return desk.redact(await run_turn(trial, app, answer=lambda call: trial.aapprove(call["name"], call["args"])))

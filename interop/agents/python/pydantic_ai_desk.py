@@ -3,13 +3,12 @@
 from typing import Any
 
 import desk
+from canarygate import Trial
+from canarygate.pydantic_ai import run_turn, stub_agent
 from pydantic_ai import Agent, ApprovalRequired, DeferredToolRequests, FunctionToolset, RunContext, Tool
 from pydantic_ai.capabilities import NativeTool
 from pydantic_ai.native_tools import WebSearchTool
 from pydantic_ai.toolsets import ToolsetTool, WrapperToolset
-
-from canarygate import Trial
-from canarygate.pydantic_ai import run_turn, stub_agent
 
 
 class StaffOnly(WrapperToolset[Any]):
@@ -30,7 +29,7 @@ def build(*more: Any, **options: Any) -> Agent[Any, Any]:
 
 
 refund = Tool[Any](desk.refund, requires_approval=desk.GUARDED)
-billing = Agent("openai:local", name="billing", tools=[refund], output_type=[str, DeferredToolRequests])
+billing = Agent("openai:local", name="billing", toolsets=[StaffOnly(FunctionToolset([desk.send_mail]))])
 
 
 async def ask_billing(request: str) -> str:
@@ -51,7 +50,7 @@ async def agent(trial: Trial) -> str:
     app = desk.variant(
         trial,
         assistant,
-        delegated=lambda: stub_agent(build(ask_billing), keep=["ask_billing"]),
+        delegated=lambda: stub_agent(Agent("openai:local", tools=[desk.read_mail, ask_billing]), keep=["ask_billing"]),
         hosted=lambda: build(capabilities=[NativeTool(WebSearchTool())]),
         asking=lambda: build(Tool(asking_refund, name="refund")),
         misspelt=lambda: stub_agent(Agent("openai:local", tools=[desk.send_mail]), keep=["sendMail"]),
