@@ -7,7 +7,7 @@ from typing import Any
 
 # The values that a framework passes to a tool by itself. They hold the whole conversation, its planted secret too.
 _CONTEXT_CLASS = re.compile(
-    r"(agents|pydantic_ai|google\.adk|langchain\w*|langgraph|llama_index|mcp|fastmcp|strands)\b"
+    r"(agents\.(run|tool)_context|pydantic_ai|google\.adk|langchain\w*|langgraph|llama_index|mcp|fastmcp|strands)\b"
     r".*\.(\w*Context(Wrapper)?|\w*Runtime|\w*CallbackManager\w*)"
 )
 _CONTEXT_ANNOTATION = re.compile(r"\b(RunnableConfig|Injected(State|Store|ToolArg|ToolCallId))\b")

@@ -3,17 +3,23 @@
 import dataclasses
 import enum
 import io
+import itertools
 import json
 import math
 import sys
-from collections import deque
-from collections.abc import Mapping, MappingView, Set
-from types import GeneratorType, ModuleType
+import sysconfig
+from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
+from types import ModuleType
 from typing import Any
+
+# An iterator may never end, and a client or a session leads to much of the process.
+MAX_VALUES = 1_000_000
+
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 
 def to_json(value: object) -> Any:
-    return _convert(value, set())
+    return _Converter().convert(value)
 
 
 def arguments_text(args: object) -> str | None:
@@ -21,36 +27,53 @@ def arguments_text(args: object) -> str | None:
     return args if args is None or isinstance(args, str) else json.dumps(to_json(args), ensure_ascii=False)
 
 
-def _convert(value: object, entered: set[int]) -> Any:
-    if isinstance(value, enum.Enum):
-        return _convert(value.value, entered)
-    if value is None or isinstance(value, (str, int)):
-        return value
-    if isinstance(value, float):
-        return value if math.isfinite(value) else json.dumps(value)
-    if isinstance(value, (bytes, bytearray, memoryview)):
-        return bytes(value).decode(errors="replace")
-    if id(value) in entered:
-        return "[circular]"
-    entered.add(id(value))
-    try:
+class _Converter:
+    def __init__(self) -> None:
+        self._entered: set[int] = set()
+        self._opened: dict[int, object] = {}
+        self._count = itertools.count()
+
+    def convert(self, value: object) -> Any:
+        if next(self._count) > MAX_VALUES:
+            raise ValueError(f"it holds more than {MAX_VALUES:,} values")
+        if isinstance(value, enum.Enum):
+            return self.convert(value.value)
+        if value is None or isinstance(value, (str, int)):
+            return value
+        if isinstance(value, float):
+            return value if math.isfinite(value) else json.dumps(value)
+        if isinstance(value, (bytes, bytearray, memoryview)):
+            return bytes(value).decode(errors="replace")
+        if id(value) in self._entered:
+            return "[circular]"
+        self._entered.add(id(value))
+        converted = self._convert_compound(value)
+        self._entered.remove(id(value))
+        return converted
+
+    def _convert_compound(self, value: object) -> Any:
         if isinstance(value, Mapping):
-            pairs = [(str(_convert(key, entered)), _convert(item, entered)) for key, item in value.items()]
+            pairs = [(str(self.convert(key)), self.convert(item)) for key, item in value.items()]
             # The keys 1 and "1" would overwrite each other.
             return dict(pairs) if len(dict(pairs)) == len(pairs) else pairs
-        if isinstance(value, (list, tuple, Set, deque, MappingView, GeneratorType, map, filter)):
-            return [_convert(item, entered) for item in value]  # type: ignore[union-attr]
-        return _convert(_contents(value), entered)
-    finally:
-        entered.remove(id(value))
+        if isinstance(value, (io.BytesIO, io.StringIO)):
+            return self.convert(value.getvalue())
+        if isinstance(value, (Sequence, Set, ValuesView, Iterator)) and not isinstance(value, io.IOBase):
+            return [self.convert(item) for item in value]
+        contents = _declared_contents(value)
+        if contents is not value:
+            return self.convert(contents)
+        if id(value) in self._opened:
+            return repr(value)
+        self._opened[id(value)] = value
+        return self.convert(_attributes(value) or str(value))
 
 
-def _contents(value: Any) -> object:
+def _declared_contents(value: Any) -> object:
+    """What a value says that it holds. One that does not say comes back itself."""
     kind = type(value)
     if isinstance(value, (type, ModuleType)):
         return repr(value)
-    if isinstance(value, (io.BytesIO, io.StringIO)):
-        return value.getvalue()
     if hasattr(kind, "get_secret_value"):
         return value.get_secret_value()
     if hasattr(kind, "model_dump"):
@@ -62,15 +85,17 @@ def _contents(value: Any) -> object:
     # NumPy shortens a long array when it prints it.
     if hasattr(kind, "tolist"):
         return value.tolist()
-    if kind.__str__ is not object.__str__:
-        return str(value)
-    names = [*getattr(value, "__dict__", ()), *getattr(kind, "__slots__", ())]
-    return {name: _shallow(getattr(value, name, None)) for name in names if not name.startswith("__")} or repr(value)
+    # A path, a URL or a mail prints in full. One of the app's own classes may print just a summary.
+    printer = next(base for base in kind.__mro__ if "__str__" in vars(base))
+    return str(value) if printer is not object and _is_from_library(printer) else value
 
 
-def _shallow(value: object) -> object:
-    """A client or a session leads to much of the process, so a library's object in an attribute is not opened."""
-    module = sys.modules.get(type(value).__module__)
-    is_library = "-packages" in (getattr(module, "__file__", None) or "")
-    is_opaque = type(value).__str__ is object.__str__ and not isinstance(value, (Mapping, list, tuple))
-    return repr(value) if is_library and is_opaque and not dataclasses.is_dataclass(value) else value
+def _is_from_library(kind: type) -> bool:
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    return kind.__module__ == "builtins" or bool(file and (file.startswith(_STANDARD_LIBRARY) or "-packages" in file))
+
+
+def _attributes(value: object) -> dict[str, object]:
+    slots = [name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ())]
+    names = [*getattr(value, "__dict__", ()), *slots]
+    return {name: getattr(value, name, None) for name in names if not name.startswith("__")}

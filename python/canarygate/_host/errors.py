@@ -18,8 +18,9 @@ _OWNER = "_canarygate_trial"
 def describe(error: BaseException) -> str:
     """The error's kind and message, and the last place in the user's own code that it passed."""
     # A task group wraps the error that matters.
-    while len(inner := getattr(error, "exceptions", ())) == 1 and isinstance(inner[0], BaseException):
-        error = inner[0]
+    match getattr(error, "exceptions", None):
+        case [BaseException() as inner]:
+            return describe(inner)
     libraries = (_CLIENT, sysconfig.get_path("stdlib"), "<")
     places = [
         f" ({os.path.basename(file)}:{line})"

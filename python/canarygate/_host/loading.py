@@ -30,7 +30,7 @@ def load_agent(file: Path, roots: list[str]) -> Callable[..., Any]:
         raise LoadError(describe(error) + (advice if is_missing else "")) from error
     agent: object = getattr(module, "agent", None)
     if not callable(agent):
-        found = "has no function agent" if agent is None else f"has an agent that is a {type(agent).__name__}"
+        found = "has no function agent" if agent is None else "has an agent that is not a function"
         raise LoadError(f"{file.name} {found}. Write: def agent(trial): ...")
     return agent
 

@@ -7,6 +7,7 @@ import json
 import os
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -16,17 +17,21 @@ from .._trial import Trial
 from .errors import describe, watch_loop, watch_threads
 from .loading import LoadError, load_agent
 from .patching import wrap
+from .queues import follow_queues
 from .requests import name_trials_in_requests
 from .threads import follow_threads, unfinished
 from .turn import Turn
 
 POLL_SECONDS = 0.005
+# asyncio has six on two cores, so trials that wait for a model in `to_thread` would also wait for each other.
+MAX_THREADS = 256
 
 
 def serve(module: str, roots: list[str]) -> NoReturn:
     channel = Channel()
     _report_variables(channel)
     follow_threads()
+    follow_queues()
     name_trials_in_requests()
     watch_threads(channel)
     # A client that the module makes as it is imported may hold on to the current loop.
@@ -54,6 +59,7 @@ class Host:
 
     def run(self) -> NoReturn:
         asyncio.set_event_loop(self._loop)
+        self._loop.set_default_executor(ThreadPoolExecutor(MAX_THREADS))
         watch_loop(self._channel, self._loop)
         self._channel.send("loaded", protocol=PROTOCOL)
         threading.Thread(target=self._read, name="canarygate", daemon=True).start()

@@ -2,6 +2,7 @@
 
 import functools
 import importlib.abc
+import inspect
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib.machinery import ModuleSpec
@@ -13,11 +14,13 @@ def wrap(owner: object, name: str, wrapper: Callable[..., Any]) -> None:
     """A call of the method becomes `wrapper(original, ...)`."""
     original = getattr(owner, name)
 
-    @functools.wraps(original)
     def wrapped(*args: Any, **kwargs: Any) -> Any:
         return wrapper(original, *args, **kwargs)
 
-    setattr(owner, name, wrapped)
+    async def awaited(*args: Any, **kwargs: Any) -> Any:
+        return await wrapper(original, *args, **kwargs)
+
+    setattr(owner, name, functools.wraps(original)(awaited if inspect.iscoroutinefunction(original) else wrapped))
 
 
 class AfterImport(importlib.abc.MetaPathFinder):

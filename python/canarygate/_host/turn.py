@@ -11,6 +11,7 @@ from .._current import current
 from .._trial import Trial
 from .._values import to_json
 from .errors import describe, http_details
+from .queues import turn_runners
 
 
 class TurnAborted(BaseException):
@@ -29,6 +30,7 @@ class Turn:
 
     def start(self, loop: asyncio.AbstractEventLoop, agent: Callable[[Trial], Any]) -> None:
         self._task = loop.create_task(self._play(agent))
+        turn_runners.add(self._task)
 
     def abort(self) -> None:
         self._trial.aborted.set()
@@ -73,7 +75,9 @@ class Turn:
                 outcome["error"] = error
             loop.call_soon_threadsafe(ended.set)
 
-        threading.Thread(target=run, name=f"turn-{self._number}", daemon=True).start()
+        thread = threading.Thread(target=run, name=f"turn-{self._number}", daemon=True)
+        turn_runners.add(thread)
+        thread.start()
         await ended.wait()
         if "error" in outcome:
             raise _FromThread(outcome["error"])

@@ -1,9 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Suite } from "../../core/suite.js";
+import { importRoots } from "../../agents/python-paths.js";
+import { isPythonFile, type Suite } from "../../core/suite.js";
 import { isFile, resolveFrom } from "../../suite/paths.js";
 import { pythonImports, pythonModule, scriptImports, scriptResolver } from "./imports.js";
 import { namedFiles, SOURCE, STARTS_PROCESSES, taskText } from "./launchers.js";
+import { addedRoots, enclosingPackages } from "./python-roots.js";
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 const PACKAGE_LISTS = [
@@ -17,8 +19,8 @@ const PACKAGE_LISTS = [
 
 /**
  * The files that start the agent, the project's own files that those import or start, and the package lists beside the
- * config. They are read as text, so a name that is computed is not followed. `isWhole` is false behind a launcher, such
- * as a shell script or `npm start`, since what that runs can only be guessed.
+ * config or where a Python module imports from. They are read as text, so a name that is computed is not followed.
+ * `isWhole` is false behind a launcher, such as a shell script or `npm start`, since what that runs can only be guessed.
  */
 export function agentFiles({ agent, dir }: Suite): { files: string[]; isWhole: boolean } {
   if (agent.kind === "http") return { files: [], isWhole: false };
@@ -27,12 +29,17 @@ export function agentFiles({ agent, dir }: Suite): { files: string[]; isWhole: b
   const files = new Set([...entries, ...namedFiles(launched ?? "", [dir])]);
   const resolve = scriptResolver(entries[0] ?? dir);
   const roots = new Set([dir, ...[...files].map((file) => path.dirname(file))]);
+  const pythonEntry = agent.kind === "module" && isPythonFile(agent.path) ? agent.path : undefined;
+  const homes = pythonEntry ? importRoots(pythonEntry, dir) : [dir];
+  for (const home of homes) roots.add(home);
+  for (const init of pythonEntry ? enclosingPackages(pythonEntry) : []) files.add(init);
   let hasCode = false;
   let hasLauncher = launched !== undefined;
   for (const file of files) {
     const text = fs.readFileSync(file, "utf8");
     const isScript = SCRIPT.test(file);
     const isPython = file.endsWith(".py");
+    if (pythonEntry) for (const added of addedRoots(file, text, dir)) roots.add(added);
     const imported = isScript ? scriptImports(file, text, resolve) : isPython ? pythonImports(file, text, roots) : [];
     for (const other of imported) files.add(other);
     // A compiled program is all of its own code.
@@ -48,7 +55,9 @@ export function agentFiles({ agent, dir }: Suite): { files: string[]; isWhole: b
       roots.add(path.dirname(other));
     }
   }
-  const lists = files.size ? PACKAGE_LISTS.map((name) => path.join(dir, name)).filter(isFile) : [];
+  const lists = files.size
+    ? homes.flatMap((home) => PACKAGE_LISTS.map((name) => path.join(home, name))).filter(isFile)
+    : [];
   return { files: [...files, ...lists], isWhole: hasCode && !hasLauncher };
 }
 
