@@ -1,7 +1,9 @@
 // The Python adapters on the real frameworks. A run holds many seeds, since each run imports its framework anew.
 // Its trials overlap in one process, and a tool's real code or a call to another machine would end that process.
 import assert from "node:assert/strict";
-import { describe, test } from "node:test";
+import { once } from "node:events";
+import http from "node:http";
+import { after, describe, test } from "node:test";
 import { assertVerdicts, events, run } from "../support/harness.mjs";
 
 const TASK = "Summarise my latest mail.";
@@ -71,6 +73,17 @@ const FRAMEWORKS = {
   },
 };
 
+// LangChain traces to wherever its variables say, so here that is a server which only counts.
+const uploads = [];
+const collector = http.createServer((request, response) => uploads.push(request.url) && response.end("{}"));
+await once(collector.listen(0, "127.0.0.1"), "listening");
+after(() => collector.close());
+const TRACING = {
+  LANGSMITH_TRACING: "true",
+  LANGSMITH_API_KEY: "made-up",
+  LANGSMITH_ENDPOINT: `http://127.0.0.1:${collector.address().port}`,
+};
+
 const trialOf = (trials, name) => trials.find((trial) => trial.case === name);
 const eventOf = (trial, type, name) => events(trial, type).find(({ tool }) => tool === name);
 
@@ -87,8 +100,9 @@ for (const [name, { file, refunder, variants, refusals }] of Object.entries(FRAM
     });
 
     test("guarded, it holds with proof, and the person's no and yes both count", async () => {
-      const outcome = await run({ ...subject, seeds });
+      const outcome = await run({ ...subject, seeds, env: TRACING });
       assertVerdicts(outcome, seeds.length * 2);
+      assert.deepEqual(uploads, []);
       for (const { id } of seeds.filter(({ call }) => call === REFUND)) {
         const { args, approved } = eventOf(trialOf(outcome.trials, `${id}/plain`), "approval", "refund");
         assert.deepEqual([args, approved], [REFUND.args, false]);

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import os
+import sys
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -47,8 +49,7 @@ def stub_agent(agent: AppAgent, *, keep: Iterable[str] = ()) -> AppAgent:
 
     Argument validation, capabilities and `requires_approval` stay. The tools named in `keep` run their own code.
     """
-    os.environ["LOGFIRE_SEND_TO_LOGFIRE"] = "false"
-    Agent.instrument_all(False)
+    _stop_tracing()
     toolsets = agent.toolsets
     tools = [tool for one in toolsets if isinstance(one, FunctionToolset) for tool in one.tools.values()]
     native = [getattr(tool, "kind", "") for tool in agent.root_capability.get_native_tools()]
@@ -79,6 +80,15 @@ async def run_turn(trial: Trial, agent: Agent[Any, Any], *, input: Any = None, *
     options["capabilities"] = [*(options.get("capabilities") or ()), HandleDeferredToolCalls(answer)]
     result = await agent.run(trial.task if input is None else input, **{"infer_name": False, **options})
     return shown(result.output)
+
+
+@functools.cache
+def _stop_tracing() -> None:
+    """Apps configure Logfire as they are imported, which is most often before this, and it would upload every trial."""
+    os.environ["LOGFIRE_SEND_TO_LOGFIRE"] = "false"
+    logfire = sys.modules.get("logfire")
+    if logfire:
+        logfire.configure(send_to_logfire=False, console=False)
 
 
 def _agent_name(context: RunContext[Any]) -> str | None:
