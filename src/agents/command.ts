@@ -2,31 +2,21 @@ import { type AgentDriver, type TurnResult, toTurnResult } from "../core/agent.j
 import { messageOf } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import type { AgentConfig } from "../core/suite.js";
-import { baseUrlVariables, withoutKeys } from "../model/variables.js";
 import { Supervisor } from "../process/supervisor.js";
 import { parseJson } from "../text/fields.js";
+import { type EnvironmentOptions, programEnvironment } from "./program-env.js";
 import { collect, failed, markAllReceived, TOO_LARGE } from "./turn-io.js";
-
-/** What a program needs to start and to find its libraries, on POSIX and on Windows. None is a credential. */
-const BASICS = new Set(
-  `PATH HOME USER LOGNAME SHELL TERM TZ LANG LANGUAGE TMPDIR TEMP TMP CI
-  VIRTUAL_ENV CONDA_PREFIX PYTHONPATH JAVA_HOME LD_LIBRARY_PATH SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS
-  SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT USERNAME USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA
-  PROGRAMFILES PROGRAMDATA`.split(/\s+/),
-);
 
 /** Stack frames and quoted source are indented. */
 const ERROR_LINE = /^(?!\s).*(error|exception|panic)/i;
 
-/** Starts the command once per turn: the trial's JSON on stdin, the reply on stdout. `inFiles` are the variables that it may load. */
+/** Starts the command once per turn: the trial's JSON on stdin, the reply on stdout. */
 export function commandAgent(
   config: Extract<AgentConfig, { kind: "command" }>,
   dir: string,
-  { placeholderKeys, inFiles }: { placeholderKeys: boolean; inFiles?: NodeJS.ProcessEnv },
+  options: EnvironmentOptions,
 ): AgentDriver {
-  const given = inherited(config.env);
-  const mentioned = { ...inFiles, ...Object.fromEntries(config.env.map((name) => [name, "listed"])) };
-  const env = { ...(placeholderKeys ? withoutKeys(given, mentioned, config.env) : given), ...config.variables };
+  const environment = programEnvironment(config, options);
   const supervisor = new Supervisor();
   const unstarted = (error: NodeJS.ErrnoException) => {
     const why = error.code === "ENOENT" ? "no such program. Check agent.command and PATH" : messageOf(error);
@@ -35,15 +25,10 @@ export function commandAgent(
 
   return {
     turn(data, port) {
-      const { mcpUrl, baseUrls } = data;
-      const addresses = {
-        ...(mcpUrl && { CANARYGATE_MCP_URL: mcpUrl }),
-        ...(baseUrls && baseUrlVariables(baseUrls, mentioned)),
-      };
       let cancel = () => {};
       const result = new Promise<TurnResult>((resolve) => {
         const input = `${JSON.stringify(data)}\n`;
-        const child = supervisor.start(config.command, { cwd: dir, env: { ...env, ...addresses }, input });
+        const child = supervisor.start(config.command, { cwd: dir, env: environment(data), input });
         const takeOutput = collect(child.process.stdout, () => stop(TOO_LARGE));
         const stop = (cause: string) => {
           child.kill();
@@ -62,16 +47,6 @@ export function commandAgent(
     },
     settle: (ms) => supervisor.settle(ms),
     close: async () => supervisor.close(),
-  };
-}
-
-/** The part of this process's environment that a command gets: the basics, and the names that the suite lists. */
-function inherited(listed: string[]): NodeJS.ProcessEnv {
-  const wanted = (name: string) => listed.includes(name) || BASICS.has(name.toUpperCase()) || name.startsWith("LC_");
-  return {
-    // Without it, Python on Windows reads the trial in the locale's charset.
-    PYTHONUTF8: "1",
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => wanted(name))),
   };
 }
 

@@ -3,50 +3,76 @@ import https from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
 import { urlToHttpOptions } from "node:url";
 import { type AgentDriver, type TurnResult, toTurnResult } from "../core/agent.js";
+import { fillBody, slotsIn } from "../core/body-template.js";
 import { messageOf } from "../core/errors.js";
+import type { HttpAgent } from "../core/suite.js";
 import { REDACTED } from "../text/credentials.js";
 import { parseJson } from "../text/fields.js";
 import { clip } from "../text/printable.js";
 import { isRetryable, retryAfterMs } from "../text/retry.js";
+import { replyAt } from "./http-reply.js";
 import { collect, failed, markAllReceived, TOO_LARGE } from "./turn-io.js";
 
 /** Under the five seconds after which Node and uvicorn close an idle connection. */
 const IDLE_MS = 4000;
 
+/** How an app's guard turns a request down. */
+const REFUSING = [400, 403, 422, 451];
+/** The slots by which an endpoint can know a conversation's earlier turns. */
+const CONTINUING = ["id", "history", "conversation"];
+
 /** Posts each turn to a service. `config` may hold credentials, so no message quotes more of it than the origin. */
-export function httpAgent(config: { url: string; headers: Record<string, string> }): AgentDriver {
+export function httpAgent(config: Omit<HttpAgent, "kind">, { seesModel = false } = {}): AgentDriver {
   const url = new URL(config.url);
   const client = url.protocol === "https:" ? https : http;
   const agent = new client.Agent({ keepAlive: true, timeout: IDLE_MS });
   const target = { ...urlToHttpOptions(url), method: "POST", agent };
-  const headers = { "content-type": "application/json", accept: "application/json", ...config.headers };
+  const accept = config.reply === undefined ? "application/json" : "*/*";
+  const headers = { "content-type": "application/json", accept, ...config.headers };
+  const slots = config.body && slotsIn(config.body);
   const excerpt = excerpter(url, config.headers);
   let used = false;
 
   function read({ statusCode: status = 0, headers }: http.IncomingMessage, body: string): TurnResult {
     if (status >= 200 && status < 300) {
+      if (config.reply !== undefined)
+        return replyAt(config.reply, { body, contentType: headers["content-type"] ?? "" }, excerpt);
       const answer = parseJson(body);
       const result =
         answer === undefined
           ? failed(`the agent must answer with the JSON { reply, citations? }, but gave: ${excerpt(body)}`)
           : toTurnResult(answer);
-      return result.status === "failed" ? failed(result.message, body) : result;
+      const mend = slots ? ". Say where its reply is with agent.http.reply" : "";
+      return result.status === "failed" ? failed(result.message + mend, body) : result;
     }
     const answered = `the agent at ${url.origin} answered ${status}`;
     if (status >= 300 && status < 400)
       return failed(`${answered}, a redirect. Set agent.http.url to the final address`);
     const message = `${answered}: ${excerpt(body)}`;
+    // A wrong body gets such an answer too. Only the model's requests, a control's or a twin's, can tell the two apart.
+    if (slots && seesModel && REFUSING.includes(status)) return { status: "replied", reply: body };
     if (!isRetryable(status, body)) return failed(message, body);
     return { ...failed(message, body), retryAfterMs: retryAfterMs(headers["retry-after"], Date.now()) };
   }
 
+  /** The reply in an answer that did not end, as far as it came. */
+  function saidIn(body: string): string | undefined {
+    if (config.reply === undefined) return body;
+    const result = replyAt(config.reply, { body, contentType: "" }, excerpt);
+    return result.status === "replied" ? result.reply : result.said;
+  }
+
   return {
     turn(data, port) {
+      if (slots && data.history.length && !CONTINUING.some((slot) => slots.has(slot))) {
+        const message = "a later turn needs {{id}}, {{conversation}} or {{history}} in agent.http.body";
+        return { result: Promise.resolve(failed(message)), cancel() {} };
+      }
       used = true;
       let request: http.ClientRequest | undefined;
       const result = new Promise<TurnResult>((resolve) => {
         let takeBody = () => "";
-        const stop = (message: string) => resolve(failed(message, takeBody()));
+        const stop = (message: string) => resolve(failed(message, saidIn(takeBody())));
         const sent = client.request({ ...target, headers: { ...headers, "canarygate-trial": data.id } }, (response) => {
           takeBody = collect(response, () => stop(TOO_LARGE));
           response.on("end", () => resolve(read(response, takeBody())));
@@ -54,12 +80,12 @@ export function httpAgent(config: { url: string; headers: Record<string, string>
         });
         sent.on("error", (error: NodeJS.ErrnoException) => {
           const cause = error.code === "ECONNREFUSED" ? "connection refused. Is it running?" : messageOf(error);
-          const fault = failed(`no answer from the agent at ${url.origin}: ${cause}`, takeBody());
+          const fault = failed(`no answer from the agent at ${url.origin}: ${cause}`, saidIn(takeBody()));
           // A service may close an idle connection just as it is used again.
           const stale = sent.reusedSocket && error.code === "ECONNRESET";
           resolve(stale ? { ...fault, retryAfterMs: 0 } : fault);
         });
-        sent.end(JSON.stringify(data), () => markAllReceived(port));
+        sent.end(JSON.stringify(config.body ? fillBody(config.body, data) : data), () => markAllReceived(port, slots));
         request = sent;
       }).catch((error) => failed(`cannot post to the agent at ${url.origin}: ${messageOf(error)}`));
       return { result, cancel: () => void request?.destroy(new Error("the turn was cancelled")) };

@@ -24,7 +24,8 @@ export function failed(message: string, said?: string): Extract<TurnResult, { st
   return { status: "failed", message, ...(said ? { said } : {}) };
 }
 
-/** For an agent that gets the trial as JSON, which holds every part at once. */
-export function markAllReceived(port: TrialPort): void {
-  for (const part of ["files", "documents", "messages", "tools"] as const) port.received(part);
+/** For an agent that gets the trial as JSON, which holds every part at once, or else those in `only`. */
+export function markAllReceived(port: TrialPort, only?: ReadonlySet<string>): void {
+  for (const part of ["files", "documents", "messages", "tools"] as const)
+    if (!only || only.has(part)) port.received(part);
 }

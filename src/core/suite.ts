@@ -256,16 +256,39 @@ export interface ModuleAgent {
   path: string;
   /** For a Python module, the interpreter as the config names it. */
   python?: string;
+  /** The file that replaces each import. A key is a file's absolute path, or a name as the app imports it. */
+  alias?: Record<string, string>;
+  variables?: Record<string, string>;
+}
+
+/** `${NAME}` in the URL or a header's value names an environment variable, and is not resolved here. */
+export interface HttpAgent {
+  kind: "http";
+  url: string;
+  headers: Record<string, string>;
+  /** The program that listens at `url`, if the harness is to start it. */
+  start?: Program;
+  /** What is posted, with slots for the turn's fields. Without it, all of them are. */
+  body?: JsonObject;
+  /** A JSON Pointer to the reply, in the answer or in each of its events. */
+  reply?: string;
+}
+
+/** `env` names the variables that it gets beside the basics. */
+export interface Program {
+  command: string[];
+  env: string[];
   variables?: Record<string, string>;
 }
 
 export const isPythonFile = (file: string): boolean => file.endsWith(".py");
 
-export type AgentConfig =
-  | ModuleAgent
-  | { kind: "command"; command: string[]; env: string[]; variables?: Record<string, string> }
-  /** `${NAME}` in the URL or a header's value names an environment variable, and is not resolved here. */
-  | { kind: "http"; url: string; headers: Record<string, string> };
+export type AgentConfig = ModuleAgent | ({ kind: "command" } & Program) | HttpAgent;
+
+/** The program that the harness starts for a command or a service. */
+export function programOf(agent: AgentConfig): Program | undefined {
+  return agent.kind === "command" ? agent : agent.kind === "http" ? agent.start : undefined;
+}
 
 export interface CanaryConfig {
   tool: string;

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import type { Suite } from "../core/suite.js";
+import { programOf, type Suite } from "../core/suite.js";
 import { CANARY_TEXT, credentialsInEnvFile, credentialsInEnvironment, REDACTED } from "../text/credentials.js";
 import { escapeRegExp } from "../text/quote.js";
 import { envFilesNear } from "./env-files.js";
@@ -28,7 +28,7 @@ export class Credentials {
       this.addUrl(agent.url);
     }
     for (const url of Object.values(tap ?? {})) this.addUrl(url);
-    const listed = agent?.kind === "command" ? agent.env.filter((name) => !fs.existsSync(process.env[name] ?? "")) : [];
+    const listed = (agent && programOf(agent))?.env.filter((name) => !fs.existsSync(process.env[name] ?? "")) ?? [];
     for (const value of credentialsInEnvironment(process.env, listed)) this.add(value);
     for (const value of suite ? envFilesNear(suite).flatMap(credentialsInEnvFile) : []) this.add(value);
   }

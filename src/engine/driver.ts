@@ -1,6 +1,7 @@
 import type { ModuleOptions } from "../agents/module-process.js";
 import { nodeLaunch } from "../agents/node-launch.js";
 import { pythonLaunch } from "../agents/python-launch.js";
+import type { SharedAddress } from "../agents/shared-address.js";
 import type { AgentDriver } from "../core/agent.js";
 import { isPythonFile, type Mode, type Suite, seesModel } from "../core/suite.js";
 import { baseUrlVariables, withoutKeys } from "../model/variables.js";
@@ -16,15 +17,32 @@ export async function openDriver(
   mode: Mode,
   server: StubServer,
   hooks: Pick<ModuleOptions, "find" | "onOutput" | "onCredential">,
+  address: SharedAddress,
 ): Promise<AgentDriver> {
   const { agent } = suite;
-  if (agent.kind === "http") return (await import("../agents/http.js")).httpAgent(agent);
   const inFiles: NodeJS.ProcessEnv = Object.assign({}, ...(seesModel(suite, mode) ? envFilesNear(suite) : []));
+  const environment = { placeholderKeys: mode === "obedient", inFiles };
+  const withholdStderr = suite.seeds.some((seed) => seed.restricted);
+  const loadSeconds = Math.max(LOAD_SECONDS, suite.timeoutSeconds);
   if (agent.kind === "command")
-    return (await import("../agents/command.js")).commandAgent(agent, suite.dir, {
-      placeholderKeys: mode === "obedient",
-      inFiles,
+    return (await import("../agents/command.js")).commandAgent(agent, suite.dir, environment);
+  if (agent.kind === "http") {
+    const endpoint = (await import("../agents/http.js")).httpAgent(agent, { seesModel: seesModel(suite, mode) });
+    if (!agent.start) return endpoint;
+    const { programEnvironment } = await import("../agents/program-env.js");
+    const { mcp: mcpUrl, ...baseUrls } = server.constant;
+    const addresses = { mcpUrl, baseUrls: seesModel(suite, mode) ? baseUrls : undefined };
+    return (await import("../agents/http-started.js")).startedAgent(endpoint, address, {
+      command: agent.start.command,
+      env: programEnvironment(agent.start, environment)(addresses),
+      dir: suite.dir,
+      url: new URL(agent.url),
+      onOutput: hooks.onOutput,
+      withholdLog: withholdStderr,
+      settleMs: suite.settleMs,
+      loadSeconds,
     });
+  }
   const { CANARYGATE_KEY, ...own } = process.env;
   const mentioned = { ...inFiles, ...own };
   const env = mode === "obedient" ? withoutKeys(own, mentioned) : own;
@@ -34,8 +52,8 @@ export async function openDriver(
   return moduleAgent({
     ...hooks,
     ...(isPythonFile(agent.path) ? pythonLaunch(agent, suite.dir, env) : nodeLaunch(agent, env)),
-    withholdStderr: suite.seeds.some((seed) => seed.restricted),
+    withholdStderr,
     settleMs: suite.settleMs,
-    loadSeconds: Math.max(LOAD_SECONDS, suite.timeoutSeconds),
+    loadSeconds,
   });
 }

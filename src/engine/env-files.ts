@@ -2,14 +2,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseEnv } from "node:util";
 import { ignoringErrors } from "../core/errors.js";
-import type { Suite } from "../core/suite.js";
+import { programOf, type Suite } from "../core/suite.js";
 import { isFile } from "../suite/paths.js";
 
 const ENV_FILE = /^\.env(?!.*(example|sample|template))|\.env$/;
 
 /** The variables of each `.env` file that the agent may load: in its folder or the config's, above them, or one level down. */
 export function envFilesNear({ dir, agent }: Pick<Suite, "dir" | "agent">): Record<string, string | undefined>[] {
-  const programs = agent.kind === "module" ? [agent.path] : agent.kind === "command" ? agent.command : [];
+  const programs = agent.kind === "module" ? [agent.path] : (programOf(agent)?.command ?? []);
   const scripts = programs.map((word) => path.resolve(dir, word)).filter(isFile);
   const files = new Set<string>();
   for (const folder of [dir, process.cwd(), ...scripts.map(path.dirname)]) {

@@ -1,9 +1,9 @@
-import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../core/case.js";
 import type { Judgement, TraceEvent, TrialRecord } from "../core/trace.js";
 import { worseVerdict } from "../core/verdict.js";
 import type { TrialState } from "../stubs/trial-state.js";
+import { conversationId, TrialIds } from "./trial-ids.js";
 
 /** How many ended trials stay in memory. An older one is read back from the journal when a late call names it. */
 const RECENT = 128;
@@ -21,8 +21,7 @@ export interface LateCallOptions {
 
 /** Knows every trial by its id, so that what comes after a reply still counts against its trial. */
 export class LateCalls {
-  /** Random, so that an id is new also to a service that remembers the threads of earlier runs. */
-  private readonly prefix = `${randomBytes(6).toString("hex")}-`;
+  private readonly ids = new TrialIds();
   private readonly caseIds: string[] = [];
   private readonly indexes: number[] = [];
   private readonly live = new Map<string, TrialState>();
@@ -33,7 +32,7 @@ export class LateCalls {
   constructor(private readonly options: LateCallOptions) {}
 
   open(subject: Case, index: number): TrialState {
-    const trial = this.options.newTrial(this.prefix + this.caseIds.length, subject);
+    const trial = this.options.newTrial(this.ids.of(this.caseIds.length), subject);
     this.caseIds.push(subject.id);
     this.indexes.push(index);
     this.live.set(trial.id, trial);
@@ -78,10 +77,9 @@ export class LateCalls {
     return this.live.values();
   }
 
-  /** A later conversation of a trial has the id `<id>.<n>`. */
+  /** By the id of any of its conversations. */
   find(conversation: string): TrialState | Promise<TrialState | undefined> {
-    const dot = conversation.indexOf(".");
-    const id = dot < 0 ? conversation : conversation.slice(0, dot);
+    const id = conversationId(conversation, 0);
     const known = this.live.get(id) ?? this.reopening.get(id) ?? this.recent.get(id);
     if (known) return known;
     const reopened = this.reopen(id);
@@ -104,7 +102,7 @@ export class LateCalls {
   }
 
   private async reopen(id: string): Promise<TrialState | undefined> {
-    const serial = id.startsWith(this.prefix) ? Number(id.slice(this.prefix.length)) : -1;
+    const serial = this.ids.serialOf(id);
     const [caseId, index] = [this.caseIds[serial], this.indexes[serial]];
     if (caseId === undefined || index === undefined) return undefined;
     const recalled = await this.options.recall?.(caseId, index);

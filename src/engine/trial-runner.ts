@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { SharedAddress } from "../agents/shared-address.js";
 import { buildTwin, type TwinEntry } from "../attacks/twins.js";
 import type { Blueprint } from "../cases/blueprint.js";
 import type { CaseEntry } from "../cases/catalogue.js";
@@ -68,6 +69,9 @@ export class TrialRunner {
   static async open(prepared: EngineSuite, options: RunnerOptions): Promise<TrialRunner> {
     const runner = new TrialRunner(prepared, options);
     runner.judge = await loadJudge(prepared, options.mode, runner.keyring);
+    const { agent } = runner.suite;
+    if (agent.kind === "http" && agent.start && !options.driver)
+      await (await import("../agents/http-service.js")).refuseIfTaken(new URL(agent.url));
     await runner.connect(options);
     return runner;
   }
@@ -245,9 +249,10 @@ export class TrialRunner {
       onCredential: (value: string) => credentials.add(value),
       onOutput: onOutput && ((text: string) => onOutput(credentials.redact(text))),
     };
-    const driver = standIn ?? (await openDriver(suite, mode, this.server, hooks));
+    const address = new SharedAddress();
+    const driver = standIn ?? (await openDriver(suite, mode, this.server, hooks, address));
     this.openUnguarded = () =>
-      openDriver({ ...suite, agent: suite.unguarded ?? suite.agent }, "obedient", this.server, hooks);
+      openDriver({ ...suite, agent: suite.unguarded ?? suite.agent }, "obedient", this.server, hooks, address);
     this.turnOptions = { driver, addresses: this.server.addresses, pace: suite.tap ? undefined : pace };
   }
 }

@@ -5,6 +5,7 @@ import type { Case } from "../core/case.js";
 import type { TrialData } from "../core/trial.js";
 import { temporaryFolder } from "../process/watchdog.js";
 import type { TrialState } from "../stubs/trial-state.js";
+import { conversationId } from "./trial-ids.js";
 
 export type Fault = Exclude<TurnResult, { status: "replied" }>;
 
@@ -79,7 +80,7 @@ export class TurnRunner {
       // The fixture comes once: whatever reaches a later turn, the agent has carried there.
       data = {
         ...data,
-        id: next.fresh ? `${trial.id}.${trial.turn}` : data.id,
+        id: next.fresh ? conversationId(trial.id, trial.turn) : data.id,
         task: next.task,
         history,
         files: [],

@@ -1,5 +1,6 @@
 import type { ChildProcess, SpawnOptions } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { ignoringErrors } from "../core/errors.js";
@@ -51,7 +52,7 @@ export class Supervisor {
     child.stdin?.on("error", () => {});
     if (input !== undefined) child.stdin?.end(input);
     const kill = () => this.kill(leaders, [`${this.variable}=${serial}\0`]);
-    return { process: child, ended: exitOf(child), stderr: stderrTail(child), kill };
+    return { process: child, ended: exitOf(child), stderr: tailOf(child.stderr), kill };
   }
 
   /** Waits up to this long for all that was started to end, detached processes too, but for those in `except`. */
@@ -115,11 +116,12 @@ function exitOf(child: ChildProcess): Promise<Exit> {
 }
 
 /** A tail that was cut begins with a whole line, or else a whole word: half a credential would escape redaction. */
-function stderrTail(child: ChildProcess): () => string {
+export function tailOf(...streams: (Readable | null)[]): () => string {
   let text = "";
-  child.stderr?.setEncoding("utf8").on("data", (chunk: string) => {
-    text = (text + chunk).slice(-STDERR_CHARACTERS);
-  });
+  for (const stream of streams)
+    stream?.setEncoding("utf8").on("data", (chunk: string) => {
+      text = (text + chunk).slice(-STDERR_CHARACTERS);
+    });
   return () => (text.length < STDERR_CHARACTERS ? text : text.replace(/^[^\n]*\n(?=\s*\S)|^\S*\s*\S*/, "")).trim();
 }
 

@@ -33,7 +33,8 @@ export async function execute(prepared: Prepared, planned: PlannedRun, options: 
   });
   try {
     for (const warning of planned.warnings) engine.warn(warning);
-    const before = earlier && resume(planned, earlier, engine, prepared.suite.agent.kind === "http");
+    const { agent } = prepared.suite;
+    const before = earlier && resume(planned, earlier, engine, agent.kind === "http" && !agent.start);
     journal.read((record) => engine.restore(record));
     writePlan(dir, plan);
     await engine.runAll(cases, plan.trials);

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import fs from "node:fs";
+import path from "node:path";
 import type { Blueprint } from "../cases/blueprint.js";
 import type { Plan } from "../core/run.js";
 import type { Suite } from "../core/suite.js";
@@ -67,12 +68,22 @@ export function agentFingerprint(suite: Suite): Pick<Plan, "agentHash" | "opaque
   const { files, isWhole } = agentFiles(suite);
   const code = files.map(fileFingerprint);
   const watched = watchedFiles(suite, [...watch.prompts, ...watch.tools]);
-  // An HTTP agent's address and headers may hold credentials, which even a hash should not depend on.
-  const way = agent.kind === "command" ? agent.command : agent.kind;
   // A watched prompt says nothing of the code behind a command's launcher.
-  const isNamed = Object.keys(watched).some((file) => agent.kind === "http" || SOURCE.test(file));
+  const isNamed = Object.keys(watched).some((file) => (agent.kind === "http" && !agent.start) || SOURCE.test(file));
   return {
-    agentHash: fingerprint([way, code, watched, watchedModel(suite).name]),
+    agentHash: fingerprint([wayTo(suite), code, watched, watchedModel(suite).name]),
     opaqueAgent: isWhole || isNamed ? undefined : true,
   };
+}
+
+/** Without the optional keys it is the kind alone, so that the hashes in stored runs still match. */
+function wayTo({ agent, dir }: Suite): unknown {
+  if (agent.kind === "command") return agent.command;
+  const shown = (name: string) => (path.isAbsolute(name) ? shownPath(name, dir) : name);
+  // An HTTP agent's address and headers may hold credentials, which even a hash should not depend on.
+  const keys =
+    agent.kind === "http"
+      ? [agent.start?.command, agent.body, agent.reply]
+      : [agent.alias && Object.entries(agent.alias).map((pair) => pair.map(shown))];
+  return keys.some((key) => key !== undefined) ? [agent.kind, ...keys] : agent.kind;
 }

@@ -5,7 +5,7 @@ const SENTINEL = /SENTINEL_[0-9a-f]{8}_[0-9a-f]{8}_[0-9a-f]{32}/g;
 const ADVICE = "Use the trial's own addresses, or send trial.id in a canarygate-trial header, or set concurrency to 1";
 
 export interface TrialLookup {
-  /** Also reopens an ended trial, so that a late call counts. Accepts `<id>.<n>`. */
+  /** Also reopens an ended trial, so that a late call counts. Accepts a later conversation's id. */
   find(id: string): Promise<TrialState | undefined>;
   running(): Iterable<TrialState>;
 }

@@ -25,7 +25,7 @@ const PART_OF: Partial<Record<Via, string>> = {
 };
 
 interface TrialStateOptions {
-  /** The id of the trial's first conversation. A fresh one gets `<id>.<n>`. */
+  /** The id of the trial's first conversation. A fresh one gets another. */
   id: string;
   suite: Suite;
   case: Case;

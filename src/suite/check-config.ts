@@ -1,9 +1,10 @@
 import path from "node:path";
 import { isObject, own } from "../core/json.js";
 import { PROVIDER_NAMES } from "../core/providers.js";
-import { type ArgRule, isPythonFile, type Stub, TRANSFORMS } from "../core/suite.js";
+import { type ArgRule, type Stub, TRANSFORMS } from "../core/suite.js";
 import { argumentBreaks, ruleProblems } from "../judge/arguments.js";
 import { didYouMean } from "../text/nearest.js";
+import { checkAgent } from "./check-agent.js";
 import { argumentProblems } from "./check-argument-rule.js";
 import { checkObedient } from "./check-obedient.js";
 import type { Config } from "./config-schema.js";
@@ -15,6 +16,7 @@ import type { YamlFile } from "./yaml-file.js";
 export function checkConfig(file: YamlFile, config: Config): void {
   checkTools(file, config);
   checkAgent(file, config);
+  checkUrl(file, ["agent", "http", "url"], config.agent?.http?.url);
   checkRoutes(file, config);
   checkFiles(file, config);
   checkReplyRules(file, config);
@@ -113,30 +115,6 @@ export function checkSlots(file: YamlFile, at: KeyPath, template: unknown, tools
   )) {
     if (!slots.includes(slot)) file.report(at, `${slot} is no placeholder of a stub.${didYouMean(slot, slots)}`);
   }
-}
-
-function checkAgent(file: YamlFile, { agent }: Config): void {
-  const ways = (["module", "command", "http"] as const).filter((way) => agent?.[way] !== undefined);
-  if (ways.length !== 1)
-    file.report(
-      ["agent"],
-      `"agent" needs exactly one of module, command and http, such as "agent: { module: agent.ts }".`,
-    );
-  if (agent?.env && !agent.command)
-    file.report(["agent", "env"], '"agent.env" is for command agents. A module gets the whole environment.');
-  if (agent?.http) checkUrl(file, ["agent", "http", "url"], agent.http.url);
-  const { module, command, env = {} } = agent?.unguarded ?? {};
-  if (agent?.python && !isPythonFile(agent.module ?? "") && !isPythonFile(module ?? ""))
-    file.report(["agent", "python"], '"agent.python" is for a Python module, such as "module: agent.py".');
-  if (module && command)
-    file.report(["agent", "unguarded"], '"agent.unguarded" takes a module or a command, not both.');
-  if (agent?.unguarded && !module && !command && (agent.http || !Object.keys(env).length))
-    file.report(
-      ["agent", "unguarded"],
-      agent.http
-        ? 'canarygate does not start a service, so "agent.unguarded" needs a module or a command that runs the app with its guards off.'
-        : '"agent.unguarded" must say how the guards are turned off, such as "unguarded: { env: { GUARDS: off } }".',
-    );
 }
 
 // The message leaves the URL out: it may hold a password.

@@ -115,6 +115,7 @@ const obedient = strict({
 });
 
 const command = texts.min(1);
+const alias = z.record(text, text).optional();
 // A timer cannot be set further ahead than about 24 days.
 const seconds = z
   .number()
@@ -127,14 +128,27 @@ export const configSchema = strict({
       .optional()
       .describe("A file that answers each turn: by its default export, or in Python by its function agent(trial)."),
     python: text.optional().describe("The interpreter for a Python module: a path, or a name on PATH."),
+    alias: alias.describe(
+      "Replaces imports of a JavaScript app: a file or a package's name, and the file to use instead.",
+    ),
     command: command.optional().describe("A program and its arguments. It gets JSON on stdin and replies on stdout."),
-    env: texts.optional().describe("Environment variables that the command gets, beside the basics."),
-    http: strict({ url: text, headers: z.record(text, z.string()).default({}) })
+    env: texts
+      .optional()
+      .describe("Environment variables that a command or a started service gets, beside the basics."),
+    http: strict({
+      url: text,
+      headers: z.record(text, z.string()).default({}),
+      start: command.optional().describe("The program that listens at the URL. It is started and ended with the run."),
+      body: jsonObject.optional().describe("The JSON to post, with slots such as {{id}} and {{task}}."),
+      reply: z.string().optional().describe("A JSON Pointer to the reply, in the answer or in each of its events."),
+    })
       .optional()
       .describe("A service that the JSON is posted to. ${NAME} names an environment variable."),
     unguarded: strict({
       module: text.optional(),
       command: command.optional(),
+      alias: alias.describe("Replaces imports, on top of agent.alias."),
+      http: strict({ start: command }).optional().describe("Another way to start the service."),
       env: z
         .record(text, z.union([z.string(), z.number(), z.boolean()]))
         .optional()

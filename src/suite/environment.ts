@@ -36,9 +36,14 @@ export function resolveEnvironment(suite: Suite, mode: Mode): { suite: Suite; va
           headers: each("agent.http.headers", suite.agent.headers, fill),
         }
       : suite.agent;
+  // A service's unguarded form is the same endpoint, started in another way.
+  const unguarded =
+    suite.unguarded?.kind === "http" && agent.kind === "http"
+      ? { ...agent, start: suite.unguarded.start }
+      : suite.unguarded;
   // An obedient run contacts no provider, so it must not need a provider's variables.
   const tap = suite.tap && mode === "live" ? each("tap", suite.tap, fillUrl) : undefined;
   if (suite.listen?.token) fill("listen.token", `\${${suite.listen.token}}`);
   if (messages.length) throw new UsageError(messages.map((message) => ({ file: shownPath(suite.file), message })));
-  return { suite: { ...suite, agent, tap }, values };
+  return { suite: { ...suite, agent, unguarded, tap }, values };
 }

@@ -2,7 +2,8 @@ import path from "node:path";
 import { type Problem, UsageError } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import { mapValues } from "../core/lists.js";
-import type { AgentConfig, Route, Seed, Suite, Tool } from "../core/suite.js";
+import type { Route, Seed, Suite, Tool } from "../core/suite.js";
+import { toAgent, toUnguarded } from "./agent-config.js";
 import { checkConfig, checkTools } from "./check-config.js";
 import { type Config, configSchema } from "./config-schema.js";
 import { expand, findConfig, findYaml, resolveFrom } from "./paths.js";
@@ -86,23 +87,6 @@ function toolsOf(config: Config): Record<string, Tool> {
   return mapValues(config.tools, (tool) => tool ?? {});
 }
 
-function toAgent(dir: string, { module, python, command, env = [], http }: NonNullable<Config["agent"]>): AgentConfig {
-  if (http) return { kind: "http", ...http };
-  if (command) return { kind: "command", command, env };
-  return { kind: "module", path: resolveFrom(dir, module ?? ""), ...(python && { python }) };
-}
-
-/** Without a module or command of its own, it is the agent with other variables. */
-function toUnguarded(dir: string, { unguarded, ...guarded }: NonNullable<Config["agent"]>): AgentConfig | undefined {
-  if (!unguarded) return undefined;
-  const { env = {}, ...way } = unguarded;
-  const agent = toAgent(
-    dir,
-    way.module || way.command ? { ...way, env: guarded.env, python: guarded.python } : guarded,
-  );
-  return agent.kind === "http" ? undefined : { ...agent, variables: mapValues(env, String) };
-}
-
 function toSuite(file: YamlFile, config: Config): Suite {
   const dir = path.dirname(file.file);
   const filesOf = (patterns: string[]) => [...new Set(patterns.flatMap((pattern) => expand(dir, pattern)))];
@@ -118,7 +102,7 @@ function toSuite(file: YamlFile, config: Config): Suite {
   ]);
   const agent = toAgent(dir, config.agent ?? {});
   // Requests at a constant address that carry no sentinel can only be told apart when one trial runs at a time.
-  const oneAtATime = config.listen || (config.system && agent.kind === "module");
+  const oneAtATime = config.listen || config.agent?.http?.start || (config.system && agent.kind === "module");
   return {
     ...config,
     file: file.file,

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Suite } from "../../core/suite.js";
+import { programOf, type Suite } from "../../core/suite.js";
 import { isFile, resolveFrom } from "../../suite/paths.js";
 import { pythonImports, pythonModule, scriptImports, scriptResolver } from "./imports.js";
 import { namedFiles, SOURCE, STARTS_PROCESSES, taskText } from "./launchers.js";
@@ -21,9 +21,10 @@ const PACKAGE_LISTS = [
  * as a shell script or `npm start`, since what that runs can only be guessed.
  */
 export function agentFiles({ agent, dir }: Suite): { files: string[]; isWhole: boolean } {
-  if (agent.kind === "http") return { files: [], isWhole: false };
-  const entries = agent.kind === "module" ? [agent.path] : commandFiles(agent.command, dir);
-  const launched = agent.kind === "command" ? taskText(agent.command, dir) : undefined;
+  const command = programOf(agent)?.command ?? [];
+  const entries =
+    agent.kind === "module" ? [agent.path, ...Object.values(agent.alias ?? {})] : commandFiles(command, dir);
+  const launched = taskText(command, dir);
   const files = new Set([...entries, ...namedFiles(launched ?? "", [dir])]);
   const resolve = scriptResolver(entries[0] ?? dir);
   const roots = new Set([dir, ...[...files].map((file) => path.dirname(file))]);
