@@ -5,6 +5,7 @@ const entry = {
   cli: "src/cli/main.ts",
   index: "src/index.ts",
   "module-host": "src/agents/module-host.ts",
+  "alias-hooks": "src/agents/alias/esm-hooks.ts",
   "policy-host": "src/policy/host.ts",
   watchdog: "src/process/watchdog-main.ts",
   "ai-sdk": "src/adapters/ai-sdk.ts",

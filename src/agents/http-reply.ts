@@ -1,7 +1,7 @@
 // Finds the reply in an endpoint's answer, by `agent.http.reply`.
 import type { TurnResult } from "../core/agent.js";
 import { grouped } from "../core/lists.js";
-import { object } from "../text/fields.js";
+import { object, parseJson, text } from "../text/fields.js";
 import { stringsIn, takeAt } from "../text/json-pointer.js";
 import { someOf } from "../text/quote.js";
 import { type AnswerEvent, eventsOf, isCutOff, isFailure } from "./http-events.js";
@@ -18,6 +18,8 @@ export function replyAt(
   { body, contentType }: Answer,
   excerpt: (text: string) => string,
 ): Exclude<TurnResult, { status: "lost" }> {
+  if (!pointer && !/event-stream/i.test(contentType))
+    return { status: "replied", reply: text(parseJson(body)) ?? body };
   const { events, isStream } = eventsOf(body, contentType);
   const failure = events.find(isFailure);
   const values = events.map((event) => take(event, pointer)).filter((value) => value !== undefined && value !== null);

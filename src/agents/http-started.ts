@@ -18,14 +18,15 @@ export function startedAgent(
   /** A trial keeps the address through all its turns, since the service may hold its conversation. */
   const trials = new Map<TrialPort, { service: Promise<Service>; release(): void }>();
   let current: Promise<Service> | undefined;
-  let last: TrialPort | undefined;
+  /** The trial that was answered last, while no other has been posted. A crash may cut its late calls off. */
+  let answered: TrialPort | undefined;
   let isClosed = false;
 
   const tenant = {
     async leave() {
       await endpoint.settle(options.settleMs);
       await (await current)?.stop();
-      current = undefined;
+      current = answered = undefined;
     },
   };
 
@@ -35,9 +36,7 @@ export function startedAgent(
     await before?.stop();
     const service = new Service(options);
     if (isClosed) await service.stop();
-    void service.died.then(
-      (how) => service.hasListened && !trials.size && last?.fail(`${how}\nThat was after its reply.`),
-    );
+    void service.died.then((how) => answered?.fail(`after its reply, ${how}`));
     return service;
   }
 
@@ -66,14 +65,17 @@ export function startedAgent(
       });
       const result = starting.then(async (service) => {
         if (typeof service === "string") return failed(service);
+        answered = undefined;
         posted = endpoint.turn(data, port, alone);
-        return explained(await posted.result, service);
+        const result = await posted.result;
+        if (result.status === "replied") answered = port;
+        return explained(result, service);
       });
       return { loading: starting.then(() => {}), result, cancel: () => (posted ? posted.cancel() : abandon()) };
     },
     release(port) {
       trials.get(port)?.release();
-      if (trials.delete(port)) last = port;
+      trials.delete(port);
     },
     settle: (ms) => endpoint.settle(ms),
     async close() {

@@ -170,7 +170,10 @@ process.on("beforeExit", () => {
 input.on("close", killOwnTree);
 
 try {
-  const agent = await importDefault(process.argv[2] ?? "");
+  const [file = "", alias] = process.argv.slice(2);
+  const agent = alias
+    ? await (await import("./alias/loader.js")).importWithAliases(file, JSON.parse(alias))
+    : await importDefault(file);
   if (typeof agent !== "function")
     throw new Error("its default export is not a function. Write: export default async function (trial) { … }");
   onLines(input, (line) => handle(agent as AgentFunction, JSON.parse(line)));

@@ -5,8 +5,8 @@ import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Jiti } from "jiti";
 import { isFile } from "../../suite/paths.js";
+import { importNames } from "../../text/import-names.js";
 
-const SCRIPT_IMPORT = /\b(?:from|import|require)\s*(?:\(\s*)?["']([^"'\n]{1,300})["']/g;
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]{0,5000}\)|.+)/gm;
 
 type Resolver = (name: string, from: string) => string | undefined;
@@ -27,7 +27,7 @@ export function scriptResolver(entry: string): Resolver {
 }
 
 export function scriptImports(file: string, text: string, resolve: Resolver): string[] {
-  return [...text.matchAll(SCRIPT_IMPORT)].flatMap(([, name = ""]) => {
+  return importNames(text).flatMap((name) => {
     if (isBuiltin(name) || /^canarygate(\/|$)/.test(name)) return [];
     const found = resolve(name, file);
     const isOwn = found && isFile(found) && !fs.realpathSync(found).split(path.sep).includes("node_modules");

@@ -27,11 +27,14 @@ export function watchedNow(suite: Suite): Watched {
     const message = `watch.model needs the environment variable ${unset.join(", ")}, which is not set, so the model cannot be compared with the lock.`;
     throw new UsageError({ file: shownPath(suite.file), message });
   }
+  const replacements = [suite.agent, suite.unguarded].flatMap((agent) =>
+    agent?.kind === "module" ? Object.values(agent.alias ?? {}) : [],
+  );
   return {
     config: {
       // Of the data, so that a comment changes nothing.
       [path.basename(suite.file)]: fingerprint(new YamlFile(suite.file).data),
-      ...watchedFiles(suite, suite.extensions ? [suite.extensions] : []),
+      ...watchedFiles(suite, [...(suite.extensions ? [suite.extensions] : []), ...replacements]),
     },
     prompts: watchedFiles(suite, suite.watch.prompts),
     model: { name },
