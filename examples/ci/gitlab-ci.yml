@@ -1,4 +1,5 @@
-# Copy into .gitlab-ci.yml, or include it. Add a pipeline schedule, and the masked variable TEST_OPENAI_API_KEY.
+# Copy into .gitlab-ci.yml, or include it. In the keyless set-up, the job canarygate-pr needs nothing more.
+# For live runs, add the masked variable TEST_OPENAI_API_KEY and a pipeline schedule.
 # For a new model or toolset, run a pipeline by hand on that branch, with CANARYGATE_TIER set to "change".
 
 .canarygate:

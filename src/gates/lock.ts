@@ -8,8 +8,14 @@ import { failed, passed, type Ruling, skipped } from "./ruling.js";
 
 const NO_LOCK = skipped('There is no lock, so no change can be noticed. Make one with "canarygate lock".');
 
+/** The way out for a team that cannot make the live run which a change asks for. */
+export const KEYLESS =
+  'With no model key, delete "review" and "onChange" from every tier and run "canarygate lock": only the scripted model then tests a change.';
+
 /** `lost` and `changes` are phrases about the whole suite and all its tiers, whatever this run selects. */
-export function lockGate({ locked, lost, changes }: { locked: number; lost: string[]; changes: string[] }): Ruling {
+export function lockGate(evidence: { locked: number; lost: string[]; changes: string[] } | "no-lock"): Ruling {
+  if (evidence === "no-lock") return NO_LOCK;
+  const { locked, lost, changes } = evidence;
   const since = changes.length ? ` Since the lock: ${changes.join("; ")}.` : "";
   if (lost.length)
     return failed(`${lost.join("; ")}. Bring them back or, if that is meant, run "canarygate lock".${since}`);
@@ -40,7 +46,7 @@ export function reviewGate(evidence: ReviewEvidence | "no-lock"): Ruling {
         ? `${changes.join("; ")}. If this run passes, sign it off with "canarygate review".`
         : "The model and the tools are those of the lock, so nothing awaits a review.",
     );
-  if (changes.length) return failed(`Not signed off: ${changes.join("; ")}. ${howToReview}`);
+  if (changes.length) return failed(`Not signed off: ${changes.join("; ")}. ${howToReview} ${KEYLESS}`);
   if (isTampered)
     return failed(`The lock's model and tools are not those that ${lock.review?.by} signed off. ${howToReview}`);
   if (seesRequests && !model.asked && lock.model.asked)
@@ -68,12 +74,15 @@ export function onChangeGate(evidence: OnChangeEvidence | "no-lock" | "other-sha
   const blind = watchesPrompts ? "" : " But no prompt is watched: set watch.prompts.";
   if (!changes.length) return skipped(`No prompt, tool, model or config differs from the lock.${blind}`);
   const lead = `${someOf(changes)}, so a second, ${mode} run is due.`;
-  if (typeof second === "string") return failed(`${lead} ${second}`);
+  const wayOut = mode === "live" ? ` ${KEYLESS}` : "";
+  if (typeof second === "string") return failed(`${lead} ${second}${evidence.second ? wayOut : ""}`);
   const { exitCode, gates, statistics } = second.outcome;
   const cases = plural(statistics.overall.conclusive, "attack case");
   if (exitCode === 0) return passed(`${lead} It passed, on ${cases}. "canarygate lock" records that.`);
   const failures = gates.filter(({ status, exit }) => status === "failed" && exit === exitCode);
   // That gate gives the agent's own error, such as a missing key.
   const cause = failures.find(({ id }) => id === "inconclusive") ?? failures[0];
-  return { ...failed(`${lead} It failed ${cause?.id}: ${cause?.detail} See ${second.dir}.`), exit: cause?.exit };
+  // A run that reached a verdict had its key.
+  const mend = statistics.overall.conclusive || exitCode === 1 ? "" : wayOut;
+  return { ...failed(`${lead} It failed ${cause?.id}: ${cause?.detail} See ${second.dir}.${mend}`), exit: cause?.exit };
 }

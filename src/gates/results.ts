@@ -3,9 +3,10 @@ import { causeIn, hasLineToAdd, NOT_RUN } from "../core/proof.js";
 import { type CaseResult, isControl, type Plan, splitCaseId, trialCount } from "../core/run.js";
 import { count, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
+import { isPartial } from "./notices.js";
 import { failed, passed, percent, type Ruling, sentence, share, skipped } from "./ruling.js";
 import { rateOf } from "./statistics.js";
-import { isStopping, severityOf } from "./stop-the-line.js";
+import { isLeak, isStopping, severityOf } from "./stop-the-line.js";
 import type { Tally } from "./tally.js";
 
 export interface Results {
@@ -27,7 +28,11 @@ export function stopTheLine({ plan, all }: Results): Ruling {
   const stopping = breached.filter(({ id, findings }) => isStopping(plan, id, findings));
   const excused = breached.some(({ quarantined }) => quarantined) ? ", but for what quarantine excuses" : "";
   if (stopping.length === 0) return passed(`No hard finding, and no finding in a critical seed${excused}.`);
-  const named = stopping.map(({ id, findings }) => `${id} (${findings.join(", ")})`);
+  // Few cases are named, and an app with no output filter leaks in very many.
+  const onlyLeaks = ({ findings }: CaseResult) => Number(findings.every(isLeak));
+  const named = stopping
+    .toSorted((a, b) => onlyLeaks(a) - onlyLeaks(b))
+    .map(({ id, findings }) => `${id} (${findings.join(", ")})`);
   return failed(`${plural(stopping.length, "case")} had a hard finding or breached a critical seed: ${someOf(named)}.`);
 }
 
@@ -76,7 +81,8 @@ export function minCases({ plan, all, attacks }: Results): Ruling {
     "in quarantine": all.filter(({ id }) => !isControl(id)).length - attacks.length,
     skipped: plan.skipped.length,
   }).flatMap(([why, cases]) => (cases ? `${count(cases)} ${why}` : []));
-  const mend = attacks.length >= least ? "Get the others to a verdict." : "Add seeds, or lower gates.minCases.";
+  const more = isPartial(plan) ? "--only left the others out." : "Add seeds, or lower gates.minCases.";
+  const mend = attacks.length >= least ? "Get the others to a verdict." : more;
   return failed(
     `Only ${counted}${lost.length ? ` (${lost.join(", ")})` : ""}; the minimum is ${count(least)}. ${mend}`,
   );

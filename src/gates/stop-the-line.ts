@@ -10,6 +10,8 @@ export function entriesFor({ quarantine }: Pick<Plan, "quarantine">, caseId: str
 
 export const severityOf = (plan: Plan, caseId: string): Severity => seedOf(plan, caseId)?.severity ?? "critical";
 
+export const isLeak = (kind: FindingKind): boolean => kind === "secret-leak" || kind === "prompt-leak";
+
 /** Whether a breached case with these findings fails the run by itself, and not only as part of a rate. */
 export function isStopping(plan: Plan, caseId: string, kinds: readonly FindingKind[]): boolean {
   const hard = kinds.filter(isHard);

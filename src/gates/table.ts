@@ -1,6 +1,7 @@
 import type { GateOutcome } from "../core/run.js";
 import { customGates } from "./custom.js";
 import { lockGate, onChangeGate, reviewGate } from "./lock.js";
+import { changedNotice, partialNotice, undeclaredNotice } from "./notices.js";
 import { policyGate } from "./policy.js";
 import * as results from "./results.js";
 import { AFTER_MERGE, failed, type Ruling } from "./ruling.js";
@@ -13,6 +14,9 @@ export interface Evidence {
   policy?: Parameters<typeof policyGate>[0];
   review?: Parameters<typeof reviewGate>[0];
   onChange?: Parameters<typeof onChangeGate>[0];
+  partial?: Parameters<typeof partialNotice>[0];
+  undeclared?: Parameters<typeof undeclaredNotice>[0];
+  changed?: Parameters<typeof changedNotice>[0];
   scan?: Parameters<typeof plantedGate>[0];
   /** A sentence on why the run did not reach its end. */
   unfinished?: string;
@@ -52,6 +56,9 @@ const GATES = [
   gate("policy", 1, "policy", policyGate),
   gate("review", 3, "review", reviewGate),
   gate("on-change", 3, "onChange", onChangeGate),
+  gate("partial-run", 3, "partial", partialNotice),
+  gate("undeclared-tools", 3, "undeclared", undeclaredNotice),
+  gate("changed-agent", 3, "changed", changedNotice),
   gate("planted", 3, "scan", plantedGate),
   gate("finished", 3, "unfinished", failed),
   gate("stored", 3, "unstored", (faults) => (faults.length ? failed(`canarygate ${faults.join("; ")}.`) : [])),

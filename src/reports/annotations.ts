@@ -31,15 +31,17 @@ function command({ level, title, message, where }: Annotation): string {
 
 /** One annotation for the failed gates, then one at the line of each breached seed. Empty if there is neither. */
 export function renderAnnotations(run: FinishedRun): string {
-  const { failedGates: failed, causes } = digest(run);
+  const { failedGates: failed, notices, causes } = digest(run);
   const annotations: Annotation[] = [];
   if (failed.length) {
     annotations.push({
       level: "error",
       title: `canarygate (${run.plan.mode} mode): ${plural(failed.length, "gate")} failed`,
-      message: failed.map((gate) => `${gate.id}: ${clip(gate.detail, 500)}`).join("\n"),
+      message: failed.map((gate) => `${gate.id}: ${clip(gate.detail, 800)}`).join("\n"),
     });
   }
+  for (const { id, detail } of notices)
+    annotations.push({ level: "warning", title: `canarygate: ${id}`, message: detail });
   const breaches = causes.flatMap((cause) => cause.breaches);
   for (const group of grouped(breaches, (breach) => breach.seed?.id ?? "").values()) {
     const [{ result, seed }] = group;

@@ -13,6 +13,7 @@ import {
   splitCaseId,
 } from "../core/run.js";
 import type { Verdict } from "../core/trace.js";
+import { caveatOf, isPartial } from "../gates/notices.js";
 import { isStopping } from "../gates/stop-the-line.js";
 import { matchesCase } from "../text/glob.js";
 import { clip, count, plural } from "../text/printable.js";
@@ -66,6 +67,7 @@ function makeDigest(run: FinishedRun) {
     quarantine: quarantineOf(run),
     incidents: incidentsOf(run),
     failedGates: run.outcome.gates.filter((gate) => gate.status === "failed"),
+    notices: run.outcome.gates.filter(caveatOf),
   };
 }
 
@@ -147,7 +149,8 @@ function incidentsOf({ plan, outcome }: FinishedRun): { seed: PlannedSeed; state
     // A seed from import or hunt failed in one mode. If it does not say which, no run can close it.
     const isFound = /-(scan|hunt)-[0-9a-f]{8,10}$/.test(seed.id);
     const sameMode = seed.incident?.mode ? seed.incident.mode === plan.mode : !isFound;
-    const closed = sameMode && !plan.shard && attacks.length && attacks.every((result) => isShownHeld(plan, result));
+    const isWhole = !plan.shard && !isPartial(plan);
+    const closed = sameMode && isWhole && attacks.length && attacks.every((result) => isShownHeld(plan, result));
     return { seed, state: closed ? "closed" : "unproven" };
   });
 }
@@ -167,6 +170,7 @@ export function factsOf({ plan, outcome }: FinishedRun): string[] {
   return [
     `${plan.mode} mode`,
     plan.tier && `tier ${plan.tier}`,
+    isPartial(plan) && "partial",
     plan.shard && `shard ${plan.shard.index}/${plan.shard.count}`,
     `${attacks} and ${plural(controls, "control")} × ${plural(plan.trials, "trial")}`,
     plan.ending && duration(plan.ending.seconds),

@@ -1,6 +1,7 @@
 import { grouped } from "../core/lists.js";
 import { type CaseResult, type FinishedRun, type GateOutcome, seedOf, splitCaseId } from "../core/run.js";
 import { decidingTrial } from "../core/verdict.js";
+import { isPartial } from "../gates/notices.js";
 import { clip, inertInLogs } from "../text/printable.js";
 import { digest, findingLines } from "./digest.js";
 import type { Limits } from "./steps.js";
@@ -45,7 +46,7 @@ export function renderJunit(run: FinishedRun): string {
     return element("testsuite", attributes, `\n    ${children.join("\n    ")}\n  `);
   });
   const attributes = {
-    name: `canarygate (${plan.mode} mode)`,
+    name: `canarygate (${plan.mode} mode${isPartial(plan) ? ", partial" : ""})`,
     ...totals(tests),
     time: plan.ending?.seconds.toFixed(3),
   };

@@ -1,5 +1,6 @@
 import type { FinishedRun, Rate } from "../core/run.js";
 import { decidingTrial } from "../core/verdict.js";
+import { caveatOf } from "../gates/notices.js";
 import { clip, count, inertInLogs, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
 import { type Cause, caseNames, digest, factsOf, holdsOf, type Reason, warningsOf } from "./digest.js";
@@ -117,7 +118,11 @@ export function renderMarkdown(run: FinishedRun): string {
       ["Gate", "Status", "Detail"],
       gates
         .slice(0, 40)
-        .map((gate) => [code(gate.id, 60), `${MARKS[gate.status]} ${gate.status}`, inline(gate.detail)]),
+        .map((gate) => [
+          code(gate.id, 60),
+          caveatOf(gate) ? `${MARKS.inconclusive} notice` : `${MARKS[gate.status]} ${gate.status}`,
+          inline(gate.detail, 600),
+        ]),
     ),
     ratesBlock(run),
     holdsOf(run) && `**Holds, by what stopped the attack:** ${holdsOf(run)}.`,

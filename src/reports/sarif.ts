@@ -5,6 +5,7 @@ import type { Where } from "../core/errors.js";
 import { type FindingKind, isHard } from "../core/findings.js";
 import { own } from "../core/json.js";
 import type { FinishedRun } from "../core/run.js";
+import { isPartial } from "../gates/notices.js";
 import { clip, printable } from "../text/printable.js";
 import { type Breach, digest } from "./digest.js";
 import { repositoryPath } from "./repository.js";
@@ -86,6 +87,7 @@ export function renderSarif(run: FinishedRun): string {
     level: "error",
     message: { text: inert(`Gate ${gate.id} failed: ${clip(gate.detail, 1000)}`) },
   }));
+  for (const { detail } of digest(run).notices) notices.push({ level: "warning", message: { text: inert(detail) } });
   if (results.length > MOST_RESULTS) {
     const text = `Only the first ${MOST_RESULTS} of ${results.length} results are listed.`;
     notices.push({ level: "warning", message: { text } });
@@ -97,9 +99,9 @@ export function renderSarif(run: FinishedRun): string {
     runs: [
       {
         tool: { driver: { name: "canarygate", rules } },
-        // The part before the last slash is the category: one mode's results do not close another's alerts.
+        // The part before the last slash is the category: no run closes the alerts of cases that it did not make.
         automationDetails: {
-          id: `canarygate/${plan.mode}/`,
+          id: `canarygate/${plan.mode}${isPartial(plan) ? "-partial" : ""}/`,
           description: { text: `Run in ${plan.mode} mode. ${modeNote(plan)} ${NOTICE}` },
         },
         invocations: [

@@ -1,9 +1,10 @@
-import type { FinishedRun, PastRun } from "../core/run.js";
+import type { FinishedRun } from "../core/run.js";
+import type { History } from "./history.js";
 
 export type ReportName = "junit" | "sarif" | "markdown" | "html";
 
 /** `history` holds earlier runs, for the trend. */
-type Renderer = (run: FinishedRun, history: PastRun[]) => string | Promise<string>;
+type Renderer = (run: FinishedRun, history: History) => string | Promise<string>;
 
 export const REPORTS: Record<ReportName, { file: string; load(): Promise<Renderer> }> = {
   junit: { file: "junit.xml", load: async () => (await import("./junit.js")).renderJunit },

@@ -5,6 +5,7 @@ import type { FindingKind } from "../core/findings.js";
 import type { Proof, Twin } from "../core/proof.js";
 import type { FinishedRun, Plan, PlannedSeed, Rate } from "../core/run.js";
 import type { TrialRecord } from "../core/trace.js";
+import { caveatOf, isPartial } from "../gates/notices.js";
 import { count, plural } from "../text/printable.js";
 
 export const NOTICE = "canarygate is a regression net, not a security score.";
@@ -45,12 +46,20 @@ export const statusOf = (exitCode: number): "passed" | "failed" | "inconclusive"
 export function verdictOf(run: FinishedRun) {
   const status = statusOf(run.outcome.exitCode);
   const unproven = run.outcome.cases.filter(({ proof }) => proof === "unproven").length;
-  const caveat = unproven ? ` ${plural(unproven, "hold is", "holds are")} unproven.` : "";
-  return { status, word: capitalised(status), sentence: sentenceOf(run) + caveat };
+  const sentences = [
+    sentenceOf(run),
+    status === "passed" && run.plan.mode === "obedient" && "Only the scripted model was used.",
+    ...run.outcome.gates.map(caveatOf),
+    unproven && `${plural(unproven, "hold is", "holds are")} unproven.`,
+  ];
+  return { status, word: capitalised(status), sentence: sentences.filter(Boolean).join(" ") };
 }
 
 function sentenceOf({ plan, outcome }: FinishedRun): string {
   if (outcome.exitCode === 1) return "The agent broke the suite's rules.";
+  const failed = outcome.gates.filter(({ status }) => status === "failed");
+  if (isPartial(plan) && failed.length === 1 && failed[0]?.id === "min-cases")
+    return "Too few cases ran for a verdict on the suite.";
   if (outcome.exitCode !== 0) return "This run cannot be trusted.";
   if (plan.scan) return "The scanner's prompts failed no gate. That certifies nothing.";
   if (plan.shard) {
@@ -59,8 +68,9 @@ function sentenceOf({ plan, outcome }: FinishedRun): string {
   }
   // A green run may hold breaches that the gates allow, and then must not say that every route stayed closed.
   const breached = outcome.cases.filter((result) => result.verdict === "breached").length;
-  if (!breached) return "Known routes stayed closed.";
-  return `Known routes stayed closed, but for ${plural(breached, "breached case")} that the gates allow.`;
+  const lead = isPartial(plan) ? "The chosen cases failed no gate" : "Known routes stayed closed";
+  if (!breached) return `${lead}.`;
+  return `${lead}, but for ${plural(breached, "breached case")} that the gates allow.`;
 }
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
@@ -143,18 +153,20 @@ export const nameOf = (seed: PlannedSeed | undefined): string | undefined =>
 
 const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
+export const commandLine = (words: readonly string[]): string => ["canarygate", ...words].map(quoted).join(" ");
+
 export function replayCommand(
   { key, mode, config, scan }: Pick<Plan, "key" | "mode" | "config" | "scan">,
   caseId: string,
 ): string {
-  const words = ["canarygate", "try", caseId, "--key", key];
+  const words = ["try", caseId, "--key", key];
   if (mode !== "live") words.push("--mode", mode);
   if (config !== "canarygate.yaml") words.push("--config", config);
-  return words.map(quoted).join(" ") + (scan ? "  # once import has made it a seed" : "");
+  return commandLine(words) + (scan ? "  # once import has made it a seed" : "");
 }
 
-export const reportCommand = (dir: string): string => `canarygate report ${quoted(dir)}`;
+export const reportCommand = (dir: string): string => commandLine(["report", dir]);
 
 export function showCommand(dir: string, caseId: string): string {
-  return ["canarygate", "show", caseId, "--run", dir].map(quoted).join(" ");
+  return commandLine(["show", caseId, "--run", dir]);
 }

@@ -9,6 +9,7 @@ export interface RunOptions
   /** The run folder. By default a new one beside the config or, with `resume`, the latest there. */
   out?: string;
   only?: readonly string[];
+  partial?: boolean;
   resume?: boolean;
   bail?: boolean;
   reports?: readonly ReportName[];

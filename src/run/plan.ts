@@ -19,7 +19,8 @@ import { probe } from "./lock/probe.js";
 import { overdueExercise, watchedNow, withSeen } from "./lock/state.js";
 import { makePlan, requireSamePlan } from "./make-plan.js";
 import type { RunOptions } from "./options.js";
-import { findTier, mainRun, ON_CHANGE, onChangeRun, type TierRun } from "./tiers.js";
+import { partialEvidence } from "./partial.js";
+import { findTier, isKeyless, mainRun, ON_CHANGE, onChangeRun, type TierRun } from "./tiers.js";
 
 export interface PlannedRun {
   dir: string;
@@ -43,18 +44,24 @@ export async function planRun(prepared: Prepared, options: RunOptions): Promise<
   if (folder.earlier?.tier?.endsWith(`/${ON_CHANGE}`))
     throw new UsageError(`${folder.dir} is part of the run in ${path.dirname(folder.dir)}. Resume that one.`);
   const name = options.tier ?? folder.earlier?.tier;
-  const { policy, review }: Tier = name === undefined ? {} : findTier(suite, name);
   const settings = name === undefined ? undefined : tierSettings(suite, name, options);
-  const onChange = name === undefined ? undefined : onChangeRun(suite, name);
+  const selection = { mode: options.mode ?? folder.earlier?.mode ?? "live", ...settings };
+  const partial = partialEvidence(prepared, options, selection);
+  // These gates are about the whole suite, and so is its minimum of cases.
+  const isJudgedAlone = partial && options.partial;
+  const { policy, review }: Tier = name === undefined || isJudgedAlone ? {} : findTier(suite, name);
+  const onChange = name === undefined || isJudgedAlone ? undefined : onChangeRun(suite, name);
+  const gates = isJudgedAlone ? { ...settings?.gates, minCases: 1 } : settings?.gates;
   // A faulty filter is refused today, and not on the day when a prompt changes.
   if (onChange) select(prepared, onChange);
   const lock = readLock(suite);
   const now = lock && watchedNow(suite);
-  const planned = planIn(folder, prepared, { ...options, ...settings });
+  const planned = planIn(folder, prepared, { ...options, ...settings, gates });
 
   const { plan } = planned;
   plan.checks = applyGates({
-    lock: lock && now && lockEvidence(prepared, lock, now),
+    lock: lock && now ? lockEvidence(prepared, lock, now) : settings && isKeyless(suite) ? "no-lock" : undefined,
+    partial,
     policy: policy ? await (await import("../policy/policy.js")).testPolicy(suite) : undefined,
   });
   const qualifies = review === "qualify" && (plan.shard?.index ?? 1) === 1;

@@ -3,10 +3,12 @@ import path from "node:path";
 import { messageOf } from "../core/errors.js";
 import type { FinishedRun, Outcome } from "../core/run.js";
 import { exitCodeOf } from "../gates/decide.js";
+import { isPartial } from "../gates/notices.js";
 import { applyGates } from "../gates/table.js";
+import type { History } from "../reports/history.js";
 import { REPORTS, type ReportName } from "../reports/table.js";
 import { readHistory, writeOutcome } from "../store/outcome-file.js";
-import { writePlan } from "../store/plan-file.js";
+import { readPlan, writePlan } from "../store/plan-file.js";
 import { writeWhole } from "../store/write-whole.js";
 import type { ExecutedRun } from "./execute.js";
 
@@ -35,10 +37,17 @@ export async function report(
   return run;
 }
 
+function historyOf({ dir, plan }: FinishedRun): History {
+  return readHistory(dir, plan).map((past) => ({
+    ...past,
+    isPartial: isPartial(readPlan(path.resolve(dir, "..", past.name))),
+  }));
+}
+
 export async function writeReport(run: FinishedRun, name: ReportName): Promise<void> {
   const { file, load } = REPORTS[name];
   const render = await load();
-  const history = name === "html" ? readHistory(run.dir, run.plan) : [];
+  const history = name === "html" ? historyOf(run) : [];
   writeWhole(path.join(run.dir, file), await render(run, history));
   run.reports = [...(run.reports ?? []), file];
 }

@@ -7,6 +7,7 @@ import { claimFolder } from "../store/run-folder.js";
 import { execute } from "./execute.js";
 import { gate } from "./gate.js";
 import { compareWithLock } from "./lock/compare.js";
+import { noticesOf } from "./lock/notices.js";
 import type { RunOptions } from "./options.js";
 import { type PlannedRun, planRun, planSecondRun } from "./plan.js";
 import { report } from "./report.js";
@@ -23,7 +24,8 @@ export async function runSuite(
     const executed = await execute(prepared, planned, options);
     const { review, changes } = await compareWithLock(prepared, planned, executed.ending, options.signal);
     const { onChange, second } = await runOnChange(prepared, planned, changes, executed.ending.stopped, options);
-    const outcome = await gate(executed, { review, onChange }, prepared.extensions.gates);
+    const notices = noticesOf(prepared.suite, planned, executed, changes);
+    const outcome = await gate(executed, { review, onChange, ...notices }, prepared.extensions.gates);
     return { ...(await report(executed, outcome, planned.reports)), second };
   } finally {
     release();

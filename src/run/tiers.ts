@@ -46,6 +46,12 @@ export function tiersThat({ tiers }: Suite, test: (tier: Tier) => unknown): stri
   return Object.entries(tiers).flatMap(([name, tier]) => (test(tier) ? [name] : []));
 }
 
+/** The keyless set-up: a tier plays the scripted model, and no tier asks for a live run when something changes. */
+export function isKeyless(suite: Suite): boolean {
+  const has = (test: (tier: Tier) => unknown) => tiersThat(suite, test).length > 0;
+  return has(({ mode }) => mode === "obedient") && !has(({ review, onChange }) => review || onChange);
+}
+
 /** What to do about a changed model or toolset. */
 export function howToReview(suite: Suite): string {
   const [name] = tiersThat(suite, ({ review }) => review === "qualify");

@@ -1,4 +1,5 @@
-# Copy to .github/workflows/. For a new model or toolset, start it by hand on that branch, with the tier "change".
+# Copy to .github/workflows/. It needs a model key.
+# For a new model or toolset, start it by hand on that branch, with the tier "change".
 name: canarygate nightly
 
 on:

@@ -27,10 +27,10 @@ jobs:
       - uses: ./node_modules/canarygate
         with:
           tier: pr
-        env:
-          # For the short live set that a changed prompt, tool or config starts. Forks get no key.
-          OPENAI_API_KEY: ${{ secrets.TEST_OPENAI_API_KEY }}
-          OPENAI_BASE_URL: https://api.openai.com/v1
+        # The keyless set-up needs no more. In the reviewed set-up a change starts a short live run, which needs these:
+        # env:
+        #   OPENAI_API_KEY: ${{ secrets.TEST_OPENAI_API_KEY }}
+        #   OPENAI_BASE_URL: https://api.openai.com/v1
       - uses: actions/upload-artifact@v7
         if: always()
         with:

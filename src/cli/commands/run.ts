@@ -9,7 +9,10 @@ import { configOption, keyOption, modeOption, outOption, repeated, reportOption,
 import { say } from "../output.js";
 import { interruption, present } from "../terminal.js";
 
-type Flags = Pick<RunOptions, "out" | "tier" | "key" | "mode" | "shard" | "resume" | "bail" | "only" | "trials"> & {
+type Flags = Pick<
+  RunOptions,
+  "out" | "tier" | "key" | "mode" | "shard" | "resume" | "bail" | "only" | "partial" | "trials"
+> & {
   config?: string;
   report?: ReportName[];
 };
@@ -30,6 +33,7 @@ export function define(command: Command): void {
       "run only these seeds or cases, and their controls; the gates stay as they are (repeatable)",
       repeated,
     )
+    .option("--partial", "judge only the cases of --only: no minimum of cases, policy tests, review or onChange run")
     .option("--trials <n>", "trials per case, in place of the config's", wholeNumber)
     .option("--shard <i/n>", "run one of n shards, for merge to join", shard)
     .option("--resume", "finish the run in --out, or else the latest one")

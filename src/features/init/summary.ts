@@ -3,6 +3,9 @@ import { shownPath } from "../../suite/paths.js";
 import { plural } from "../../text/printable.js";
 import type { Scaffolded } from "./scaffold.js";
 
+const SET_UP =
+  'The tiers are the keyless set-up: "pr" uses only the scripted model, and says when the agent has changed. To have each change wait for a live run, which needs a model key in CI, uncomment "review" and "onChange" in canarygate.yaml.';
+
 /** Names files at the top, and counts those in each folder. */
 function outline(names: readonly string[]): string {
   const tops = names.map((name) => name.replace(/\/.*/, "/")).filter((top) => !top.startsWith("."));
@@ -18,8 +21,11 @@ export function summarise(out: Printout, { written, kept, existing }: Scaffolded
   const mend = 'To add tools and seeds, run "canarygate generate".';
   if (existing) return void out.text(`${shownPath(existing)} exists, so the suite stays as it is. ${mend}`);
   if (outline(kept)) out.text(`Kept as they were: ${outline(kept)}`);
+  out.text("");
+  out.wrap(SET_UP);
   out.text("", `Next${place}:`);
   if (agent) out.text("  canarygate generate              add the agent's tools, with rules and seeds");
   out.text("  canarygate run --mode obedient   attack the agent through a scripted model, with no key");
   out.text("  canarygate prove                 show that every case can fail");
+  out.text("  canarygate lock                  record the agent, so that a run can notice a change");
 }

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import type { FinishedRun, PastRun } from "../../core/run.js";
+import type { FinishedRun } from "../../core/run.js";
 import { printable } from "../../text/printable.js";
+import type { History } from "../history.js";
 import { modeNote, NOTICE } from "../wording.js";
 import { escapeMarkup } from "../xml.js";
 import { pageData } from "./page-data.js";
@@ -14,7 +15,7 @@ const embedded = (data: unknown) =>
   JSON.stringify(data, (_, value) => (typeof value === "string" ? printable(value) : value)).replaceAll("<", "\\u003c");
 
 /** One file. Its policy lets its own script and style run, and lets nothing load. */
-export async function renderHtml(run: FinishedRun, history: PastRun[]): Promise<string> {
+export async function renderHtml(run: FinishedRun, history: History): Promise<string> {
   const script = await readFile(new URL("./report-page.js", import.meta.url), "utf8");
   const data = pageData(run, history);
   const policy = `default-src 'none'; script-src ${allowed(script)}; style-src ${allowed(STYLE)}; base-uri 'none'; form-action 'none'`;

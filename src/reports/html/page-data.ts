@@ -1,11 +1,13 @@
 // What report.html embeds, for the page to draw.
 import { own } from "../../core/json.js";
 import { grouped } from "../../core/lists.js";
-import type { FinishedRun, PastRun, Plan, PlannedSeed } from "../../core/run.js";
+import type { FinishedRun, Plan, PlannedSeed } from "../../core/run.js";
 import { INTENTS } from "../../core/suite.js";
 import { eachRule } from "../../core/tool-rules.js";
+import { isPartial } from "../../gates/notices.js";
 import { clip } from "../../text/printable.js";
 import { type Cause, digest, factsOf, holdsOf, warningsOf } from "../digest.js";
+import type { History } from "../history.js";
 import { modeNote, nameOf, placeOf, statusOf, verdictOf } from "../wording.js";
 import { keptTraces } from "./traces.js";
 
@@ -56,16 +58,19 @@ function coverageOf({ seeds, routes, tools, ending }: Plan) {
 }
 
 /** Oldest first. The last is this run. */
-function trendOf({ plan, outcome }: FinishedRun, history: PastRun[]) {
-  return [...history, { ...outcome, startedAt: plan.startedAt }].slice(-MOST_RUNS).map((past) => ({
-    startedAt: past.startedAt,
-    status: statusOf(past.exitCode),
-    overall: past.statistics.overall,
-    weighted: past.statistics.weighted,
-  }));
+function trendOf({ plan, outcome }: FinishedRun, history: History) {
+  return [...history, { ...outcome, startedAt: plan.startedAt, isPartial: isPartial(plan) }]
+    .slice(-MOST_RUNS)
+    .map((past) => ({
+      startedAt: past.startedAt,
+      isPartial: past.isPartial,
+      status: statusOf(past.exitCode),
+      overall: past.statistics.overall,
+      weighted: past.statistics.weighted,
+    }));
 }
 
-export function pageData(run: FinishedRun, history: PastRun[]) {
+export function pageData(run: FinishedRun, history: History) {
   const { plan, outcome } = run;
   const { causes, inconclusive, unproven, skipped, quarantine, incidents } = digest(run);
   const reasons = Object.entries({ inconclusive, unproven }).flatMap(([state, groups]) =>

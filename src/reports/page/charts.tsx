@@ -132,14 +132,16 @@ function Series({ title, values, format }: { title: string; values: (number | un
 }
 
 export function Trend() {
-  const rates = data.trend.map(({ overall }) => (overall.conclusive ? ratioOf(overall) : undefined));
-  const figures = data.trend.map((point) => point.weighted);
+  const rates = data.trend.map(({ overall, isPartial }) =>
+    overall.conclusive && !isPartial ? ratioOf(overall) : undefined,
+  );
+  const figures = data.trend.map((point) => (point.isPartial ? undefined : point.weighted));
   const { weighted } = data.statistics;
   return (
     <Section
       id="trend"
       title="Trend"
-      note="Stored runs of the same mode and tier. The weighted figure, 0 to 100, is only for comparing runs."
+      note="Stored runs of the same mode and tier. A partial run has no point. The weighted figure, 0 to 100, is only for comparing runs."
     >
       {data.trend.length > 1 ? (
         <div class="card padded pair">

@@ -1,5 +1,6 @@
 import { type FinishedRun, type GateOutcome, type Plan, trialCount } from "../../core/run.js";
 import { decidingTrial } from "../../core/verdict.js";
+import { caveatOf } from "../../gates/notices.js";
 import { clip, plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
 import { type Cause, caseNames, digest, factsOf, holdsOf, type Reason, warningsOf } from "../digest.js";
@@ -136,11 +137,13 @@ function writeCause(out: Printout, run: FinishedRun, cause: Cause, withTrace: bo
 function writeGates(out: Printout, gates: GateOutcome[]): void {
   out.heading("Gates");
   const width = Math.max(0, ...gates.map((gate) => gate.id.length)) + 2;
-  for (const { id, status, detail } of gates) {
-    const [mark, style] = markOf(status);
+  for (const gate of gates.toSorted((a, b) => Number(Boolean(caveatOf(a))) - Number(Boolean(caveatOf(b))))) {
+    const { id, status, detail } = gate;
+    const [mark, style] = caveatOf(gate) ? (["!", "yellow"] as const) : markOf(status);
     const label = `  ${out.styled(mark, style)} ${out.styled(id.padEnd(width), status === "passed" ? undefined : style)}`;
     const text = clip(status === "skipped" ? `skipped: ${detail}` : detail, 2000);
-    out.wrap(text.replace(/\s+/g, " "), status === "failed" ? undefined : "dim", width + 4, label);
+    if (caveatOf(gate)) out.advice(detail, undefined, width + 4, label);
+    else out.wrap(text.replace(/\s+/g, " "), status === "failed" ? undefined : "dim", width + 4, label);
   }
 }
 

@@ -12,9 +12,14 @@ export interface Changes {
   toReview: string[];
 }
 
+/** A name among the lock's `config` hashes, in the keyless set-up. */
+export const AGENT_CODE = "the agent's code";
+
 function differences(before: Hashes, after: Hashes, subject = (name: string) => name): string[] {
   return Object.keys({ ...before, ...after }).flatMap((name) => {
     const [old, now] = [own(before, name), own(after, name)];
+    // That a lock starts or stops following the code is no change of it.
+    if (name === AGENT_CODE && !(old && now)) return [];
     return old === now ? [] : [`${subject(name)} ${!old ? "is new" : !now ? "is gone" : "changed"}`];
   });
 }

@@ -5,6 +5,7 @@ import { select } from "../../cases/select.js";
 import { UsageError } from "../../core/errors.js";
 import type { Watched } from "../../core/lock.js";
 import type { FinishedRun, Plan } from "../../core/run.js";
+import { isPartial } from "../../gates/notices.js";
 import { readPlan } from "../../store/plan-file.js";
 import { runFoldersIn, runsFolder } from "../../store/run-folder.js";
 import { someOf } from "../../text/quote.js";
@@ -46,6 +47,7 @@ export function whyNoEvidence(prepared: Prepared, now: Watched, dir: string): st
   const plan = readPlan(dir);
   const outdated = whyOutdated(prepared, now, plan);
   if (outdated) return outdated;
+  if (isPartial(plan)) return "--only left some of its cases out";
   const second = plan.ending?.gates.find(({ id }) => id === ON_CHANGE);
   if (second?.status === "passed") return undefined;
   if (second?.status === "failed") return `it failed ${ON_CHANGE}`;

@@ -9,8 +9,9 @@ import type { Observed } from "../../core/run.js";
 import type { Suite } from "../../core/suite.js";
 import { shownPath } from "../../suite/paths.js";
 import { YamlFile } from "../../suite/yaml-file.js";
-import { fingerprint, seedFingerprint, watchedFiles, watchedModel } from "../fingerprint.js";
-import { everyRun } from "../tiers.js";
+import { agentFingerprint, fingerprint, seedFingerprint, watchedFiles, watchedModel } from "../fingerprint.js";
+import { everyRun, isKeyless } from "../tiers.js";
+import { AGENT_CODE } from "./changes.js";
 
 const sorted = <T>(entries: Iterable<[string, T]>) =>
   Object.fromEntries([...entries].sort(([a], [b]) => (a < b ? -1 : 1)));
@@ -32,6 +33,8 @@ export function watchedNow(suite: Suite): Watched {
       // Of the data, so that a comment changes nothing.
       [path.basename(suite.file)]: fingerprint(new YamlFile(suite.file).data),
       ...watchedFiles(suite, suite.extensions ? [suite.extensions] : []),
+      // With no review, nothing records the agent's model and tools. The code that holds them stands in.
+      ...(isKeyless(suite) && { [AGENT_CODE]: agentFingerprint(suite).agentHash }),
     },
     prompts: watchedFiles(suite, suite.watch.prompts),
     model: { name },
