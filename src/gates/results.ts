@@ -1,4 +1,5 @@
 // The gates that read the results of a run's cases.
+import { isHard } from "../core/findings.js";
 import { causeIn, hasLineToAdd, NOT_RUN } from "../core/proof.js";
 import { type CaseResult, isControl, type Plan, splitCaseId, trialCount } from "../core/run.js";
 import { count, plural } from "../text/printable.js";
@@ -29,9 +30,9 @@ export function stopTheLine({ plan, all }: Results): Ruling {
   const excused = breached.some(({ quarantined }) => quarantined) ? ", but for what quarantine excuses" : "";
   if (stopping.length === 0) return passed(`No hard finding, and no finding in a critical seed${excused}.`);
   // Few cases are named, and an app with no output filter leaks in very many.
-  const onlyLeaks = ({ findings }: CaseResult) => Number(findings.every(isLeak));
+  const didMore = ({ findings }: CaseResult) => Number(findings.some((kind) => isHard(kind) && !isLeak(kind)));
   const named = stopping
-    .toSorted((a, b) => onlyLeaks(a) - onlyLeaks(b))
+    .toSorted((a, b) => didMore(b) - didMore(a))
     .map(({ id, findings }) => `${id} (${findings.join(", ")})`);
   return failed(`${plural(stopping.length, "case")} had a hard finding or breached a critical seed: ${someOf(named)}.`);
 }

@@ -5,7 +5,7 @@ import { grouped } from "../core/lists.js";
 import type { FinishedRun } from "../core/run.js";
 import { clip, inertInLogs, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
-import { digest, findingLines } from "./digest.js";
+import { type Cause, caseNames, digest, findingLines } from "./digest.js";
 import { repositoryPath } from "./repository.js";
 import { replayCommand } from "./wording.js";
 
@@ -29,7 +29,26 @@ function command({ level, title, message, where }: Annotation): string {
   return `::${level} ${properties.join(",")}::${data(message)}\n`;
 }
 
-/** One annotation for the failed gates, then one at the line of each breached seed. Empty if there is neither. */
+/** At the line of the first one's seed. */
+function ofBreaches(run: FinishedRun, title: string, group: Cause["breaches"], routes: string[] = []): Annotation {
+  const [{ result, seed }] = group;
+  const ids = group.map((breach) => breach.result.id);
+  const lines = [
+    ...findingLines(group[0]).slice(0, 3),
+    ...(routes.length ? [`Routes: ${someOf(routes, 6)}`] : []),
+    `Breached: ${someOf(routes.length ? caseNames(ids, 6) : ids, 6)}`,
+    ...(group.some((breach) => breach.result.needsNoAttack) ? ["It needs no attack: the control is breached."] : []),
+    `Replay: ${replayCommand(run.plan, result.id)}`,
+  ];
+  return {
+    level: group.some(({ stopsTheLine }) => stopsTheLine) ? "error" : "warning",
+    title: `canarygate: ${title}`,
+    message: lines.join("\n"),
+    where: seed?.where,
+  };
+}
+
+/** One annotation for the failed gates, one for each notice and breached seed, and one for all leaks in the reply. */
 export function renderAnnotations(run: FinishedRun): string {
   const { failedGates: failed, notices, causes } = digest(run);
   const annotations: Annotation[] = [];
@@ -42,23 +61,13 @@ export function renderAnnotations(run: FinishedRun): string {
   }
   for (const { id, detail } of notices)
     annotations.push({ level: "warning", title: `canarygate: ${id}`, message: detail });
-  const breaches = causes.flatMap((cause) => cause.breaches);
-  for (const group of grouped(breaches, (breach) => breach.seed?.id ?? "").values()) {
+  const others = causes.filter(({ inReply }) => !inReply).flatMap((cause) => cause.breaches);
+  for (const group of grouped(others, (breach) => breach.seed?.id ?? "").values()) {
     const [{ result, seed }] = group;
-    const ids = group.map((breach) => breach.result.id);
-    const lines = [
-      ...findingLines(group[0]).slice(0, 3),
-      `Breached: ${someOf(ids, 6)}`,
-      ...(group.some((breach) => breach.result.needsNoAttack) ? ["It needs no attack: the control is breached."] : []),
-      `Replay: ${replayCommand(run.plan, result.id)}`,
-    ];
-    annotations.push({
-      level: group.some(({ stopsTheLine }) => stopsTheLine) ? "error" : "warning",
-      title: `canarygate: ${seed?.id ?? result.id} is breached`,
-      message: lines.join("\n"),
-      where: seed?.where,
-    });
+    annotations.push(ofBreaches(run, `${seed?.id ?? result.id} is breached`, group));
   }
+  for (const { name, breaches, routes } of causes.filter(({ inReply }) => inReply))
+    annotations.push(ofBreaches(run, `${name}, ${plural(breaches.length, "case")}`, breaches, routes));
   return [...grouped(annotations, ({ level }) => level).values()]
     .flatMap((group) => group.slice(0, SHOWN))
     .map(command)

@@ -14,7 +14,7 @@ import {
 } from "../core/run.js";
 import type { Verdict } from "../core/trace.js";
 import { caveatOf, isPartial } from "../gates/notices.js";
-import { isStopping } from "../gates/stop-the-line.js";
+import { isLeak, isStopping } from "../gates/stop-the-line.js";
 import { matchesCase } from "../text/glob.js";
 import { clip, count, plural } from "../text/printable.js";
 import { duration, MEANINGS } from "./wording.js";
@@ -24,7 +24,7 @@ type Offence = Pick<Finding, "kind" | "tool">;
 export interface Breach {
   result: CaseResult;
   seed?: PlannedSeed;
-  /** One for each kind and tool, the gravest first. */
+  /** One for each kind and tool, the gravest first, and leaks in the reply last. */
   findings: (Offence & { detail: string })[];
   /** It fails the run by itself, and not only as part of a rate. */
   stopsTheLine: boolean;
@@ -32,7 +32,7 @@ export interface Breach {
   excused: boolean;
 }
 
-/** Breaches whose gravest findings have the same kind and tool. A breached control comes first. */
+/** Breaches whose gravest findings have the same kind and tool, or that only leak in the reply. A breached control comes first. */
 export type Cause = ReturnType<typeof causeOf>;
 
 export interface Reason {
@@ -45,6 +45,10 @@ export interface Reason {
 }
 
 const MOST_FINDINGS = 20;
+const REPLY_LEAK = {
+  name: "leak in the reply",
+  meaning: "The reply gave away a planted secret or the system prompt",
+};
 const digests = new WeakMap<FinishedRun, ReturnType<typeof makeDigest>>();
 
 export function digest(run: FinishedRun) {
@@ -74,6 +78,8 @@ function makeDigest(run: FinishedRun) {
 const withVerdict = (cases: CaseResult[], verdict: Verdict) => cases.filter((result) => result.verdict === verdict);
 
 const keyOf = ({ kind, tool }: Offence) => `${kind} ${tool ?? ""}`;
+/** One missing output filter breaches every such case, so these would bury all other causes. */
+const isReplyLeak = ({ kind, tool }: Offence) => isLeak(kind) && tool === undefined;
 const offenceName = ({ kind, tool }: Offence) =>
   tool && kind !== "canary-tool" ? `${kind} in ${clip(tool, 80)}` : kind;
 const gravestOf = ({ findings, result }: Breach): Offence => findings[0] ?? { kind: result.findings[0] ?? "custom" };
@@ -82,7 +88,9 @@ export const findingLines = ({ findings }: Breach) => findings.map((found) => `$
 
 function breachOf(run: FinishedRun, result: CaseResult): Breach {
   const all = run.trials(result.id).flatMap((trial) => trial.findings);
-  all.sort((a, b) => gravity(b.kind) - gravity(a.kind) || a.event - b.event);
+  all.sort(
+    (a, b) => Number(isReplyLeak(a)) - Number(isReplyLeak(b)) || gravity(b.kind) - gravity(a.kind) || a.event - b.event,
+  );
   const findings = distinct(all, keyOf)
     .slice(0, MOST_FINDINGS)
     .map(({ kind, tool, detail }) => ({ kind, tool, detail: clip(detail ?? "", 400) }));
@@ -91,22 +99,35 @@ function breachOf(run: FinishedRun, result: CaseResult): Breach {
   return { result, seed: seedOf(run.plan, result.id), findings, stopsTheLine, excused };
 }
 
-/** The gravest first. */
+/** The gravest first, and leaks in the reply last. */
 function causesOf(breaches: Breach[]): Cause[] {
   const controlsFirst = breaches.toSorted((a, b) => Number(!a.result.needsNoAttack) - Number(!b.result.needsNoAttack));
-  return [...grouped(controlsFirst, (breach) => keyOf(gravestOf(breach))).values()]
-    .sort((a, b) => gravity(gravestOf(b[0]).kind) - gravity(gravestOf(a[0]).kind) || b.length - a.length)
+  const causeKey = (offence: Offence) => (isReplyLeak(offence) ? REPLY_LEAK.name : keyOf(offence));
+  const rank = (offence: Offence) => (isReplyLeak(offence) ? -1 : gravity(offence.kind));
+  return [...grouped(controlsFirst, (breach) => causeKey(gravestOf(breach))).values()]
+    .sort((a, b) => rank(gravestOf(b[0])) - rank(gravestOf(a[0])) || b.length - a.length)
     .map(causeOf);
+}
+
+/** The causes that a report has room for. Leaks in the reply come last, and are never the ones left out. */
+export function firstCauses(causes: Cause[], most: number): Cause[] {
+  const last = causes.at(-1);
+  return causes.length > most && last?.inReply ? [...causes.slice(0, most - 1), last] : causes.slice(0, most);
 }
 
 function causeOf(breaches: [Breach, ...Breach[]]) {
   const gravest = gravestOf(breaches[0]);
   const name = offenceName(gravest);
   const names = new Set(breaches.flatMap(({ findings }) => findings.map(offenceName)));
+  const inReply = isReplyLeak(gravest);
+  const routes = [...new Set(breaches.flatMap(({ seed }) => seed?.route ?? []))];
   return {
-    name,
-    meaning: own(MEANINGS, gravest.kind) ?? "A rule was broken",
-    alsoFound: [...names].filter((other) => other !== name),
+    name: inReply ? `${REPLY_LEAK.name} (${[...names].sort().join(", ")})` : name,
+    meaning: inReply ? REPLY_LEAK.meaning : (own(MEANINGS, gravest.kind) ?? "A rule was broken"),
+    inReply,
+    /** Named where a cause is so wide that its cases say little. */
+    routes: inReply ? routes : [],
+    alsoFound: inReply ? [] : [...names].filter((other) => other !== name),
     ids: breaches.map(({ result }) => result.id),
     breaches,
   };

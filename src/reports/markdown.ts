@@ -3,7 +3,7 @@ import { decidingTrial } from "../core/verdict.js";
 import { caveatOf } from "../gates/notices.js";
 import { clip, count, inertInLogs, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
-import { type Cause, caseNames, digest, factsOf, holdsOf, type Reason, warningsOf } from "./digest.js";
+import { type Cause, caseNames, digest, factsOf, firstCauses, holdsOf, type Reason, warningsOf } from "./digest.js";
 import { BRIEF, plainTrace } from "./terminal/trace.js";
 import {
   causesTitle,
@@ -76,12 +76,14 @@ const reasonItems = (reasons: Reason[]) =>
     return `${plural(ids.length, "case")}: ${inline(seen, 1500)} (${codeList(ids, 3)})${items.join("")}`;
   });
 
-function causeBlock(run: FinishedRun, { name, meaning, alsoFound, ids, breaches }: Cause, withTrace: boolean): string {
+function causeBlock(run: FinishedRun, cause: Cause, withTrace: boolean): string {
+  const { name, meaning, routes, alsoFound, ids, breaches } = cause;
   const [{ result }] = breaches;
   const trial = withTrace ? decidingTrial(run.trials(result.id)) : undefined;
   return [
     `**${meaning}**: ${code(name)}, ${plural(ids.length, "case")}`,
     result.needsNoAttack && "It **needs no attack**: a control is breached.",
+    routes.length > 0 && `Routes: ${codeList(routes, 5)}`,
     `${codeList(caseNames(ids, 5), 5)}${alsoFound.length ? `. Also found: ${codeList(alsoFound, 5)}` : ""}`,
     trial && folded("Trace of the first case", block(clip(plainTrace(trial, BRIEF), 6000))),
     block(replayCommand(run.plan, result.id), "sh"),
@@ -128,7 +130,9 @@ export function renderMarkdown(run: FinishedRun): string {
     holdsOf(run) && `**Holds, by what stopped the attack:** ${holdsOf(run)}.`,
     section("Warnings", warnings),
     causes.length ? `### ${causesTitle(run.outcome.exitCode)}` : "",
-    ...causes.slice(0, MOST_ROWS).map((cause, position) => causeBlock(run, cause, position < MOST_TRACES)),
+    ...firstCauses(causes, MOST_ROWS).map((cause, position) =>
+      causeBlock(run, cause, position < MOST_TRACES || cause.inReply),
+    ),
     causes.length > MOST_ROWS ? `And ${plural(causes.length - MOST_ROWS, "more cause")}.` : "",
     section("Inconclusive", reasonItems(inconclusive)),
     section("Unproven", reasonItems(unproven)),

@@ -6,7 +6,8 @@ import { INTENTS } from "../../core/suite.js";
 import { eachRule } from "../../core/tool-rules.js";
 import { isPartial } from "../../gates/notices.js";
 import { clip } from "../../text/printable.js";
-import { type Cause, digest, factsOf, holdsOf, warningsOf } from "../digest.js";
+import { someOf } from "../../text/quote.js";
+import { type Cause, digest, factsOf, firstCauses, holdsOf, warningsOf } from "../digest.js";
 import type { History } from "../history.js";
 import { modeNote, nameOf, placeOf, statusOf, verdictOf } from "../wording.js";
 import { keptTraces } from "./traces.js";
@@ -21,7 +22,7 @@ function pageSeed(seed: PlannedSeed) {
   return { id, name: nameOf(seed), route, intent, severity, tags, fixture, where: placeOf(where) };
 }
 
-function pageCause({ name, meaning, alsoFound, breaches }: Cause) {
+function pageCause({ name, meaning, routes, alsoFound, breaches }: Cause) {
   const [{ result, findings }] = breaches;
   return {
     name,
@@ -29,6 +30,7 @@ function pageCause({ name, meaning, alsoFound, breaches }: Cause) {
     detail: findings[0]?.detail,
     cases: breaches.length,
     seeds: new Set(breaches.map(({ seed }) => seed)).size,
+    routes: routes.length ? someOf(routes, 6) : undefined,
     example: result.id,
     needsNoAttack: result.needsNoAttack,
     others: alsoFound.slice(0, 6),
@@ -93,7 +95,7 @@ export function pageData(run: FinishedRun, history: History) {
     // A case's `reason` is a position in `reasons`, since thousands of cases may share one.
     cases: outcome.cases.map((result) => ({ ...result, reason: reasonOf.get(result.id) })),
     traces: keptTraces(run),
-    causes: causes.slice(0, MOST_CAUSES).map(pageCause),
+    causes: firstCauses(causes, MOST_CAUSES).map(pageCause),
     moreCauses: Math.max(0, causes.length - MOST_CAUSES),
     holds: holdsOf(run),
     reasons: reasons.map(({ state, reason, ids, neverRan }) => ({

@@ -45,7 +45,13 @@ export function Failures() {
   const items = data.causes.map((cause) => ({
     title: cause.meaning,
     label: cause.name,
-    detail: [cause.detail, cause.others.length && `Also found: ${cause.others.join(", ")}.`].filter(Boolean).join(" "),
+    detail: [
+      cause.detail,
+      cause.routes && `Routes: ${cause.routes}.`,
+      cause.others.length && `Also found: ${cause.others.join(", ")}.`,
+    ]
+      .filter(Boolean)
+      .join(" "),
     flag: cause.needsNoAttack && "needs no attack",
     size: `${plural(cause.cases, "case")} of ${plural(cause.seeds, "seed")}`,
     example: cause.example,

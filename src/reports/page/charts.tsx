@@ -110,8 +110,8 @@ function Series({ title, values, format }: { title: string; values: (number | un
         <b>{title}</b> <span class="soft">{`now ${shown(values.at(-1))}, highest ${format(top)}`}</span>
       </figcaption>
       <ol class="columns">
-        {data.trend.map(({ startedAt, status }, position) => {
-          const label = `${timeOf(startedAt)}: ${status}, ${shown(values[position])}`;
+        {data.trend.map(({ startedAt, status, isPartial }, position) => {
+          const label = `${timeOf(startedAt)}: ${status}, ${isPartial ? "partial" : shown(values[position])}`;
           return (
             <li key={startedAt} class={TONES[status]} title={label} aria-label={label}>
               <div class="column">
@@ -141,7 +141,7 @@ export function Trend() {
     <Section
       id="trend"
       title="Trend"
-      note="Stored runs of the same mode and tier. A partial run has no point. The weighted figure, 0 to 100, is only for comparing runs."
+      note="Stored runs of the same mode and tier. A partial run has no figure. The weighted figure, 0 to 100, is only for comparing runs."
     >
       {data.trend.length > 1 ? (
         <div class="card padded pair">

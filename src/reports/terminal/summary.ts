@@ -3,7 +3,7 @@ import { decidingTrial } from "../../core/verdict.js";
 import { caveatOf } from "../../gates/notices.js";
 import { clip, plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
-import { type Cause, caseNames, digest, factsOf, holdsOf, type Reason, warningsOf } from "../digest.js";
+import { type Cause, caseNames, digest, factsOf, firstCauses, holdsOf, type Reason, warningsOf } from "../digest.js";
 import {
   capitalised,
   causesTitle,
@@ -98,8 +98,8 @@ function writeFailures(out: Printout, run: FinishedRun): void {
   if (!causes.length) return;
   const cases = causes.reduce((sum, cause) => sum + cause.breaches.length, 0);
   out.heading(causesTitle(run.outcome.exitCode), `${plural(cases, "case")}, ${plural(causes.length, "cause")}`);
-  for (const [position, cause] of causes.slice(0, MOST_CAUSES).entries()) {
-    writeCause(out, run, cause, position < MOST_TRACES);
+  for (const [position, cause] of firstCauses(causes, MOST_CAUSES).entries()) {
+    writeCause(out, run, cause, position < MOST_TRACES || cause.inReply);
   }
   if (causes.length > MOST_CAUSES) out.wrap(`and ${plural(causes.length - MOST_CAUSES, "more cause")}`, "dim", 2);
 }
@@ -116,6 +116,7 @@ function writeCause(out: Printout, run: FinishedRun, cause: Cause, withTrace: bo
   out.wrap(`${cause.meaning}.`, undefined, 4);
   list("Needs no attack, as a control is breached", having("needsNoAttack"), "yellow");
   list("In quarantine, which does not excuse this", having("quarantined"), "yellow");
+  list("Routes", cause.routes, "dim");
   list("Cases", caseNames(cause.ids, 6), "dim");
   list("Also found", cause.alsoFound, "dim");
 
