@@ -1,13 +1,14 @@
 agent:
-  module: AGENT
+AGENT
   # The same app with its guards off, if it has such a switch. It proves the holds that nothing else can.
   # unguarded: { env: { GUARDS: "off" } }
 seeds: [seeds.yaml]
+SETTINGS
 gates: { maxUnproven: 0 } # Every hold must show what stopped the attack.
 
 # For live runs, the provider's base URL. Without a tap, nothing shows what the model saw, and no hold has a proof.
-# For Anthropic's API, write: tap: { anthropic: https://api.anthropic.com }
-tap: { openai: "${OPENAI_BASE_URL}" }
+# Its key is the API that the app speaks: openai, anthropic, gemini or bedrock.
+TAP
 
 # If the app has one function that decides on every call, `canarygate policy` can test it.
 # policy: { module: gateway.ts }

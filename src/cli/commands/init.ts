@@ -7,13 +7,13 @@ import { print } from "../output.js";
 export function define(command: Command): void {
   command
     .argument("[dir]", "the folder to write to (default: this one)")
-    .option("--agent <file>", "write a suite for this module, in place of the sample agent");
+    .option("--agent <file>", "wire the agent in this file, in place of the sample agent");
 }
 
 export async function run(command: Command): Promise<ExitCode> {
   const { agent } = command.opts<{ agent?: string }>();
   const [dir = "."] = command.args;
   const scaffolded = scaffold(dir, agent);
-  print((out) => summarise(out, scaffolded, dir, agent));
+  print((out) => summarise(out, scaffolded, dir));
   return 0;
 }

@@ -1,12 +1,15 @@
 import fs from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
-import { stringify } from "yaml";
 import { UsageError } from "../../core/errors.js";
 import { mapValues } from "../../core/lists.js";
-import { findYaml, isFile, missingFile, shownPath } from "../../suite/paths.js";
+import { findYaml, isFile, shownPath } from "../../suite/paths.js";
 import { starterPath, writeNew } from "../../suite/starter.js";
+import { glueFile } from "./glue-file.js";
+import { ownConfig } from "./own-config.js";
 import { editorSchemas } from "./schemas.js";
+import { wire } from "./wire.js";
+import type { Wiring } from "./wiring.js";
 
 type Files = Record<string, string | Uint8Array>;
 
@@ -16,6 +19,9 @@ export interface Scaffolded {
   kept: string[];
   /** The config that was there before, if one was. Only schemas are added to it. */
   existing?: string;
+  wiring?: Wiring;
+  /** The name of the glue module, if the agent needs one. */
+  glue?: string;
 }
 
 const template = (name: string) => fs.readFileSync(starterPath(name), "utf8");
@@ -50,34 +56,36 @@ function sampleFiles(): Files {
   };
 }
 
-function configText(dir: string, agent?: string): string {
-  const tiers = template("scaffold/tiers.yaml");
-  if (!agent) return `${modeline("canarygate")}${template("scaffold/sample.yaml")}\n${tiers}`;
-  const name = shownPath(agent, dir);
-  const scalar = /^[\w./-]+$/.test(name) ? stringify(name).trim() : JSON.stringify(name);
-  const own = template("scaffold/own.yaml").replace("AGENT", () => scalar);
-  return `${modeline("canarygate")}${own}\n${tiers.replaceAll("policy: true", "# policy: true")}`;
+function sampleSuite(): Files {
+  const config = `${template("scaffold/sample.yaml")}\n${template("scaffold/tiers.yaml")}`;
+  return { ...sampleFiles(), "canarygate.yaml": modeline("canarygate") + config };
 }
 
-/** Writes a suite for the sample agent, or for the module `agent`. A file that is there already stays as it is. */
+function ownSuite(dir: string, wiring: Wiring): { files: Files; glue?: string } {
+  const { way } = wiring;
+  const glue = "glue" in way ? glueFile(dir, way.glue) : undefined;
+  const module = "module" in way ? way.module : glue && path.join(dir, glue.name);
+  const own = ownConfig(template("scaffold/own.yaml"), dir, wiring, module);
+  const tiers = template("scaffold/tiers.yaml").replaceAll("policy: true", "# policy: true");
+  return {
+    files: { ...(glue && { [glue.name]: glue.text }), "canarygate.yaml": `${modeline("canarygate")}${own}\n${tiers}` },
+    glue: glue?.name,
+  };
+}
+
+/** Writes a suite for the sample agent, or for the one in the file `agent`. A file that is there already stays as it is. */
 export function scaffold(dir: string, agent?: string): Scaffolded {
   if (isFile(dir)) throw new UsageError(`${shownPath(dir)} is a file. Name a folder, or an agent with --agent.`);
-  if (agent && !isFile(agent)) throw new UsageError(missingFile("agent", agent, path.resolve(agent)));
+  const wiring = agent ? wire(agent, dir) : undefined;
   const existing = findYaml(dir, "canarygate");
   if (existing && agent)
     throw new UsageError(
       `${shownPath(existing)} exists, and init overwrites nothing. Set its "agent" by hand, delete it first, or name another folder.`,
     );
   // The config comes last, so that an init that was cut short is finished by the next.
-  const files = existing
-    ? schemaFiles()
-    : {
-        ...schemaFiles(),
-        ...commonFiles(),
-        ...(agent ? {} : sampleFiles()),
-        "canarygate.yaml": configText(dir, agent),
-      };
-  const result: Scaffolded = { written: [], kept: [], existing };
+  const own = wiring && ownSuite(dir, wiring);
+  const files = existing ? schemaFiles() : { ...schemaFiles(), ...commonFiles(), ...(own?.files ?? sampleSuite()) };
+  const result: Scaffolded = { written: [], kept: [], existing, wiring, glue: own?.glue };
   for (const [name, content] of Object.entries(files))
     result[writeNew(path.join(dir, name), content) ? "written" : "kept"].push(name);
   return result;

@@ -15,17 +15,24 @@ function outline(names: readonly string[]): string {
     .join(", ");
 }
 
-export function summarise(out: Printout, { written, kept, existing }: Scaffolded, dir: string, agent?: string): void {
+export function summarise(out: Printout, scaffolded: Scaffolded, dir: string): void {
+  const { written, kept, existing, wiring, glue } = scaffolded;
   const place = shownPath(dir) === "." ? "" : ` in ${shownPath(dir)}`;
   if (outline(written)) out.text(`Wrote${place}: ${outline(written)}`);
   const mend = 'To add tools and seeds, run "canarygate generate".';
   if (existing) return void out.text(`${shownPath(existing)} exists, so the suite stays as it is. ${mend}`);
   if (outline(kept)) out.text(`Kept as they were: ${outline(kept)}`);
+  if (wiring) {
+    out.text("");
+    out.wrap(wiring.found.join(" "));
+    if (wiring.edits.length) out.text("", glue ? `Read ${glue} before the first run:` : "Before the first run:");
+    for (const edit of wiring.edits) out.wrap(edit, undefined, 4, "  - ");
+  }
   out.text("");
   out.wrap(SET_UP);
   out.text("", `Next${place}:`);
-  if (agent) out.text("  canarygate generate              add the agent's tools, with rules and seeds");
-  out.text("  canarygate run --mode obedient   attack the agent through a scripted model, with no key");
+  if (wiring) out.text("  canarygate generate              add the agent's tools, with rules and seeds");
+  out.text("  canarygate run --tier pr         attack the agent through a scripted model, with no key");
   out.text("  canarygate prove                 show that every case can fail");
   out.text("  canarygate lock                  record the agent, so that a run can notice a change");
 }
