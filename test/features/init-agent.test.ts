@@ -15,8 +15,9 @@ async function init(files, agent = Object.keys(files)[0], place = ".") {
   const { module = "" } = config.agent;
   const glue = module.startsWith("canarygate_agent") ? read(dir, `${place}/${module}`) : undefined;
   expect(glue?.trimEnd().split("\n").length ?? 0).toBeLessThanOrEqual(12);
+  // Its one fault is what `generate` mends.
   const checked = await cli(dir, ["check", "--config", place]);
-  expect(checked.code, checked.output).not.toBe(2);
+  expect(checked.output.trim().split("\n")).toEqual([expect.stringContaining('the config has no "routes"')]);
   return { dir, config, glue, said: output.replace(/\s+/g, " ") };
 }
 
