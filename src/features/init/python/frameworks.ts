@@ -72,7 +72,7 @@ function smolagents({ imports, made, runsOnImport }: AppAgent): Fit {
       ...(runsOnImport ? muted : imports),
       ...(isRedirected ? ["app_agent.model = smolagents.OpenAIModel(app_agent.model.model_id)"] : []),
       'for name in app_agent.tools.keys() - {"final_answer"}:',
-      "    app_agent.tools[name].forward = canarygate.stub(app_agent.tools[name].forward, name=name)",
+      "    canarygate.stub(app_agent.tools[name])",
       "",
       "def agent(trial):",
       "    return str(app_agent.run(trial.task, reset=not trial.history))",

@@ -35,7 +35,7 @@ export function wirePython({ file, dir, text }: Target): Wiring {
       ? framework.fit({ imports: binding(parts, picked), made: picked.made, code: source.code, runsOnImport: isRun })
       : unfinished(parts);
   const place = root === dir ? [] : pathLines(shownPath(root, dir));
-  const code = parts.length > 1 ? `${parts[0]}/**/*.py` : "*.py";
+  const code = path.dirname(file) !== root ? `${parts[0]}/**/*.py` : "*.py";
   const isFollowed = root === dir && canBeWritten(parts);
   return {
     ...settings,
@@ -67,8 +67,9 @@ function isModule({ functions, values, imports }: PythonSource): boolean {
   return own?.parameters.length === 1 && own.body.includes(`${own.parameters[0]}.task`);
 }
 
-/** The config's folder comes first on `sys.path`. */
+/** The config's folder comes first on `sys.path`, unless it is marked as a package. */
 function shadows(dir: string, name: string): boolean {
+  if (isFile(path.join(dir, "__init__.py"))) return false;
   return FRAMEWORKS.some(({ imported }) => imported.test(name)) && isFile(path.join(dir, `${name.split(".")[0]}.py`));
 }
 
