@@ -30,11 +30,11 @@ export function watchedNow(suite: Suite): Watched {
   }
   return {
     config: {
+      // With no review, nothing records the agent's model and tools. The code that holds them stands in.
+      ...(isKeyless(suite) && { [AGENT_CODE]: agentFingerprint(suite).agentHash }),
       // Of the data, so that a comment changes nothing.
       [path.basename(suite.file)]: fingerprint(new YamlFile(suite.file).data),
       ...watchedFiles(suite, suite.extensions ? [suite.extensions] : []),
-      // With no review, nothing records the agent's model and tools. The code that holds them stands in.
-      ...(isKeyless(suite) && { [AGENT_CODE]: agentFingerprint(suite).agentHash }),
     },
     prompts: watchedFiles(suite, suite.watch.prompts),
     model: { name },
