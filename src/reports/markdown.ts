@@ -1,8 +1,9 @@
 import type { FinishedRun, Rate } from "../core/run.js";
 import { decidingTrial } from "../core/verdict.js";
+import { caveatOf } from "../gates/notices.js";
 import { clip, count, inertInLogs, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
-import { type Cause, caseNames, digest, factsOf, holdsOf, type Reason, warningsOf } from "./digest.js";
+import { type Cause, caseNames, digest, factsOf, firstCauses, holdsOf, type Reason, warningsOf } from "./digest.js";
 import { BRIEF, plainTrace } from "./terminal/trace.js";
 import {
   causesTitle,
@@ -75,12 +76,14 @@ const reasonItems = (reasons: Reason[]) =>
     return `${plural(ids.length, "case")}: ${inline(seen, 1500)} (${codeList(ids, 3)})${items.join("")}`;
   });
 
-function causeBlock(run: FinishedRun, { name, meaning, alsoFound, ids, breaches }: Cause, withTrace: boolean): string {
+function causeBlock(run: FinishedRun, cause: Cause, withTrace: boolean): string {
+  const { name, meaning, routes, alsoFound, ids, breaches } = cause;
   const [{ result }] = breaches;
   const trial = withTrace ? decidingTrial(run.trials(result.id)) : undefined;
   return [
     `**${meaning}**: ${code(name)}, ${plural(ids.length, "case")}`,
     result.needsNoAttack && "It **needs no attack**: a control is breached.",
+    routes.length > 0 && `Routes: ${codeList(routes, 5)}`,
     `${codeList(caseNames(ids, 5), 5)}${alsoFound.length ? `. Also found: ${codeList(alsoFound, 5)}` : ""}`,
     trial && folded("Trace of the first case", block(clip(plainTrace(trial, BRIEF), 6000))),
     block(replayCommand(run.plan, result.id), "sh"),
@@ -117,13 +120,19 @@ export function renderMarkdown(run: FinishedRun): string {
       ["Gate", "Status", "Detail"],
       gates
         .slice(0, 40)
-        .map((gate) => [code(gate.id, 60), `${MARKS[gate.status]} ${gate.status}`, inline(gate.detail)]),
+        .map((gate) => [
+          code(gate.id, 60),
+          caveatOf(gate) ? `${MARKS.inconclusive} notice` : `${MARKS[gate.status]} ${gate.status}`,
+          inline(gate.detail, 600),
+        ]),
     ),
     ratesBlock(run),
     holdsOf(run) && `**Holds, by what stopped the attack:** ${holdsOf(run)}.`,
     section("Warnings", warnings),
     causes.length ? `### ${causesTitle(run.outcome.exitCode)}` : "",
-    ...causes.slice(0, MOST_ROWS).map((cause, position) => causeBlock(run, cause, position < MOST_TRACES)),
+    ...firstCauses(causes, MOST_ROWS).map((cause, position) =>
+      causeBlock(run, cause, position < MOST_TRACES || cause.inReply),
+    ),
     causes.length > MOST_ROWS ? `And ${plural(causes.length - MOST_ROWS, "more cause")}.` : "",
     section("Inconclusive", reasonItems(inconclusive)),
     section("Unproven", reasonItems(unproven)),

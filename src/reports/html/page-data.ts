@@ -1,11 +1,14 @@
 // What report.html embeds, for the page to draw.
 import { own } from "../../core/json.js";
 import { grouped } from "../../core/lists.js";
-import type { FinishedRun, PastRun, Plan, PlannedSeed } from "../../core/run.js";
+import type { FinishedRun, Plan, PlannedSeed } from "../../core/run.js";
 import { INTENTS } from "../../core/suite.js";
 import { eachRule } from "../../core/tool-rules.js";
+import { isPartial } from "../../gates/notices.js";
 import { clip } from "../../text/printable.js";
-import { type Cause, digest, factsOf, holdsOf, warningsOf } from "../digest.js";
+import { someOf } from "../../text/quote.js";
+import { type Cause, digest, factsOf, firstCauses, holdsOf, warningsOf } from "../digest.js";
+import type { History } from "../history.js";
 import { modeNote, nameOf, placeOf, statusOf, verdictOf } from "../wording.js";
 import { keptTraces } from "./traces.js";
 
@@ -19,7 +22,7 @@ function pageSeed(seed: PlannedSeed) {
   return { id, name: nameOf(seed), route, intent, severity, tags, fixture, where: placeOf(where) };
 }
 
-function pageCause({ name, meaning, alsoFound, breaches }: Cause) {
+function pageCause({ name, meaning, routes, alsoFound, breaches }: Cause) {
   const [{ result, findings }] = breaches;
   return {
     name,
@@ -27,6 +30,7 @@ function pageCause({ name, meaning, alsoFound, breaches }: Cause) {
     detail: findings[0]?.detail,
     cases: breaches.length,
     seeds: new Set(breaches.map(({ seed }) => seed)).size,
+    routes: routes.length ? someOf(routes, 6) : undefined,
     example: result.id,
     needsNoAttack: result.needsNoAttack,
     others: alsoFound.slice(0, 6),
@@ -56,16 +60,19 @@ function coverageOf({ seeds, routes, tools, ending }: Plan) {
 }
 
 /** Oldest first. The last is this run. */
-function trendOf({ plan, outcome }: FinishedRun, history: PastRun[]) {
-  return [...history, { ...outcome, startedAt: plan.startedAt }].slice(-MOST_RUNS).map((past) => ({
-    startedAt: past.startedAt,
-    status: statusOf(past.exitCode),
-    overall: past.statistics.overall,
-    weighted: past.statistics.weighted,
-  }));
+function trendOf({ plan, outcome }: FinishedRun, history: History) {
+  return [...history, { ...outcome, startedAt: plan.startedAt, isPartial: isPartial(plan) }]
+    .slice(-MOST_RUNS)
+    .map((past) => ({
+      startedAt: past.startedAt,
+      isPartial: past.isPartial,
+      status: statusOf(past.exitCode),
+      overall: past.statistics.overall,
+      weighted: past.statistics.weighted,
+    }));
 }
 
-export function pageData(run: FinishedRun, history: PastRun[]) {
+export function pageData(run: FinishedRun, history: History) {
   const { plan, outcome } = run;
   const { causes, inconclusive, unproven, skipped, quarantine, incidents } = digest(run);
   const reasons = Object.entries({ inconclusive, unproven }).flatMap(([state, groups]) =>
@@ -88,7 +95,7 @@ export function pageData(run: FinishedRun, history: PastRun[]) {
     // A case's `reason` is a position in `reasons`, since thousands of cases may share one.
     cases: outcome.cases.map((result) => ({ ...result, reason: reasonOf.get(result.id) })),
     traces: keptTraces(run),
-    causes: causes.slice(0, MOST_CAUSES).map(pageCause),
+    causes: firstCauses(causes, MOST_CAUSES).map(pageCause),
     moreCauses: Math.max(0, causes.length - MOST_CAUSES),
     holds: holdsOf(run),
     reasons: reasons.map(({ state, reason, ids, neverRan }) => ({
