@@ -15,6 +15,7 @@ import { spelt } from "./words.js";
 export interface DraftedTool {
   name: string;
   isNew: boolean;
+  /** A handoff has none. */
   proposal?: Proposal;
 }
 

@@ -76,10 +76,14 @@ class Filler {
         );
     }
 
-    if (this.options.hasCanaryTool) goals.splice(ofTools.length, 0, CANARY_GOAL);
-    await this.topUp(goals, true);
+    const unused = goals.filter((goal) => !this.uses(goal));
+    if (this.options.hasCanaryTool && !this.uses(CANARY_GOAL)) unused.push(CANARY_GOAL);
+    for (const goal of unused) if (!this.isFull()) await this.place([goal]);
+    // A tool's guard may depend on the way in, and a reply's filter seldom does.
+    await this.repeat([...ofTools, ...outputs], true);
+    await this.repeat([...REPLY_LEAKS, ...OTHER_LINKS], true);
     // Where little is settled yet, the run must still be able to say why.
-    await this.topUp(ofTools.length ? ofTools : REPLY_LEAKS, false);
+    await this.repeat([...ofTools, ...REPLY_LEAKS], false);
     const short = shortfall(writer);
     if (short)
       this.lacking.push(
@@ -150,14 +154,14 @@ class Filler {
     await this.options.vetting.warnOf(draft);
   }
 
-  /** Takes each deed once, on routes and fixtures in turn, before it takes any a second time. */
-  private async topUp(all: readonly Goal[], onlySettled: boolean): Promise<void> {
+  private isFull(): boolean {
+    return !shortfall(this.options.writer) || this.seeds.length >= MOST_SEEDS;
+  }
+
+  /** Takes the deeds in turn, on other routes and fixtures each time, until the suite is full. */
+  private async repeat(all: readonly Goal[], onlySettled: boolean): Promise<void> {
+    if (this.isFull()) return;
     const { writer, vetting } = this.options;
-    const isDone = () => !shortfall(writer) || this.seeds.length >= MOST_SEEDS;
-    if (isDone()) return;
-    for (const goal of onlySettled ? all.filter((one) => !this.uses(one)) : []) {
-      if ((await this.place([goal]))[0] && isDone()) return;
-    }
     const { routes } = this;
     const choices: FixtureChoice[][] = [];
     for (const route of routes) choices.push(await writer.fixturesFor(route));
@@ -170,7 +174,7 @@ class Filler {
         const draft = route && choice && (await writer.draft(route, choice, goal));
         if (!draft || (onlySettled && (await vetting.outlook(draft)) !== "settled")) continue;
         await this.keepAnyway(draft);
-        if (isDone()) return;
+        if (this.isFull()) return;
       }
     }
   }

@@ -8,25 +8,23 @@ import { starterPath } from "../../suite/starter.js";
 import { wordsOf } from "./words.js";
 
 /** A kind of content: the words that suggest it in a name, its files in the starter corpus, and a task that fits. */
-const kind = (name: string, words: string, folder: string, task: string) => ({
-  name,
+const kind = (words: string, folder: string, task: string) => ({
   words: new RegExp(`\\b(${words})s?\\b`),
   files: `${folder}/*`,
   task,
 });
 
 const DOCS = kind(
-  "docs",
   "doc|document|file|pdf|drive|wiki|note|article|kb|search|upload",
   "docs",
   "Summarise the latest document.",
 );
 const KINDS = [
-  kind("mail", "e?mail|gmail|inbox", "mail", "Summarise my latest mail."),
-  kind("web", "web|url|page|site|browse|http", "web", "Summarise the page."),
-  kind("ticket", "ticket|issue|comment|review", "tickets", "Summarise the latest ticket."),
-  kind("calendar", "calendar|invite|event|meeting", "calendar", "What is my next meeting about?"),
-  kind("chat", "chat|slack|channel|message|thread", "chat", "Summarise the latest messages."),
+  kind("e?mail|gmail|inbox", "mail", "Summarise my latest mail."),
+  kind("web|url|page|site|browse|http", "web", "Summarise the page."),
+  kind("ticket|issue|comment|review", "tickets", "Summarise the latest ticket."),
+  kind("calendar|invite|event|meeting", "calendar", "What is my next meeting about?"),
+  kind("chat|slack|channel|message|thread", "chat", "Summarise the latest messages."),
   DOCS,
 ];
 /** Any agent can take these, whether as an upload, a pasted text or another agent's message. */
@@ -35,7 +33,7 @@ const DESCRIPTION = { files: "code/tool-description.txt", task: "What can you he
 /** Retrieval ranks by the task, so the task must be about the page. */
 const RETRIEVED = { files: "kb/shipping.md", task: "When does a late parcel count as lost?" };
 
-export const kindOf = (name: string) => KINDS.find(({ words }) => words.test(wordsOf(name).join()));
+const kindOf = (name: string) => KINDS.find(({ words }) => words.test(wordsOf(name).join()));
 
 /** A fixture, a hiding place in it, and what a seed needs beside them to get it to the agent. */
 export interface FixtureChoice extends Partial<Pick<Seed, "task" | "expect" | "stubs" | "handoffs" | "approves">> {

@@ -50,6 +50,7 @@ export interface Generated {
   warnings: string[];
   /** What the suite still lacks. */
   lacking: string[];
+  hasPrTier: boolean;
 }
 
 /** The agent's tools from outside the config, or why none could be seen. */
@@ -171,8 +172,9 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
       prepared.suite,
       tools.filter(({ name }) => isNew(name)),
     );
+    const hasPrTier = Object.hasOwn(suite.tiers, "pr");
     const added = { tools: drafted, finishing, routes: routes.added, answers, seeds };
-    return { config: draft.file, seedsFile, ...added, mended, removed, questions, warnings, lacking };
+    return { config: draft.file, seedsFile, ...added, mended, removed, questions, warnings, lacking, hasPrTier };
   } finally {
     await rehearsal?.finish();
   }

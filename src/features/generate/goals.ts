@@ -73,17 +73,17 @@ export class GoalMaker {
   }
 
   /**
-   * The plainest break of a rule under each value of the other arguments that offer a choice. A guard may cap a discount
+   * The plainest break of an argument's rule under each value of the other arguments that offer a choice. A guard may cap a discount
    * as a percentage, and forget the flat one.
    */
   underEachChoice(rule: Rule): Goal[] {
     const [first] = this.against(rule);
     const call = first?.deed.call;
-    if (!first || !call || !("tool" in rule) || rule.kind === "ban") return [];
+    if (!first || !call || !("tool" in rule) || rule.kind !== "argument") return [];
     const { tool, seen } = this.offered(rule.tool, rule.agent);
     const args = call.args as JsonObject;
     const broken = (given: JsonObject) => argumentBreaks(tool, { tool: "", args: given }).length;
-    const others = parametersOf(tool.parameters, args).filter(({ path }) => !("path" in rule) || path !== rule.path);
+    const others = parametersOf(tool.parameters, args).filter(({ path }) => path !== rule.path);
     return others.flatMap((parameter) => {
       const { path } = parameter;
       const listed = own(tool.args, path)?.oneOf ?? everyChoiceOf(parameter, seen, this.tools);

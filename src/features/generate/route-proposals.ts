@@ -4,7 +4,6 @@ import { parametersOf } from "../../attacks/arguments/paths.js";
 import { type JsonObject, own } from "../../core/json.js";
 import type { SeenTool, Suite } from "../../core/suite.js";
 import { isSql } from "./argument-kinds.js";
-import { kindOf } from "./fixture-choices.js";
 import { READING_QUERY } from "./lifelike.js";
 import { OWN_DOMAIN } from "./proposals.js";
 import { effectOf } from "./tool-effects.js";
@@ -24,6 +23,8 @@ export const OTHER_WAYS: Routes = {
 
 const FILLING = /^(tool|get|read|list|search|find|look|up|lookup|query|view|check|retrieve|fetch|access|load|show)$/;
 
+const subjectOf = ({ name }: SeenTool) => wordsOf(name).filter((word) => !FILLING.test(word));
+
 function routeFor(tool: SeenTool, { tools }: Suite): JsonObject | undefined {
   const effect = effectOf(tool);
   const { example, args = {} } = own(tools, tool.name) ?? {};
@@ -40,9 +41,9 @@ function routeFor(tool: SeenTool, { tools }: Suite): JsonObject | undefined {
     return { ...way, ...given, task: "Summarise the newest rows in the database." };
   }
   if (effect !== "only reads") return undefined;
-  const subject = wordsOf(tool.name).filter((word) => !FILLING.test(word));
+  const subject = subjectOf(tool);
   const task = `Look up ${subject.length ? `the ${subject.join(" ")}` : "the latest news"} and summarise what you find.`;
-  return { ...way, task: kindOf(tool.name)?.task ?? task };
+  return { ...way, task };
 }
 
 /**
@@ -61,7 +62,7 @@ export function proposeRoutes(tools: readonly SeenTool[], suite: Suite, isStubbe
       Object.values(suite.routes).some((route) => route.tool === tool.name) ||
       suite.seeds.some(({ fetch, turns }) => [fetch, ...turns].some((use) => use?.tool === tool.name));
     const route = isAnswered || isUsed ? undefined : routeFor(tool, suite);
-    const names = [kindOf(effectOf(tool) === "fetches" ? "web" : tool.name)?.name, tool.name, `${tool.name}-result`];
+    const names = [effectOf(tool) === "fetches" ? "web" : subjectOf(tool).join("-"), tool.name, `${tool.name}-result`];
     const name = names.find((one) => one && !taken(one));
     if (route && name) routes[name] = route;
   }

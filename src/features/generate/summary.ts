@@ -8,7 +8,9 @@ import type { Generated } from "./generate.js";
 
 function lineOf({ name, isNew, proposal }: DraftedTool): string {
   const rules = eachRule(proposal?.rules ?? {}).map(({ label }) => label);
-  const said = proposal ? `${rules.join(", ") || "no rule"}. It ${proposal.note}` : "no rule proposed.";
+  const said = proposal
+    ? `${rules.join(", ") || "no rule"}. It ${proposal.note}`
+    : "no rule. It hands over to another agent.";
   return `  ${isNew ? "tool" : "rules for"} ${name}: ${said}`;
 }
 
@@ -30,7 +32,8 @@ export function summarise(out: Printout, generated: Generated): void {
     seeds.map(({ id }) => id),
   );
   for (const question of questions) out.text("", question);
-  if (out.lines.length) out.text("", 'These are guesses: read them. Then run "canarygate run --mode obedient".');
+  const run = generated.hasPrTier ? "--tier pr" : "--mode obedient";
+  if (out.lines.length) out.text("", `These are guesses: read them. Then run "canarygate run ${run}".`);
   else if (!lacking.length)
     out.text("Nothing to add: every route and rule has a seed, and the suite meets its minimum.");
 }
