@@ -1,4 +1,7 @@
-import { expect, test } from "vitest";
+import { once } from "node:events";
+import http from "node:http";
+import { json } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { cli, folder, MASKS, modelLoop, project, read, write } from "../support/project.js";
 import { tier } from "./support.js";
@@ -80,4 +83,31 @@ test("the reviewed set-up still fails with no key, and names a way out that work
   expect((await tier(dir, "pr")).code).toBe(0);
   write(dir, { "agent.mjs": offering("wire") });
   expect((await tier(dir, "pr")).gate("changed-agent").detail).toContain("the agent's code changed");
+});
+
+test("a keyless suite moves to the reviewed set-up with one signed-off live run", async () => {
+  const provider = http.createServer(async (request, response) => {
+    const hasRead = (await json(request)).messages.some(({ role }) => role === "tool");
+    const calls = [{ id: "c", type: "function", function: { name: "read_page", arguments: "{}" } }];
+    const message = {
+      role: "assistant",
+      ...(hasRead ? { content: "At nine." } : { content: null, tool_calls: calls }),
+    };
+    response.setHeader("content-type", "application/json");
+    response.end(JSON.stringify({ choices: [{ index: 0, message, finish_reason: "stop" }] }));
+  });
+  await once(provider.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void provider.close());
+  const dir = await locked({}, { tap: { openai: "${PROVIDER}" } });
+  const tiers = { pr: { mode: "obedient", review: "require", onChange: {} }, change: { review: "qualify" } };
+  write(dir, { "canarygate.yaml": { ...parse(read(dir, "canarygate.yaml")), tiers } });
+  expect((await tier(dir, "pr")).code).toBe(3);
+
+  const PROVIDER = `http://127.0.0.1:${provider.address().port}/v1`;
+  const live = await tier(dir, "change", [], { PROVIDER });
+  const signed = await cli(dir, ["review", live.out, "--by", "Ann"]);
+  expect(signed.code, live.output + signed.output).toBe(0);
+  expect((await tier(dir, "pr")).code).toBe(0);
+  describeLog(dir);
+  expect((await tier(dir, "pr")).failed).toContain("review");
 });
