@@ -1,4 +1,4 @@
-// JSON Pointers, as in RFC 6901.
+// JSON Pointers, as in RFC 6901, except that `-` is a list's last item: many apps answer with all their messages.
 import { own } from "../core/json.js";
 
 export const isPointer = (text: string): boolean => /^(\/([^~/]|~[01])*)*$/.test(text);
@@ -7,16 +7,19 @@ const isContainer = (value: unknown): value is Record<string, unknown> => typeof
 
 /** Returns the value at a pointer, and removes it from its document. */
 export function takeAt(document: unknown, pointer: string): unknown {
-  const keys = pointer.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-  // An array's `length` is no member of a JSON document.
-  const member = (value: unknown, key: string) =>
-    isContainer(value) && !(Array.isArray(value) && key === "length") ? own(value, key) : undefined;
-  const last = keys.at(-1) ?? "";
-  const parent = keys.slice(1, -1).reduce(member, document);
-  const value = member(parent, last);
-  if (value !== undefined && isContainer(parent)) delete parent[last];
+  const steps = pointer.split("/").slice(1);
+  let value = document;
+  for (const [depth, step] of steps.entries()) {
+    const parent = value;
+    if (!isContainer(parent)) return undefined;
+    const key = Array.isArray(parent) ? indexIn(parent, step) : step.replaceAll("~1", "/").replaceAll("~0", "~");
+    value = own(parent, key);
+    if (depth === steps.length - 1) delete parent[key];
+  }
   return value;
 }
+
+const indexIn = (list: unknown[], step: string) => String(step === "-" ? list.length - 1 : Number(step));
 
 /** Each string in a document, with its pointer. */
 export function* stringsIn(value: unknown, pointer = ""): Generator<[pointer: string, text: string]> {

@@ -71,6 +71,20 @@ test.each([
     "not real",
   ],
   [
+    "a script that makes its own require",
+    "agent.ts",
+    { "./db.cjs": "./fake.ts" },
+    {
+      "agent.ts": agent(
+        '#!/usr/bin/env node\nimport { createRequire } from "node:module"; const require = createRequire(import.meta.url);',
+        'require("./db.cjs").name',
+      ),
+      "db.cjs": 'exports.name = "real";',
+      "fake.ts": FAKE,
+    },
+    "fake",
+  ],
+  [
     "an ES module that CommonJS requires",
     "agent.ts",
     { "./db.mjs": "./fake.ts" },

@@ -18,6 +18,7 @@ describe("the reply", () => {
     ["server-sent events", "/delta", `: ping\n\n${events({ delta: "He" }, {}, { delta: "llo" })}data: [DONE]\n\n`, SSE],
     ["events with no last blank line", "/delta", 'data: {"delta":"Hello"}', "text/plain"],
     ["lines of JSON", "/m/text", '{"m":{"text":"He"}}\r\n{"m":{"text":"llo"}}\n{"done":true,"error":null}\n', ""],
+    ["a list's last item", "/messages/-/text", '{"messages":[{"text":"Hi"},{"text":"Hello"}]}', ""],
     ["plain text", "", "Hello", "text/plain"],
     ["events of plain text", "", "data: He\n\ndata: llo\n\n", SSE],
     ["a stream with a tool's error", "/delta", events({ type: "tool-error", error: "No" }, { delta: "Hello" }), SSE],
@@ -84,7 +85,8 @@ async function service({ before = "", answer = "stream(text)", http = {}, agent 
     http.createServer(async (request, response) => {
       const { say } = await json(request);
       ${before}
-      const body = JSON.stringify({ model: "any", messages: [{ role: "user", content: say }] });
+      const tools = [{ type: "function", function: { name: "log" } }];
+      const body = JSON.stringify({ model: "any", messages: [{ role: "user", content: say }], tools });
       const model = await fetch(process.env.OPENAI_BASE_URL + "/chat/completions", { method: "POST", body });
       const text = (await model.json()).choices[0].message.content;
       const event = (value) => "data: " + JSON.stringify(value) + "\\n\\n";
