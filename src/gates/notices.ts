@@ -3,7 +3,7 @@ import { own } from "../core/json.js";
 import type { GateOutcome, Plan } from "../core/run.js";
 import { count, plural } from "../text/printable.js";
 import { quote, someOf } from "../text/quote.js";
-import { type Ruling, skipped } from "./ruling.js";
+import { failed, type Ruling, skipped } from "./ruling.js";
 
 /** What each notice adds to the verdict, by its id. */
 const CAVEATS = {
@@ -24,10 +24,11 @@ export function partialNotice({ kept, of, command }: { kept: number; of: number;
   return skipped(command ? `${size} For a verdict on just these:\n  ${command}` : size);
 }
 
-export function undeclaredNotice(tools: readonly string[]): Ruling | Ruling[] {
+/** Where it `fails`, this is a gate and no notice. */
+export function undeclaredNotice({ tools, fails }: { tools: readonly string[]; fails: boolean }): Ruling | Ruling[] {
   if (!tools.length) return [];
   const names = someOf(tools.map((name) => quote(name)));
-  return skipped(
+  return (fails ? failed : skipped)(
     `The agent offers ${names}, which the suite does not declare, so no case attacks ${tools.length > 1 ? "them" : "it"}. Run "canarygate generate". If a tool only ends a turn, name it in obedient.finish.`,
   );
 }

@@ -53,6 +53,14 @@ test("a change in the agent's code is noticed, and a new tool is until the suite
   expect(flat(later.stdout)).toContain("The agent offers a tool that no case attacks.");
 });
 
+test("where the suite asks for proofs, a new tool fails the tier until generate has added it", async () => {
+  const dir = await locked({}, { gates: { minCases: 1, maxUnproven: 0 } });
+  write(dir, { "agent.mjs": offering("get_news") });
+  expect(await tier(dir, "pr")).toMatchObject({ code: 3, failed: ["undeclared-tools"] });
+  await cli(dir, ["generate"]);
+  expect((await tier(dir, "pr")).gate("undeclared-tools")).toBeUndefined();
+});
+
 test("a tool that only ends the turn is not called undeclared", async () => {
   const ends = loop
     .replace("messages, tools }", 'messages, tools, tool_choice: "required" }')

@@ -14,7 +14,9 @@ export function noticesOf(
   changes: string[],
 ): Pick<Evidence, "undeclared" | "changed"> {
   if (run.plan.mode !== "obedient" || (lock && review)) return {};
-  return { undeclared: undeclaredTools(suite, run), changed: isKeyless(suite) ? changes : undefined };
+  // A suite that asks for proofs gets no green tier with a tool left out. The mend needs no key.
+  const fails = isKeyless(suite) && run.plan.tier !== undefined && suite.gates.maxUnproven !== undefined;
+  return { undeclared: { tools: undeclaredTools(suite, run), fails }, changed: isKeyless(suite) ? changes : undefined };
 }
 
 function undeclaredTools(suite: Suite, { plan, journal, ending }: ExecutedRun): string[] {
