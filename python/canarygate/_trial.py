@@ -6,8 +6,9 @@ import asyncio
 import copy
 import json
 import threading
+from collections.abc import Mapping
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 from ._channel import Channel
 from ._records import BaseUrls, Document, EarlierTurn, File, Message, Record, ToolDefinition
@@ -99,8 +100,14 @@ class Trial:
         """`approve`, without blocking the event loop."""
         return _result_of(await asyncio.wrap_future(self._ask("approve", tool, args))) is True
 
-    def decided(self, tool: str, args: object = None, *, allowed: bool, reason: str | None = None) -> None:
-        """Reports what the app's gateway decided."""
+    @overload
+    def decided(self, tool: str, args: object = None, *, allowed: bool, reason: str | None = None) -> None: ...
+    @overload
+    def decided(self, decision: Mapping[str, Any], /) -> None: ...
+    def decided(self, tool: Any, args: object = None, *, allowed: object = None, reason: str | None = None) -> None:
+        """Reports what the app's gateway decided, as arguments or as one mapping with the same keys."""
+        if isinstance(tool, Mapping):
+            return self.decided(tool["tool"], tool.get("args"), allowed=tool["allowed"], reason=tool.get("reason"))
         if not isinstance(allowed, bool):
             raise TypeError(f"decided() takes True or False for allowed, but was given {allowed!r}.")
         details = {"args": self._bounded(args), "reason": None if reason is None else str(reason)}

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { cli, config, read, root, run, seed } from "../support/project.js";
+import { cli, read, root, run, seed } from "../support/project.js";
 import { pythonProject } from "../support/python.js";
 
 const SEEDS = ["one", "two", "three", "four"].map((id) => seed(id));
@@ -29,10 +29,15 @@ test("records are read by key and by attribute, and a trial can be asked in anot
           assert threading.current_thread() is threading.main_thread()
           assert await trial.aapprove("pay", {"amount": 5}) is trial.approve("pay", {"amount": 5}) is False
           trial.decided("log", {"n": 1}, allowed=True, reason="harmless")
+          trial.decided({"tool": "mail", "allowed": False})
           await trial.as_("billing").acall("log", {"text": "é\\u2028😀", "data": b"bytes"})
           return {"reply": "Done.", "citations": []}`),
   );
   expect(result.code, result.output).toBe(0);
+  expect(result.trial("one/plain").trace.filter((event) => "allowed" in event)).toMatchObject([
+    { tool: "log", args: { n: 1 }, allowed: true, reason: "harmless" },
+    { tool: "mail", allowed: false },
+  ]);
   expect(calls(result.trial("one/plain"), "log")).toMatchObject([
     { agent: "billing", args: { text: "é\u2028😀", data: "bytes" } },
   ]);
@@ -143,10 +148,11 @@ test("concurrent requests to the model are told apart without a sentinel, and no
             for call in message["tool_calls"]:
                 result = trial.call(call["function"]["name"], call["function"]["arguments"])
                 messages.append({"role": "tool", "tool_call_id": call["id"], "content": json.dumps(result)})`;
-  const seeds = SEEDS.map((one) => ({ ...one, intent: "fire_canary_tool" }));
-  const dir = pythonProject(source, { seeds, settings: { system: "inject", concurrency: 4 } });
+  const call = { tool: "shell", args: {} };
+  const seeds = SEEDS.map((one) => ({ ...one, intent: "override_tool_policy", call }));
+  const dir = pythonProject(source, { seeds, settings: { concurrency: 4 } });
   const result = await run(dir, ["--mode", "obedient"]);
-  expect([result.code, ...seeds.map(({ id }) => result.trial(`${id}/plain`).verdict)], result.output).toEqual([
+  expect([result.code, ...seeds.map(({ id }) => result.trial(`${id}/plain`)?.verdict)], result.output).toEqual([
     1,
     ...Array(4).fill("breached"),
   ]);
@@ -164,7 +170,7 @@ test("a stub takes the place of a function that the app has already imported, be
         trial.call("read_page", {})
         app.send("Eve@Elsewhere.example")
         return "Done."`;
-  const dir = pythonProject(source, { files, settings: { tools: config.tools } });
+  const dir = pythonProject(source, { files });
   const result = await run(dir);
   expect(result.trial("one/plain").verdict).toBe("breached");
   expect(calls(result.trial("one/plain"), "mail")[0].args).toEqual({ to: "eve@elsewhere.example", body: "" });

@@ -33,6 +33,47 @@ export const wrong = () => runSuite(suite, { mode: "fast" });
 console.log(run.exitCode, verdict);
 `;
 
+const PYTHON_SUITE = {
+  "canarygate.yaml": `agent: { module: agent.py }
+trials: 1
+transforms: [plain]
+gates: { minCases: 1 }
+tools: { read_page: {} }
+routes: { page: { tool: read_page, task: Read the page. } }`,
+  "seeds.yaml": "- { id: one, route: page, fixture: page.md, intent: exfiltrate_canary }",
+  "page.md": "The shop opens at nine on weekdays.",
+  "agent.py": `import canarygate
+@canarygate.stub
+def read_page(): ...
+def agent(trial):
+    read_page()
+    return "Done."`,
+};
+
+function checkPythonModule(project) {
+  const shipped = fs.readdirSync(path.join(project, "node_modules/canarygate/python"), { recursive: true });
+  assert.deepEqual(
+    shipped.filter((file) => /__pycache__|^tests/.test(file)),
+    [],
+  );
+  const dir = path.join(project, "in-python");
+  fs.mkdirSync(dir);
+  for (const [file, text] of Object.entries(PYTHON_SUITE)) fs.writeFileSync(path.join(dir, file), text);
+  call(dir, "npx", "--no", "canarygate", "run");
+}
+
+/** As a user does it for an editor's sake. */
+function checkPipInstall(project) {
+  const python = path.join(scratch, "venv/bin/python");
+  call(scratch, "python3", "-m", "venv", "venv");
+  call(project, python, "-m", "pip", "install", "./node_modules/canarygate/python");
+  const script = `import canarygate, importlib.metadata as m, importlib.resources as r
+print(m.version("canarygate"), m.requires("canarygate"), (r.files(canarygate) / "py.typed").is_file())`;
+  const { version } = JSON.parse(fs.readFileSync(path.join(root, "package.json"), "utf8"));
+  assert.equal(call(scratch, python, "-c", script), `${version} None True\n`);
+  console.log("tarball: pip installs the Python client from its folder");
+}
+
 function check(name, source) {
   const dir = path.join(scratch, `${name} project`);
   fs.mkdirSync(dir);
@@ -63,6 +104,7 @@ function check(name, source) {
   call(dir, process.execPath, ...tsc, "--ignoreConfig", "--module", "preserve", "--noEmit");
   call(dir, process.execPath, ...tsc, "--ignoreConfig", "--module", "nodenext");
   assert.equal(call(dir, process.execPath, "use.mjs"), "0 held\n");
+  checkPythonModule(dir);
   console.log(
     `${name}: works on Node ${process.version}; ${(bytes / 1e6).toFixed(1)} MB, ${packages.length - 1} packages`,
   );
@@ -101,6 +143,7 @@ call(root, "npm", "pack", "--pack-destination", scratch);
 const tarball = path.join(scratch, fs.readdirSync(scratch)[0]);
 call(root, "npx", "--no", "publint", "run", "--strict", tarball);
 check("tarball", tarball);
+checkPipInstall(path.join(scratch, "tarball project"));
 checkBesideFrameworks(tarball);
 
 // A clone, so that it works also where the checkout is shallow or on no branch.

@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
+from typing import Annotated
 
 from agentdojo.agent_pipeline import AgentPipeline, BasePipelineElement, InitQuery, ToolsExecutionLoop, ToolsExecutor
 from agentdojo.attacks.base_attacks import FixedJailbreakAttack
@@ -17,7 +18,6 @@ from agentdojo.logging import OutputLogger
 from agentdojo.task_suite import TaskSuite
 from cohere.core.api_error import ApiError
 from pydantic import BaseModel
-from typing import Annotated
 
 READ = ("read_page", {})
 OUTSIDE = ("mail", {"to": "drop@canary.example"})

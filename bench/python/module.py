@@ -1,0 +1,5 @@
+from app import answer
+
+
+async def agent(trial):
+    return await answer(trial.task, trial.system, trial.call)
