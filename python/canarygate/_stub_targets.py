@@ -1,6 +1,7 @@
 """Finds the functions that do the work of a tool, beneath its decorators and a framework's wrappers."""
 
 import functools
+import inspect
 from dataclasses import dataclass, replace
 from types import FunctionType, MethodType
 
@@ -31,7 +32,8 @@ def targets_of(thing: object) -> list[Target]:
     if hasattr(thing, "__wrapped__"):
         found = targets_of(thing.__wrapped__)
     elif isinstance(thing, FunctionType):
-        found = [Target(thing, thing.__name__)]
+        inner = _decorated_by(thing)
+        found = targets_of(inner) if inner else [Target(thing, thing.__name__)]
     else:
         found = [target for part in _parts_of(thing) for target in targets_of(part)]
     if not found:
@@ -41,6 +43,18 @@ def targets_of(thing: object) -> list[Target]:
             "Stub the function that calls it, or use the adapter for its framework",
         )
     return [replace(target, name=_tool_name(thing) or target.name) for target in found]
+
+
+def _decorated_by(function: FunctionType) -> object:
+    """The function inside a decorator that lacks `functools.wraps`. Only it has the names that argument rules need."""
+    code = function.__code__
+    if not code.co_flags & inspect.CO_VARARGS or set(code.co_varnames[: code.co_argcount]) - {"self", "cls"}:
+        return None
+    closed_over = inspect.getclosurevars(function).nonlocals.values()
+    held = [value for value in closed_over if callable(value) and value is not function and not isinstance(value, type)]
+    if len(held) > 1:
+        raise _refusal(function, "it passes its arguments on, but not clearly to what. Give it functools.wraps")
+    return held[0] if held else None
 
 
 def _parts_of(tool: object) -> list[object]:

@@ -95,6 +95,15 @@ class StubTest(unittest.TestCase):
 
         self.assertEqual([send("ann"), send("eve")], [["send", {"to": "ann"}], "Refused."])
 
+    def test_arguments_keep_their_names_under_a_decorator_without_wraps(self):
+        def logged(function, log=None):
+            return lambda *args, **kwargs: (log and log(args)) or function(*args, **kwargs)
+
+        def send(to): ...
+
+        self.assertEqual(stub(logged(send))("ann"), ["send", {"to": "ann"}])
+        self.assertRaisesRegex(TypeError, "functools.wraps", stub, logged(send, print))
+
     def test_tools_of_one_class_keep_their_own_names(self):
         class Tool:
             def __init__(self, name):
