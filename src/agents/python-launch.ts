@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { ModuleAgent } from "../core/suite.js";
+import { findPython, importRoots } from "../process/python-paths.js";
 import type { HostLaunch } from "./module-process.js";
-import { findPython, importRoots } from "./python-paths.js";
 
 const HOST = fileURLToPath(new URL("../python/host.py", import.meta.url));
 

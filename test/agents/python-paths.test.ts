@@ -1,7 +1,7 @@
 // Which interpreter runs a Python module, and which files count as its code.
 import path from "node:path";
 import { expect, test } from "vitest";
-import { findPython } from "../../src/agents/python-paths.js";
+import { findPython } from "../../src/process/python-paths.js";
 import { agentFiles } from "../../src/run/agent-code/files.js";
 import { folder } from "../support/project.js";
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { importRoots } from "../../agents/python-paths.js";
 import { isPythonFile, type Suite } from "../../core/suite.js";
+import { importRoots } from "../../process/python-paths.js";
 import { isFile, resolveFrom } from "../../suite/paths.js";
 import { pythonImports, pythonModule, scriptImports, scriptResolver } from "./imports.js";
 import { namedFiles, SOURCE, STARTS_PROCESSES, taskText } from "./launchers.js";
