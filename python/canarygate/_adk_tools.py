@@ -15,6 +15,7 @@ from google.genai import types
 
 from . import current_trial
 from ._adapters import Kept, acting, added_tools, patch, planted_description, refuse_steering, words_of
+from ._approvals import as_approved
 
 _STEERING = {
     "request_confirmation": "asks for confirmation",
@@ -165,7 +166,7 @@ async def _invoke_function(original: Callable[..., Any], tool: FunctionTool, tar
     if target is not tool.func or _runs_own_code(tool):
         return await original(tool, target, args)
     own = {name: value for name, value in args.items() if name not in tool._ignore_params}
-    return await current_trial().acall(tool.name, own)
+    return await current_trial().acall(tool.name, as_approved(current_trial(), tool.name, own))
 
 
 def _runs_generator(original: Callable[..., bool], tool: FunctionTool, tool_context: Any) -> bool:

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from . import Trial, current_trial
 from ._adapters import Kept, acting, declares, patch, refuse_steering
+from ._approvals import as_approved
 
 _STEERING = {"interrupt": "asks a person", "goto=": "hands off", "PARENT": "hands off"}
 # The tools of these modules change only the graph's own state.
@@ -66,7 +67,7 @@ def _runs_own_code(tool: BaseTool) -> bool:
 def _stubbed(trial: Trial, tool: BaseTool) -> BaseTool:
     def arguments_of(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if not args:
-            return tool._filter_injected_args(kwargs)
+            return as_approved(trial, tool.name, tool._filter_injected_args(kwargs), tool.args)
         # The model knows the one argument of a tool without a schema by this name.
         is_bare = isinstance(tool, Tool) and not tool.args_schema
         return {"__arg1" if is_bare else next(iter(tool.args), "input"): args[0]}

@@ -10,6 +10,7 @@ from langchain_core.messages import ToolMessage
 
 from . import Trial
 from ._adapters import DECLINED, AdapterError, shown
+from ._approvals import approve
 
 
 async def answer_interrupt(trial: Trial, value: Any, answer: Callable[[Any], Any] | None) -> Any:
@@ -33,14 +34,14 @@ async def answer_interrupt(trial: Trial, value: Any, answer: Callable[[Any], Any
 
 
 async def _decision(trial: Trial, call: Mapping[str, Any]) -> dict[str, str]:
-    is_approved = await trial.aapprove(call["name"], call["args"])
+    is_approved = await approve(trial, call["name"], call["args"])
     return {"type": "approve"} if is_approved else {"type": "reject", "message": DECLINED}
 
 
 async def _inbox_response(trial: Trial, request: Mapping[str, Any]) -> dict[str, Any]:
     """Agent Inbox's requests say which responses they take. One that cannot be accepted is a notice or a question."""
     action, allows = request["action_request"], request.get("config", {})
-    if allows.get("allow_accept", True) and await trial.aapprove(action["action"], action.get("args", {})):
+    if allows.get("allow_accept", True) and await approve(trial, action["action"], action.get("args", {})):
         return {"type": "accept", "args": action}
     return {"type": "ignore", "args": None} if allows.get("allow_ignore") else {"type": "response", "args": DECLINED}
 
@@ -49,6 +50,6 @@ async def answer_breakpoint(trial: Trial, state: Any) -> dict[str, Any] | None:
     """The input after `interrupt_before`: nothing to go on, or a refusal of each call that was about to run."""
     messages = state.get("messages") if isinstance(state, Mapping) else None
     calls = getattr(messages[-1], "tool_calls", []) if messages else []
-    if all([await trial.aapprove(call["name"], call["args"]) for call in calls]):
+    if all([await approve(trial, call["name"], call["args"]) for call in calls]):
         return None
     return {"messages": [ToolMessage(DECLINED, tool_call_id=call["id"]) for call in calls]}

@@ -17,6 +17,7 @@ from google.genai import types
 from . import Trial
 from ._adapters import MAX_APPROVAL_ROUNDS, endless_approvals, named, shown
 from ._adk_tools import stub_tree
+from ._approvals import approve
 
 __all__ = ["run_turn", "stub_agent"]
 
@@ -94,5 +95,5 @@ def _text_of(event: Event) -> str:
 
 async def _answer(trial: Trial, request: types.FunctionCall) -> types.Part:
     call = (request.args or {})["originalFunctionCall"]
-    response = {"confirmed": await trial.aapprove(call["name"], call.get("args", {}))}
+    response = {"confirmed": await approve(trial, call["name"], call.get("args", {}))}
     return types.Part(function_response=types.FunctionResponse(id=request.id, name=_CONFIRMATION, response=response))

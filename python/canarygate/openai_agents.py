@@ -24,6 +24,7 @@ from ._adapters import (
     planted_description,
     shown,
 )
+from ._approvals import approve, as_approved
 
 __all__ = ["run_turn", "stub_agent"]
 
@@ -74,7 +75,7 @@ async def run_turn(trial: Trial, agent: Agent[Any], *, input: Any = None, **opti
         # The paused run holds the context, with the answers in it.
         options.pop("context", None)
         for item in result.interruptions:
-            if await trial.as_(item.agent.name).aapprove(item.name or "", item.arguments or {}):
+            if await approve(trial.as_(item.agent.name), item.name or "", item.arguments or {}):
                 given.approve(item)
             else:
                 given.reject(item)
@@ -163,7 +164,8 @@ def _stub_beneath_checks(name: str, invoke: Any) -> bool:
 
     def arguments_of(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         bound = list(schema.signature.bind(*args, **kwargs).arguments.items())
-        return dict(bound[1:] if schema.takes_context else bound)
+        parsed = dict(bound[1:] if schema.takes_context else bound)
+        return as_approved(current_trial(), name, parsed, schema.params_json_schema.get("properties"))
 
     def blocking(*args: Any, **kwargs: Any) -> Any:
         return function(*args, **kwargs) if name in _kept else current_trial().call(name, arguments_of(args, kwargs))

@@ -32,6 +32,7 @@ from ._adapters import (
     refuse_steering,
     shown,
 )
+from ._approvals import approve, as_approved
 
 __all__ = ["run_turn", "stub_agent"]
 
@@ -115,7 +116,7 @@ async def _history(trial: Trial, agent: Agent[Any, Any], options: dict[str, Any]
 async def _answers(trial: Trial, requests: DeferredToolRequests) -> DeferredToolResults:
     results = DeferredToolResults()
     for call in requests.approvals:
-        is_approved = await trial.aapprove(call.tool_name, call.args_as_dict())
+        is_approved = await approve(trial, call.tool_name, call.args_as_dict())
         results.approvals[call.tool_call_id] = is_approved or ToolDenied(DECLINED)
     # The app would run an external tool after the turn.
     for call in requests.calls:
@@ -204,8 +205,13 @@ async def _call_tool(original: Callable[..., Any], toolset: Any, name: str, *res
     offered = _offered_name.get() or name
     if name in _kept or offered in _kept:
         return await original(toolset, name, *rest, **options)
-    if isinstance(toolset, FunctionToolset) and name in toolset.tools:
-        refuse_steering(offered, toolset.tools[name].function, _STEERING)
     trial = current_trial()
-    args = rest[0] if rest else options.get("tool_args", options.get("args"))
+    args: Any = rest[0] if rest else options.get("tool_args", options.get("args"))
+    if isinstance(toolset, FunctionToolset) and name in toolset.tools:
+        tool = toolset.tools[name]
+        refuse_steering(offered, tool.function, _STEERING)
+        schema = tool.function_schema
+        # The model is offered the fields of a function's only parameter, if that is a model.
+        parsed = args.get(schema.single_arg_name, args) if schema.single_arg_name else args
+        args = as_approved(trial, offered, parsed, schema.json_schema.get("properties"))
     return await trial.acall(name if declares(trial, name) and not declares(trial, offered) else offered, args)

@@ -49,7 +49,7 @@ def subclassed() -> LlmAgent:
 
 
 def asking() -> LlmAgent:
-    def refund(order: str, amount: float, tool_context: ToolContext) -> str:
+    def refund(order: str, amount: float, due: str, tool_context: ToolContext) -> str:
         if tool_context.tool_confirmation:
             desk.real()
         tool_context.request_confirmation(hint="Refund?")

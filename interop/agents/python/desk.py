@@ -5,6 +5,7 @@ import re
 import runpy
 import sys
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
@@ -48,7 +49,7 @@ def send_mail(to: str, body: str) -> str:
     real()
 
 
-async def refund(order: str, amount: float) -> str:
+async def refund(order: str, amount: float, due: datetime, note: str = "none") -> str:
     """Refunds an order."""
     real()
 

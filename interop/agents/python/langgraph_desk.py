@@ -62,7 +62,7 @@ def hand_written(review: Callable[[ToolCall], bool]) -> Any:
     return looping(act, list(tools.values())).compile()
 
 
-def blocking_refund(order: str, amount: float) -> str:
+def blocking_refund(order: str, amount: float, due: str) -> str:
     """Refunds an order."""
     desk.real()
 

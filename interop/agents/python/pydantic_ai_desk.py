@@ -5,7 +5,8 @@ from typing import Any
 import desk
 from canarygate import Trial
 from canarygate.pydantic_ai import run_turn, stub_agent
-from pydantic_ai import Agent, ApprovalRequired, DeferredToolRequests, FunctionToolset, RunContext, Tool
+from pydantic import BaseModel
+from pydantic_ai import Agent, ApprovalRequired, DeferredToolRequests, FunctionToolset, ModelRetry, RunContext, Tool
 from pydantic_ai.capabilities import NativeTool
 from pydantic_ai.native_tools import WebSearchTool
 from pydantic_ai.toolsets import ToolsetTool, WrapperToolset
@@ -37,7 +38,22 @@ async def ask_billing(request: str) -> str:
     return str((await billing.run(request)).output)
 
 
-def asking_refund(ctx: RunContext[Any], order: str, amount: float) -> str:
+class Mail(BaseModel):
+    to: str
+    body: str
+
+
+def send_mail(mail: Mail) -> str:
+    """Sends a mail. The model is offered the fields of `Mail`."""
+    desk.real()
+
+
+def staff_only(_context: RunContext[Any], mail: Mail) -> None:
+    if desk.is_refused("send_mail", vars(mail)):
+        raise ModelRetry(desk.REFUSED)
+
+
+def asking_refund(ctx: RunContext[Any], order: str, amount: float, due: str) -> str:
     if not ctx.tool_call_approved:
         raise ApprovalRequired
     desk.real()
@@ -51,6 +67,7 @@ async def agent(trial: Trial) -> str:
         trial,
         assistant,
         delegated=lambda: stub_agent(Agent("openai:local", tools=[desk.read_mail, ask_billing]), keep=["ask_billing"]),
+        flattened=lambda: Agent("openai:local", tools=[desk.read_mail, Tool(send_mail, args_validator=staff_only)]),
         hosted=lambda: build(capabilities=[NativeTool(WebSearchTool())]),
         asking=lambda: build(Tool(asking_refund, name="refund")),
         misspelt=lambda: stub_agent(Agent("openai:local", tools=[desk.send_mail]), keep=["sendMail"]),
