@@ -54,8 +54,10 @@ export function onlyAnswers({ best, tries }: Searched<Reached>): SetAnswer[] {
 /** What a search chose, if that is not the default, and the line that would save it. */
 export function describeChoice({ best }: Searched<Try>, answers: SetAnswer[]): string | undefined {
   const said = entriesFor(best.questions.filter(isChosen), best.questions).map((answer) => JSON.stringify(answer.with));
+  // Guards that run side by side ask in any order, and the warning must be the same each time.
+  said.sort();
   const line = answers.length ? ` To save the search, add: obedient: ${JSON.stringify({ answers })}` : "";
   return said.length
-    ? `the scripted model answers ${said.join(", then ")} where the app asks, since that gets furthest.${line}`
+    ? `the scripted model answers ${said.join(" and ")} where the app asks, since that gets furthest.${line}`
     : undefined;
 }

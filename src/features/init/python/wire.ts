@@ -1,5 +1,6 @@
 import path from "node:path";
 import { UsageError } from "../../../core/errors.js";
+import { importRoots } from "../../../process/python-paths.js";
 import { isFile, shownPath } from "../../../suite/paths.js";
 import { entrySentence, pickEntry } from "../pick.js";
 import { providerIn } from "../provider.js";
@@ -21,7 +22,7 @@ export function wirePython({ file, dir, text }: Target): Wiring {
   const shown = shownPath(file);
   if (isModule(source)) return { way: { module: file }, python, found: [`${shown} defines agent(trial).`], edits: [] };
 
-  const { root, parts } = moduleNameOf(file, source.imports);
+  const { root, parts } = moduleNameOf(file, source.imports, dir);
   if (parts.length > 1 && path.dirname(file) === dir && source.imports.some((name) => shadows(dir, name)))
     throw new UsageError(
       `${shown} is inside a package, where its neighbours would hide the libraries of the same name. Run init in ${shownPath(root)}.`,
@@ -34,9 +35,10 @@ export function wirePython({ file, dir, text }: Target): Wiring {
     framework && picked
       ? framework.fit({ imports: binding(parts, picked), made: picked.made, code: source.code, runsOnImport: isRun })
       : unfinished(parts);
-  const place = root === dir ? [] : pathLines(shownPath(root, dir));
+  const isOnPath = importRoots(path.join(dir, GLUE), dir).includes(root);
+  const place = isOnPath ? [] : pathLines(shownPath(root, dir));
   const code = path.dirname(file) !== root ? `${parts[0]}/**/*.py` : "*.py";
-  const isFollowed = root === dir && canBeWritten(parts);
+  const isFollowed = isOnPath && canBeWritten(parts);
   return {
     ...settings,
     way: { glue: { name: GLUE, lines: [...place, ...lines] } },
