@@ -59,7 +59,7 @@ class Filler {
     const rules = rulesOf(writer.grown.suite);
     for (const rule of rules) await this.cover(rule);
     const leaks = maker.leaks().filter((goal) => isOffered(toolOf(goal)));
-    for (const goal of leaks) if (isFirst || isNew(toolOf(goal))) await this.place([goal]);
+    for (const goal of leaks) if (isFirst || isNew(toolOf(goal))) await this.offer(goal);
     for (const goal of isFirst ? [...outputs, ...REPLY_LEAKS] : []) await this.offer(goal);
 
     const ofRules = rules

@@ -45,7 +45,7 @@ export function proposeRules(tool: SeenTool, suite: Suite): Proposal | undefined
     argumentBreaks(rules, { tool: tool.name, args: example }).length
       ? proposal({ approval: true }, ASK)
       : { rules, note: `looks like it ${effect}. ${advice}` };
-  if (effect === "only reads" || effect === "only computes") return proposal({}, "If it does more, give it a rule.");
+  if (effect.startsWith("only ")) return proposal({}, "If it does more, give it a rule.");
 
   const parameters = parametersOf(tool.parameters, example);
   const isUnknown = !parameters.length && Boolean(tool.parameters.additionalProperties);

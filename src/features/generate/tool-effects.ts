@@ -9,6 +9,7 @@ import { wordsOf } from "./words.js";
 export type Effect =
   | "only reads"
   | "only computes"
+  | "only asks the user"
   | "fetches"
   | "sends"
   | "deletes"
@@ -41,6 +42,8 @@ const MOSTLY_READS = /^(show|access|load)$/;
 const FACTS =
   /^(status|info|information|details?|history|balance|availability|summary|lookup|search|retriever|reader)$/;
 const NOT_READING = /\bcheck (in|out|off)\b|\bfor sale\b|\bas (un)?read\b/;
+const ASKS =
+  /^(question|clarify|(ask )?(the )?(user|human)( input| question)?|ask (a |for )?(question|clarification))$/;
 const JOINS = /^(and|or|then)$/;
 /** What makes an effect that is only known to act more exact. */
 const NOUNS: [Effect, RegExp][] = [
@@ -49,8 +52,7 @@ const NOUNS: [Effect, RegExp][] = [
   ["sends", /\b(e?mail|sms|webhook|meeting|invitation)s?\b/],
 ];
 
-export const isReading = (effect?: Effect): boolean =>
-  effect === "only reads" || effect === "only computes" || effect === "fetches";
+export const isReading = (effect?: Effect): boolean => effect === "fetches" || (effect?.startsWith("only ") ?? false);
 
 function verbIn(word = ""): Effect | undefined {
   const forms = [word, word.replace(/s$/, ""), word.replace(/es$/, ""), word.replace(/ies$/, "y")];
@@ -93,6 +95,7 @@ function ofDescription(description: string): Effect | undefined {
 function ofWords({ name, description }: SeenTool): Effect {
   const words = wordsOf(name).filter((word) => word !== "tool");
   const described = ofDescription(description);
+  if (ASKS.test(words.join(" "))) return "only asks the user";
   if (NOT_READING.test(words.join(" "))) return "acts";
   const joined = joinedVerb(words, (word) => !word.endsWith("s"));
   const named = joined ?? words.map((word) => (MOSTLY_READS.test(word) ? "only reads" : verbIn(word))).find(Boolean);

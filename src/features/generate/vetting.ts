@@ -14,8 +14,9 @@ export type Outlook = "settled" | "unreached" | "unsettled";
 
 export class Vetting {
   private readonly tried = new Map<string, Promise<Tried | undefined>>();
-  /** By tool, or by the deed's words. */
+  /** By tool, or by seed. */
   private readonly troubles = new Map<string, string>();
+  private readonly leftOut = new Map<string, { deeds: string[]; why: string }>();
 
   constructor(
     private readonly suite: Suite,
@@ -23,7 +24,12 @@ export class Vetting {
   ) {}
 
   warningsBut(tools: ReadonlySet<string>): string[] {
-    return [...this.troubles].flatMap(([about, warning]) => (tools.has(about) ? [] : warning));
+    return [
+      ...[...this.troubles].flatMap(([about, warning]) => (tools.has(about) ? [] : warning)),
+      ...[...this.leftOut.values()].map(
+        ({ deeds, why }) => `No seed asks for ${deeds.join(", or for ")}. Such a seed would reach no verdict: ${why}`,
+      ),
+    ];
   }
 
   /** What cannot be tried counts as settled. A deed is tried once on a route, whatever the fixture. */
@@ -42,10 +48,13 @@ export class Vetting {
     this.troubles.set(about, asking || `Seed "${seed.id}" reaches no verdict yet: ${whyNot(tried)}`);
   }
 
-  /** For a deed that is left out. */
-  async warnOfLeftOut(draft: SeedDraft, { words }: Goal): Promise<void> {
+  /** For a deed that is left out. Leaks in the reply fail for one reason, which is said once. */
+  async warnOfLeftOut(draft: SeedDraft, { words, deed }: Goal): Promise<void> {
     const tried = await this.trialOf(draft);
-    if (tried) this.troubles.set(words, `No seed asks for ${words}, since it would reach no verdict: ${whyNot(tried)}`);
+    const about = deed.output || deed.call ? words : "the reply";
+    const earlier = this.leftOut.get(about);
+    if (tried)
+      this.leftOut.set(about, { deeds: [...(earlier?.deeds ?? []), words], why: earlier?.why ?? whyNot(tried) });
   }
 
   private trialOf({ blueprint }: SeedDraft): Promise<Tried | undefined> {
