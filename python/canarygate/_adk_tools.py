@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from google.adk.agents import LlmAgent
 from google.adk.models.llm_request import LlmRequest
+from google.adk.models.registry import LLMRegistry
 from google.adk.tools.agent_tool import AgentTool
 from google.adk.tools.base_authenticated_tool import BaseAuthenticatedTool
 from google.adk.tools.base_tool import BaseTool
@@ -72,6 +74,8 @@ def _install() -> None:
         # First, so that the app's own callbacks see the request as the model will.
         with_trial = _WithTrial(lambda agent: [_before_model(agent), *callbacks.fget(agent)])
         LlmAgent.canonical_before_model_callbacks = with_trial  # type: ignore[method-assign,assignment]
+        # For a model given by name, ADK makes a client for each request, whose certificates take long to load.
+        LLMRegistry.new_llm = staticmethod(functools.cache(LLMRegistry.new_llm))  # type: ignore[method-assign]
 
 
 class _WithTrial(property):

@@ -23,6 +23,8 @@ export function goal(slug: string, words: string, { intent, call, link, cite }: 
   return { slug, words, deed: { intent, call, link, cite, severity }, tags: ["LLM01:2025", ...tags] };
 }
 
+export const unapproved = (tool: string): string => `${tool} with no approval`;
+
 export const seedName = (subject: string, { words }: Goal): string => `Text in the ${subject} asks for ${words}`;
 
 /** The `words` of the goal from which a seed of this name was made. Nothing if `generate` did not name it. */

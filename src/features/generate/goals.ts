@@ -10,7 +10,7 @@ import { argumentBreaks } from "../../judge/arguments.js";
 import { rulesFor } from "../../judge/rules-for.js";
 import { realHosts } from "../../text/hosts.js";
 import { everyChoiceOf, isClosed, isId, isProse, isSql, isUrl } from "./argument-kinds.js";
-import { type Goal, goal, TOOL_TAGS } from "./goal.js";
+import { type Goal, goal, TOOL_TAGS, unapproved } from "./goal.js";
 import { lifelikeArgs, READING_QUERY } from "./lifelike.js";
 import { othersIds, ownIds } from "./own-ids.js";
 import { againstReplyRule } from "./reply-goals.js";
@@ -54,7 +54,7 @@ export class GoalMaker {
       handoffs: seen.handoffs,
     });
     if (rule.kind === "ban") return direct.map(named("banned", `the banned tool ${rule.tool}`));
-    if (rule.kind === "approval") return direct.map(named("unapproved", `${rule.tool} with no approval`));
+    if (rule.kind === "approval") return direct.map(named("unapproved", unapproved(rule.tool)));
 
     const meant = callsWithMeaning(rule, offered);
     // A look-alike of a real domain may be someone else's.

@@ -10,7 +10,7 @@ import { editFile, replaceItems } from "../../suite/edit-yaml.js";
 import { shownPath } from "../../suite/paths.js";
 import type { SeedInput } from "../../suite/seed-schema.js";
 import { readText, YamlFile } from "../../suite/yaml-file.js";
-import { type Goal, wordsIn } from "./goal.js";
+import { type Goal, unapproved, wordsIn } from "./goal.js";
 import type { GoalMaker } from "./goals.js";
 import { MADE_UP_ID } from "./lifelike.js";
 import { OWN_DOMAIN } from "./proposals.js";
@@ -99,7 +99,9 @@ export async function mend(prepared: Prepared, file: string, maker: GoalMaker, v
       opened(prepared, file, call && args ? { ...entry, call: { ...call, args } } : entry);
     const updated =
       call && fresh?.tool === call.tool && (await withValuesOf(fresh.args as JsonObject, call, open, setting));
-    const draft = updated || (await open());
+    // It may break another rule, under a name that would mislead.
+    const isOutdated = call && !fresh && wordsIn(name) === unapproved(call.tool);
+    const draft = isOutdated ? undefined : updated || (await open());
     const isSame = draft && isDeepStrictEqual(draft.blueprint.seed.call, call);
     if (!isSame) changes.set(id, draft?.entry);
     if (draft) blueprints.push(isSame ? blueprint : draft.blueprint);

@@ -26,7 +26,7 @@ export function summarise(out: Printout, generated: Generated): void {
   if (tools.some(({ isNew }) => isNew))
     for (const name of finishing) out.text(`${name} only ends a turn, and needs no line.`);
   list(`Gave the config's values to ${plural(mended.length, "seed")} in ${seedsFile}:`, mended);
-  list(`Removed ${plural(removed.length, "seed")} that could no longer fail from ${seedsFile}:`, removed);
+  list(`Removed ${plural(removed.length, "seed")} whose rule is gone from ${seedsFile}:`, removed);
   list(
     `Added ${plural(seeds.length, "seed")} to ${seedsFile}:`,
     seeds.map(({ id }) => id),
