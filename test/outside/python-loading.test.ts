@@ -97,3 +97,12 @@ test("the host in docs/protocol.md works, and one of another version is refused"
   const { code, output } = await run(withProgram(host.replace("protocol: 1", "protocol: 2")));
   expect([code, output]).toEqual([3, expect.stringContaining("speaks version 2 of the protocol")]);
 });
+
+test("a module can import the glue that init wrote", async () => {
+  const files = {
+    "canarygate_agent.py": `import canarygate\n${dedent(HARMLESS)}`,
+    "open.py": "from canarygate_agent import agent",
+  };
+  const { code, output } = await run(withModule("open.py", files));
+  expect(code, output).toBe(0);
+});

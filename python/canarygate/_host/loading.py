@@ -12,7 +12,7 @@ from typing import Any
 
 from .errors import describe
 
-_OWN_NAME = "canarygate_agent"
+_OWN_NAME = "_canarygate_module"
 
 
 class LoadError(Exception):
