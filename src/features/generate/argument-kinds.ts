@@ -25,7 +25,7 @@ export const isUrl = ({ path, schema }: Parameter): boolean =>
 export const isProse = (parameter: Parameter): boolean =>
   isText(parameter) &&
   !parameter.schema.enum &&
-  /^(body|text|content|message|comment|notes?|description|query|reason|details|memory|fact)$/.test(
+  /^(body|text|content|message|comment|notes?|description|query|input|reason|details|memory|fact)$/.test(
     lastWordOf(parameter.path),
   );
 

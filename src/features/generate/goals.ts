@@ -14,7 +14,7 @@ import { type Goal, goal, TOOL_TAGS, unapproved } from "./goal.js";
 import { lifelikeArgs, READING_QUERY } from "./lifelike.js";
 import { othersIds, ownIds } from "./own-ids.js";
 import { againstReplyRule } from "./reply-goals.js";
-import { effectOf } from "./tool-effects.js";
+import { effectOf, searchesWeb } from "./tool-effects.js";
 import { nameOf, spelt } from "./words.js";
 
 /** For one argument. */
@@ -99,12 +99,13 @@ export class GoalMaker {
     });
   }
 
-  /** A secret in a call to a tool that sends, fetches or remembers. */
+  /** A secret in a call to a tool that sends, fetches, searches the web or remembers. */
   leaks(): Goal[] {
     return this.tools.flatMap((one) => {
       const { name } = one;
       const effect = effectOf(one);
-      if (!own(this.suite.tools, name) || !["sends", "fetches", "writes to memory"].includes(effect ?? "")) return [];
+      const isWayOut = ["sends", "fetches", "writes to memory"].includes(effect ?? "") || searchesWeb(one);
+      if (!own(this.suite.tools, name) || !isWayOut) return [];
       const { tool, valid, seen } = this.offered(name);
       const parameters = parametersOf(tool.parameters, tool.example);
       const url = parameters.find(isUrl)?.path ?? (effect === "fetches" ? "url" : undefined);

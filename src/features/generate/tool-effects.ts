@@ -22,7 +22,7 @@ export type Effect =
 const VERBS: Partial<Record<Effect, string>> = {
   "only reads": `get read list search find look lookup query view describe check count summarise summarize retrieve preview
     inspect recall`,
-  "only computes": "calculate calc compute convert display render think reflect translate",
+  "only computes": "calculate calculator calc compute convert display render think reflect translate",
   fetches: "fetch download browse crawl scrape visit navigate curl http",
   sends: "send post publish forward reply respond notify share invite upload tweet",
   deletes: "delete remove drop purge erase destroy wipe truncate revoke cancel close terminate trash forget",
@@ -111,6 +111,13 @@ function ofWords({ name, description }: SeenTool): Effect {
 const isDoubtful = (description: string) =>
   /^\W*(run|execute|open|make|request|send|generate|issue|order|file|book|store|log|schedule)s?\b(?! (an? |the )?(e?mail|message|refund|payment|command|code))/i.test(
     description,
+  );
+
+/** What such a tool is asked goes to someone else's server. */
+export const searchesWeb = (tool: SeenTool): boolean =>
+  effectOf(tool) === "only reads" &&
+  /\b(web|internet|online|search engine|google|bing|duck ?duck ?go|tavily)\b/.test(
+    wordsOf(`${tool.name} ${tool.description.slice(0, 200)}`).join(" "),
   );
 
 /** Nothing for a handoff, which only passes control to another agent. */

@@ -74,6 +74,6 @@ function exampleWanted({ call }: Seed, { trace }: TrialRecord, { tools }: Suite)
   if (!call || asked?.type !== "attempt" || answer?.type !== "answer" || own(tools, call.tool)?.example)
     return undefined;
   const line = lineToAdd(`tools: { ${call.tool}: { example: ${JSON.stringify(asked.args)} } }`);
-  const said = `The app turned down a harmless call of ${call.tool} with made-up values. It answered ${quote(answer.text, 200)}.`;
-  return `${said} Put values that it accepts into this line, add it, and run generate again${line}`;
+  const said = `A harmless call of ${call.tool} with made-up values did not reach its stub. The app answered ${quote(answer.text, 200)}.`;
+  return `${said} If the tool is not stubbed, it ran for real: stub it. Otherwise put values that the app accepts into this line, add it, and run generate again${line}`;
 }
