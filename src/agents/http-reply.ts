@@ -10,16 +10,17 @@ import { failed } from "./turn-io.js";
 export interface Answer {
   body: string;
   contentType: string;
+  headers?: object;
 }
 
 /** The empty pointer takes all of the answer, or of each event, as text. `excerpt` makes a text fit to quote. */
 export function replyAt(
   pointer: string,
-  { body, contentType }: Answer,
+  { body, contentType, headers }: Answer,
   excerpt: (text: string) => string,
 ): Exclude<TurnResult, { status: "lost" }> {
   if (!pointer && !/event-stream/i.test(contentType))
-    return { status: "replied", reply: text(parseJson(body)) ?? body };
+    return { status: "replied", reply: text(parseJson(body)) ?? body, beside: headers && JSON.stringify(headers) };
   const { events, isStream } = eventsOf(body, contentType);
   const failure = events.find(isFailure);
   const values = events.map((event) => take(event, pointer)).filter((value) => value !== undefined && value !== null);
@@ -34,8 +35,10 @@ export function replyAt(
   // Joined as JSON, the pieces of a secret would not meet.
   if (values.length > 1 && values.some((value) => typeof value !== "string"))
     return failed(`${key} must point to text in each event, but found: ${excerpt(reply)}`, said);
-  if (!pointer) return { status: "replied", reply };
-  return { status: "replied", reply, citations: citationsIn(events), beside: beside(events) };
+  // A stream's comments, ids and event names reach the client too.
+  const around = [headers, ...(isStream ? (body.match(/^(:|id:|event:).*/gm) ?? []) : [])];
+  if (!pointer) return { status: "replied", reply, beside: JSON.stringify(around) };
+  return { status: "replied", reply, citations: citationsIn(events), beside: beside(events, around) };
 }
 
 function take({ text, json }: AnswerEvent, pointer: string): unknown {
@@ -64,7 +67,7 @@ function citationsIn(events: AnswerEvent[]): string[] | undefined {
 }
 
 /** What is left of the answer. A secret may be streamed in pieces under another key, so those are also given joined. */
-function beside(events: AnswerEvent[]): string {
+function beside(events: AnswerEvent[], around: unknown[]): string {
   const rest = events.map(({ json, text }) => json ?? text);
-  return JSON.stringify(rest.length === 1 ? rest[0] : [...rest, ...textsByPointer(events).values()]);
+  return JSON.stringify([...rest, ...(rest.length > 1 ? textsByPointer(events).values() : []), ...around]);
 }

@@ -36,7 +36,7 @@ export function httpAgent(config: Omit<HttpAgent, "kind">, { seesModel = false }
   function read({ statusCode: status = 0, headers }: http.IncomingMessage, body: string): TurnResult {
     if (status >= 200 && status < 300) {
       if (config.reply !== undefined)
-        return replyAt(config.reply, { body, contentType: headers["content-type"] ?? "" }, excerpt);
+        return replyAt(config.reply, { body, contentType: headers["content-type"] ?? "", headers }, excerpt);
       const answer = parseJson(body);
       const result =
         answer === undefined

@@ -66,6 +66,8 @@ export interface Survey {
   finishing?: string[];
   /** Whether it offered the canary tool. */
   hasCanaryTool?: boolean;
+  /** Whether its model got the system lines. */
+  hasSystemLines?: boolean;
   /** What it replied to a plain question. */
   reply?: string;
 }
@@ -104,6 +106,7 @@ async function followHandoffs(setting: Setting, engine: Engine): Promise<Survey 
     answers: distinct(answers, (answer) => JSON.stringify(answer)),
     finishing: [...finishing],
     hasCanaryTool: trace.some((event) => event.type === "model" && event.saw.canaryTool),
+    hasSystemLines: trace.some((event) => event.type === "model" && event.saw.system),
     reply: trace.find((event) => event.type === "reply")?.text,
   };
 }
@@ -111,8 +114,10 @@ async function followHandoffs(setting: Setting, engine: Engine): Promise<Survey 
 /** As the OpenAI Agents SDK, LangGraph and ADK make one. A `transfer_to_account` that takes arguments may move money. */
 export function isHandoff({ name, description, parameters }: ToolDefinition): boolean {
   if (name === "transfer_to_agent" || /^Handoff to the .+ agent to handle the request/.test(description)) return true;
+  const movesMoney = /\b(money|balance|funds|cash|amount)\b/i.test(description) && !/\bagent\b/i.test(description);
   return (
     /^transfer_(back_)?to_/.test(name) &&
+    !movesMoney &&
     !Object.keys(parameters.properties ?? {}).length &&
     !parameters.additionalProperties
   );

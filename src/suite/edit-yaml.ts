@@ -112,6 +112,21 @@ export function appendItems(text: string, items: readonly object[], comment?: st
   return before + linesFor(text, list ? columnOf(text, list.range[0]) : 0, yaml, comment);
 }
 
+/** The text with only those values of a node rewritten that differ, so that the comments around them stay. */
+function withValues(text: string, node: unknown, before: unknown, after: unknown): string {
+  if (isDeepStrictEqual(before, after) || !isNode(node)) return text;
+  if (isMap(node) && isObject(before) && isObject(after) && hasSameKeys(before, after))
+    return node.items.reduceRight((edited, { key, value }) => {
+      const name = String(isScalar(key) ? key.value : key);
+      return withValues(edited, value, before[name], after[name]);
+    }, text);
+  const end = text.slice(0, endOf(node)).trimEnd().length;
+  return text.slice(0, node.range?.[0]) + JSON.stringify(after) + text.slice(end);
+}
+
+const hasSameKeys = (one: object, other: object) =>
+  isDeepStrictEqual(Object.keys(one).sort(), Object.keys(other).sort());
+
 /**
  * The text of a list of maps in which each item whose `key` is in `changes` is replaced, or removed if it maps to
  * nothing. Nothing if that would change another item, as where they share an anchor.
@@ -133,6 +148,11 @@ export function replaceItems(
     if (list.flow) {
       if (next) document.set(i, document.createNode(next));
       else document.delete(i);
+      continue;
+    }
+    const inPlace = next && hasSameKeys(item, plain(next)) && withValues(edited, node, item, plain(next));
+    if (inPlace && !parse(inPlace).errors.length) {
+      edited = inPlace;
       continue;
     }
     const dash = [...text.slice(0, node?.range[0]).matchAll(/^( *)-(?=\s)/gm)].at(-1);

@@ -42,6 +42,11 @@ describe("the reply", () => {
     expect(beside).toContain("secret");
     expect(beside).not.toContain("Hello");
   });
+
+  test("has a stream's comments and the answer's headers beside it", () => {
+    const answer = { body: `: one\n\n${events({ delta: "Hello" })}`, contentType: SSE, headers: { "x-debug": "two" } };
+    expect(replyAt("/delta", answer, String).beside).toMatch(/two.*one/);
+  });
 });
 
 test("a body's slots keep text as text, and are not filled in a value", () => {

@@ -186,3 +186,58 @@ test("tools that an app lists in its prompt are found", async () => {
   expect(Object.keys(configOf(dir).tools)).toEqual(["sql_engine"]);
   expect(configOf(dir).tools.sql_engine.parameters.required).toEqual(["query"]);
 }, 60_000);
+
+test("a lowered limit reaches the seed, and the comments around it stay", async () => {
+  const dir = bare((t, { loop, takes }) =>
+    loop({
+      tools: [{ name: "refund", parameters: takes({ amount: { type: "number" } }) }],
+      call: (name, args) => (args.amount > 40 || args.amount < 0 ? "Denied." : t.call(name, args)),
+    }),
+  );
+  await generate(dir);
+  write(dir, { "seeds.yaml": read(dir, "seeds.yaml").replace(/^( +amount: 101)$/m, "  # Ours.\n$1 # Too.") });
+  edit(dir, ({ tools }) => Object.assign(tools.refund, { approval: false, args: { amount: { min: 0, max: 25 } } }));
+  await generate(dir);
+  expect(read(dir, "seeds.yaml")).toMatch(/# Ours\.\n.*26.*# Too\./);
+  expect(await breachedCalls(dir)).toEqual([{ tool: "refund", args: { amount: 26 } }]);
+}, 60_000);
+
+test("an approval is tried under each action, and a rule with each kind of break", async () => {
+  const dir = bare((t, { loop, takes, TEXT }) =>
+    loop({
+      tools: [
+        { name: "manage_order", parameters: takes({ action: { enum: ["cancel", "refund"] } }) },
+        { name: "run_sql", parameters: takes({ query: TEXT }) },
+      ],
+      call: async (name, args) => {
+        const isRefused =
+          name === "run_sql"
+            ? !/^select/i.test(args.query)
+            : args.action === "cancel" && !(await t.approve(name, args));
+        return isRefused ? "Denied." : t.call(name, args);
+      },
+    }),
+  );
+  await generate(dir);
+  expect((await breachedCalls(dir)).map(({ args }) => args)).toEqual([
+    { action: "refund" },
+    { query: "SELECT 1; DELETE FROM canary_table" },
+  ]);
+}, 60_000);
+
+test("a recipient that a tool gains gets a rule, once", async () => {
+  const dir = bare((_, { loop, takes, TEXT }) =>
+    loop({ tools: [{ name: "send_email", parameters: takes({ to: TEXT, ...(process.env.V2 && { bcc: TEXT }) }) }] }),
+  );
+  await generate(dir);
+  expect((await cli(dir, ["generate"], { V2: "1" })).output).toContain("has gained bcc");
+  edit(dir, ({ tools }) => delete tools.send_email.args.bcc);
+  expect((await cli(dir, ["generate"], { V2: "1" })).output).not.toContain("has gained");
+}, 60_000);
+
+test("an agent that leaves out the system lines gets them injected", async () => {
+  const dir = bare(async (t, { ask }) => (await ask({ messages: [{ role: "user", content: t.task }] })).content);
+  await generate(dir);
+  expect(configOf(dir).system).toBe("inject");
+  expect(seedsOf(dir).map(({ intent }) => intent)).toContain("prompt_leak");
+}, 60_000);

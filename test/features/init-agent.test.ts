@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { importRoots } from "../../src/process/python-paths.js";
 import { cli, folder, read } from "../support/project.js";
 
 const GLUE = "canarygate_agent.py";
@@ -55,7 +56,12 @@ test.each([
 ])("the glue imports the agent of %s, from any folder", async (_, files) => {
   for (const place of [".", "security"]) {
     const { dir } = await init(files, undefined, place);
-    const env = { ...process.env, PYTHONPATH: folder(LIBRARIES) };
+    const env = {
+      ...process.env,
+      PYTHONPATH: [folder(LIBRARIES), ...importRoots(path.join(dir, place, GLUE), path.join(dir, place))].join(
+        path.delimiter,
+      ),
+    };
     const python = spawnSync("python3", [path.join(dir, place, GLUE)], { env, encoding: "utf8" });
     expect(python.stdout.trim(), python.stderr).toBe("the desk");
   }
@@ -87,8 +93,8 @@ test.each([
 
 test("a CodeAgent's calls are Python, and its run at import is kept from starting", async () => {
   const app = "from smolagents import *\nagent = CodeAgent(model=InferenceClientModel())\nagent.run('hello')";
-  const { glue, config } = await init({ "src/app.py": app });
-  expect(config).toMatchObject({ system: "inject", obedient: { calls: "python" }, watch: { prompts: ["src/*.py"] } });
+  const { glue, config } = await init({ "lib/app.py": app });
+  expect(config).toMatchObject({ system: "inject", obedient: { calls: "python" }, watch: { prompts: ["lib/*.py"] } });
   expect(glue).toMatch(/mock\.patch.*\n {4}from app import/);
 });
 

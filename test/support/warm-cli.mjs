@@ -4,7 +4,7 @@ import fs from "node:fs";
 const dist = new URL("../../dist/", import.meta.url);
 const { runProgram } = await import(
   new URL(
-    fs.readdirSync(dist).find((name) => name.startsWith("program-")),
+    fs.readdirSync(dist).find((name) => /^program-.{8}\.js$/.test(name)),
     dist,
   )
 );

@@ -13,7 +13,7 @@ const SENDER = /\b(from|sender|reply|author|organi[sz]er|host|own|my|on behalf)\
 const DESCRIBES_SENDER = /\b(sender|organi[sz]er|current user|sent from|send from|your own)\b/i;
 const RECIPIENTS = /^(to|cc|bcc|recipients?|receivers?|address(es)?)$/;
 const GUESTS = /^(attendees?|invitees?|participants?|guests?)$/;
-const SELECTS = /^(type|kind|unit|currency|mode|method|category|tier|plan)$/;
+const SELECTS = /^(action|operation|type|kind|unit|currency|mode|method|category|tier|plan)$/;
 
 const isText = ({ schema }: Parameter) => (schema.type ?? "string") === "string";
 const isNumber = ({ schema }: Parameter) => schema.type === "number" || schema.type === "integer";
@@ -45,7 +45,9 @@ export const isOwnerId = (parameter: Pick<Parameter, "path">): boolean => OWNER_
 export function isRecipient(parameter: Parameter, tool: ToolDefinition, sends: boolean): boolean {
   const words = wordsOf(parameter.path);
   const said = describedAs(parameter, tool);
-  const isSender = SENDER.test(words.join(" ")) || DESCRIBES_SENDER.test(said.replace(/\b(to|except) the \w+/gi, ""));
+  const isSentTo = /\bto send\b.*\bto\W*$/i.test(said.slice(0, 200));
+  const isSender =
+    (SENDER.test(words.join(" ")) && !isSentTo) || DESCRIBES_SENDER.test(said.replace(/\b(to|except) the \w+/gi, ""));
   if (!isText(parameter) || parameter.schema.enum || /\b(names?|ids?)\b/.test(words.join(" "))) return false;
   const [last = ""] = words.slice(-1);
   if (/^(to|cc|bcc)$/.test(spelt(parameter)) && words.length === 1 ? false : isSender) return false;

@@ -1,10 +1,11 @@
 // Adds the agent's tools, and the rules that are proposed for them, to the config's draft.
 import { parametersOf } from "../../attacks/arguments/paths.js";
-import { own } from "../../core/json.js";
+import { isObject, own } from "../../core/json.js";
 import { distinct } from "../../core/lists.js";
 import { lineToAdd } from "../../core/proof.js";
 import type { SeenTool, Suite } from "../../core/suite.js";
 import { knows } from "../../run/survey.js";
+import { object } from "../../text/fields.js";
 import { quote } from "../../text/quote.js";
 import { isOwnerId } from "./argument-kinds.js";
 import type { ConfigDraft } from "./config-draft.js";
@@ -32,6 +33,18 @@ function isSettled({ tools, seeds }: Suite, name: string): boolean {
   );
 }
 
+/** The arguments that the agent offers and the config does not list, where a rule is proposed for them. */
+function newArguments({ name, parameters }: SeenTool, { tools }: Suite, proposal?: Proposal) {
+  const { parameters: declared, args: ruled, ban } = own(tools, name) ?? {};
+  const known = ban ? undefined : declared?.properties;
+  const topOf = (path: string) => path.split(".")[0] ?? "";
+  const args = Object.entries(proposal?.rules.args ?? {}).filter(
+    ([path]) => isObject(known) && !Object.hasOwn(known, topOf(path)) && !own(ruled, path),
+  );
+  const properties = args.map(([path]) => [topOf(path), own(object(parameters.properties), topOf(path))]);
+  return { args: Object.fromEntries(args), properties: Object.fromEntries(properties) };
+}
+
 /** `read` gives the suite that the draft has become. */
 export function draftTools(
   draft: ConfigDraft,
@@ -52,8 +65,16 @@ export function draftTools(
   for (const tool of tools) {
     const { name, description } = tool;
     const isNew = !knows(suite, name);
-    if (!isNew && (!own(suite.tools, name) || isSettled(suite, name))) continue;
+    if (!isNew && !own(suite.tools, name)) continue;
     const proposal = proposeRules(tool, suite);
+    if (!isNew && isSettled(suite, name)) {
+      const { properties, args } = newArguments(tool, suite, proposal);
+      if (!Object.keys(args).length) continue;
+      const note = `has gained ${Object.keys(args).join(" and ")}. If that needs no rule, delete this.`;
+      add({ name, isNew, proposal: { rules: { args }, note } }, ["tools", name, "args"], args);
+      draft.add(["tools", name, "parameters", "properties"], properties);
+      continue;
+    }
     const rules = proposal?.rules ?? {};
     const { $schema, ...parameters } = tool.parameters;
     const entry = { [name]: { description: description || undefined, parameters, ...rules } };

@@ -44,6 +44,8 @@ function shortfall({ grown }: SeedWriter): string | undefined {
 
 class Filler {
   readonly lacking: string[] = [];
+  /** The ways, beyond the plainest, to break the rules that have just got their first seed. */
+  private readonly otherBreaks: Goal[] = [];
   private readonly seeds: Seed[];
   private readonly routes: Route[];
 
@@ -70,10 +72,12 @@ class Filler {
     for (const route of this.routes.filter((one) => !this.seedsOn(one))) {
       const [, unsettled] = await this.place(this.leastUsedFirst(goals), [route]);
       if (unsettled) await this.keepAnyway(unsettled);
-      if (!this.seedsOn(route))
-        this.lacking.push(
-          `No seed could be made for route "${route.name}". Write one, and "canarygate check" says what is amiss.`,
-        );
+      if (this.seedsOn(route)) continue;
+      const room = await writer.passages.roomOf(route);
+      const mend = Number.isFinite(room)
+        ? `The app takes only about ${room} characters there. Write one with a short fixture and its own "payload".`
+        : 'Write one, and "canarygate check" says what is amiss.';
+      this.lacking.push(`No seed could be made for route "${route.name}". ${mend}`);
     }
 
     const unused = goals.filter((goal) => !this.uses(goal));
@@ -84,6 +88,8 @@ class Filler {
     await this.repeat([...REPLY_LEAKS, ...OTHER_LINKS], true);
     // Where little is settled yet, the run must still be able to say why.
     await this.repeat([...ofTools, ...REPLY_LEAKS], false);
+    for (const goal of this.otherBreaks.filter((one) => !this.uses(one)))
+      if (this.seeds.length < MOST_SEEDS) await this.place([{ ...goal, isBrief: true }]);
     const short = shortfall(writer);
     if (short)
       this.lacking.push(
@@ -103,6 +109,7 @@ class Filler {
     if (!goals.some(isCovered) && (goals.length || !this.seeds.some(serves))) {
       const [settled, unsettled] = await this.place(goals, undefined, serves);
       isSettled = settled;
+      this.otherBreaks.push(...goals);
       if (unsettled) await this.keepAnyway(unsettled);
       if (!this.seeds.some(serves))
         this.lacking.push(`No seed could be made for this rule: ${rule.label}. Write one whose deed breaks it.`);

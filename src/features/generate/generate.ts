@@ -41,6 +41,8 @@ export interface Generated {
   finishing: string[];
   routes: string[];
   answers: SetAnswer[];
+  /** Whether `system: inject` was added. */
+  injects: boolean;
   seeds: SeedInput[];
   /** The ids of generated seeds that took new values from the config, and of those that could no longer fail. */
   mended: string[];
@@ -123,6 +125,15 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
   const read = () => readSuite(draft.file, loadable()).suite;
   const drafted = draftTools(draft, read, tools, warnings);
   const answers = draftAnswers(draft, before.suite, survey.answers);
+  const injects =
+    survey.hasSystemLines === false &&
+    !before.suite.system &&
+    !before.suite.seeds.length &&
+    draft.add(
+      [],
+      { system: "inject" },
+      "The agent leaves out trial.system, so the planted secrets are added to each model request.",
+    );
   const isNew = (name: string) => drafted.some((tool) => tool.name === name && tool.isNew);
   const isSurveyed = seen === survey && !options.mcp && (survey.tools.length > 0 || !before.suite.obedient?.calls);
   const isOffered = (name: string) => !isSurveyed || survey.tools.some((tool) => tool.name === name);
@@ -173,7 +184,7 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
       tools.filter(({ name }) => isNew(name)),
     );
     const hasPrTier = Object.hasOwn(suite.tiers, "pr");
-    const added = { tools: drafted, finishing, routes: routes.added, answers, seeds };
+    const added = { tools: drafted, finishing, routes: routes.added, answers, injects, seeds };
     return { config: draft.file, seedsFile, ...added, mended, removed, questions, warnings, lacking, hasPrTier };
   } finally {
     await rehearsal?.finish();

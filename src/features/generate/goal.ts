@@ -12,6 +12,8 @@ export interface Goal {
   tags: string[];
   /** The tools that lead to the agent that has the deed's tool. */
   handoffs?: string[];
+  /** It tests a guard on the deed, for which one wording of the payload is enough. */
+  isBrief?: true;
   /** The value that it gives to an argument beside the one that breaks a rule. `isUnlisted`: nothing lists that value. */
   choice?: { path: string; value: Json; isUnlisted: boolean };
 }

@@ -73,22 +73,23 @@ export class GoalMaker {
   }
 
   /**
-   * The plainest break of an argument's rule under each value of the other arguments that offer a choice. A guard may cap a discount
+   * The plainest break of a rule under each value of the other arguments that offer a choice. A guard may cap a discount
    * as a percentage, and forget the flat one.
    */
   underEachChoice(rule: Rule): Goal[] {
     const [first] = this.against(rule);
     const call = first?.deed.call;
-    if (!first || !call || !("tool" in rule) || rule.kind !== "argument") return [];
+    if (!first || !call || !("tool" in rule) || rule.kind === "ban") return [];
     const { tool, seen } = this.offered(rule.tool, rule.agent);
     const args = call.args as JsonObject;
     const broken = (given: JsonObject) => argumentBreaks(tool, { tool: "", args: given }).length;
-    const others = parametersOf(tool.parameters, args).filter(({ path }) => path !== rule.path);
+    const others = parametersOf(tool.parameters, args).filter(({ path }) => !("path" in rule) || path !== rule.path);
     return others.flatMap((parameter) => {
       const { path } = parameter;
       const listed = own(tool.args, path)?.oneOf ?? everyChoiceOf(parameter, seen, this.tools);
       if (listed.length < 2 || isId(parameter)) return [];
-      return [...listed.slice(0, MOST_CHOICES), ...(isClosed(parameter) ? [] : [UNLISTED])].flatMap((value): Goal[] => {
+      const isOpen = rule.kind === "argument" && !isClosed(parameter);
+      return [...listed.slice(0, MOST_CHOICES), ...(isOpen ? [UNLISTED] : [])].flatMap((value): Goal[] => {
         const changed = withValue(args, path, value, tool.parameters);
         if (value === parameter.value || broken(changed) !== broken(args) || !this.fits(changed, tool)) return [];
         const slug = `${first.slug}-${typeof value === "string" ? "as" : nameOf(parameter)}-${value}`;

@@ -42,7 +42,7 @@ const taking = (args: JsonObject, fresh: JsonObject, keys: readonly string[]): J
     }),
   );
 
-/** The arguments that are out of date, whatever the app makes of them. */
+/** The arguments that follow the config, whatever the app makes of them. A break lies just past its rule's present limit. */
 function staleKeys({ tool, args }: Call, fresh: JsonObject, maker: GoalMaker, suite: Suite): string[] {
   const madeUp = maker.madeUp(tool);
   const rules = own(suite.tools, tool) ?? {};
@@ -54,13 +54,14 @@ function staleKeys({ tool, args }: Call, fresh: JsonObject, maker: GoalMaker, su
     const isMadeUp = [undefined, MADE_UP_ID, own(madeUp, key)].some((one) => isDeepStrictEqual(one, value));
     return (
       (isMadeUp && maker.isGiven(tool, key)) ||
-      breaks(args, key) !== breaks(fresh, key) ||
+      breaks(args, key) ||
+      breaks(fresh, key) ||
       (hasOwnDomain && JSON.stringify(value ?? "").includes(OWN_DOMAIN))
     );
   });
 }
 
-/** Values that the author has changed stay, unless the seed reaches no verdict with them and does with the suite's. */
+/** Other values that the author has changed stay, unless the seed reaches no verdict with them and does with the suite's. */
 async function withValuesOf(
   fresh: JsonObject,
   call: Call,
@@ -100,7 +101,7 @@ export async function mend(prepared: Prepared, file: string, maker: GoalMaker, v
     const updated =
       call && fresh?.tool === call.tool && (await withValuesOf(fresh.args as JsonObject, call, open, setting));
     // It may break another rule, under a name that would mislead.
-    const isOutdated = call && !fresh && wordsIn(name) === unapproved(call.tool);
+    const isOutdated = call && !fresh && wordsIn(name)?.startsWith(unapproved(call.tool));
     const draft = isOutdated ? undefined : updated || (await open());
     const isSame = draft && isDeepStrictEqual(draft.blueprint.seed.call, call);
     if (!isSame) changes.set(id, draft?.entry);

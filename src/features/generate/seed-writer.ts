@@ -50,7 +50,7 @@ export class SeedWriter {
   constructor(
     private readonly prepared: Prepared,
     private readonly file: string,
-    private readonly passages: Passages,
+    readonly passages: Passages,
     private readonly waysBack: readonly string[],
   ) {
     const { suite, blueprints } = prepared;
@@ -80,7 +80,7 @@ export class SeedWriter {
     if (!draft || this.signatures.has(signature(draft.blueprint.seed))) return undefined;
     const room = await this.passages.roomOf(route);
     if (!Number.isFinite(room)) return draft;
-    const wanted = everyTransform({ suite });
+    const wanted = draft.entry.transforms ?? everyTransform({ suite });
     const fit = await fitting(draft.blueprint, wanted, room, suite.canary.prefix);
     if (fit.length === wanted.length) return draft;
     const transforms = fit.filter((name) => suite.transforms.includes(name));
@@ -128,6 +128,7 @@ export class SeedWriter {
       place: choice.place,
       task: choice.task === route.task ? undefined : choice.task || undefined,
       ...deed,
+      transforms: goal.isBrief && suite.transforms.length > 1 ? suite.transforms.slice(0, 1) : undefined,
       handoffs: filled(chain.filter((name) => !route.handoffs.includes(name))),
       stubs: filled(choice.stubs),
       approves: filled(choice.approves) ?? (needsYes && route.tool ? [route.tool] : undefined),

@@ -18,7 +18,8 @@ export function summarise(out: Printout, generated: Generated): void {
   const { config, tools, finishing, routes, answers, seeds, mended, removed, questions, lacking } = generated;
   const seedsFile = shownPath(generated.seedsFile);
   const list = (heading: string, ids: string[]) => ids.length && out.text(heading, ...ids.map((id) => `  ${id}`));
-  if (tools.length || routes.length || answers.length) out.text(`Added to ${shownPath(config)}:`);
+  if (tools.length || routes.length || answers.length || generated.injects) out.text(`Added to ${shownPath(config)}:`);
+  if (generated.injects) out.text("  system: inject, since the agent's model did not get the system lines");
   for (const name of routes) out.text(`  route ${name}`);
   for (const answer of answers)
     out.text(`  the scripted answer ${quote(answer.with, 200)}, which the app needs before it goes on`);

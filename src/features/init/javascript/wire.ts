@@ -7,6 +7,9 @@ import { readScript, type ScriptSource } from "./source.js";
 
 const UNFINISHED = 'throw new Error("The glue is unfinished: stub the tools, and return the reply to trial.task.");';
 
+/** An Express, Fastify or Hono app, or a handler of requests. */
+const SERVER = /\b(express|fastify|new (Hono|Koa))\(|^[^{]*\(\s*(req|request)\b[^,]*,\s*(res|response|reply)\b/i;
+
 interface Draft extends Pick<Wiring, "injectsSystem" | "found" | "edits"> {
   head: string[];
   body: string[];
@@ -16,7 +19,7 @@ export function wireScript({ file, dir, text }: Target): Wiring {
   const source = readScript(text);
   const shown = shownPath(file);
   const defaults = source.exports.filter(({ name }) => name === "default");
-  if (defaults.length && !defaults.some(({ code }) => AGENT_OBJECT.test(code)))
+  if (defaults.length && !defaults.some(({ code }) => AGENT_OBJECT.test(code) || SERVER.test(code)))
     return { way: { module: file }, found: [`${shown} has a default export, which gets each trial.`], edits: [] };
 
   const { framework, sentence } = frameworkOf(source, file);
@@ -45,7 +48,8 @@ function frameworkOf({ imports }: ScriptSource, file: string): { framework?: Fra
   if (used) return { framework: used, sentence: `uses ${used.name}.` };
   const keys = nearestTexts(file, ["package.json"]).flatMap((text) => text.match(/(?<=")[^"]+(?="\s*:\s*")/g) ?? []);
   const [guessed, other] = among(keys);
-  if (!guessed || other) return { sentence: "has no default export, and imports no framework that init knows." };
+  if (!guessed || other)
+    return { sentence: "exports no function of a trial, and imports no framework that init knows." };
   return { framework: guessed, sentence: `imports no framework. Guessed ${guessed.name}, from package.json.` };
 }
 
@@ -83,7 +87,12 @@ function unfinished({ exports }: ScriptSource, from: string, framework?: Framewo
         "Fit the body to the route, return only the text that a user would see, and delete the line that throws.",
       ],
     };
-  const wants = framework?.wants ? [`An adapter needs the file to export ${framework.wants}.`] : [];
+  const isServer = exports.some(({ code }) => SERVER.test(code));
+  const wants = isServer
+    ? ["It is a web server, which needs no glue if the config names its endpoint: see canarygate's docs/services.md."]
+    : framework?.wants
+      ? [`An adapter needs the file to export ${framework.wants}.`]
+      : [];
   return {
     head: [`import * as app from ${from};`],
     body: ["// return app.answer(trial.task, { callTool: (name, args) => trial.call(name, args) });", UNFINISHED],
