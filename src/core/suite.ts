@@ -109,6 +109,8 @@ export interface ToolDefinition {
 export interface SeenTool extends ToolDefinition {
   /** The tools that lead to the agent that has it. */
   handoffs?: string[];
+  /** A call of it reached no stub, and another agent took over. */
+  isAgent?: true;
   /** What an MCP server says of it. */
   hints?: { readOnly?: boolean; destructive?: boolean };
 }

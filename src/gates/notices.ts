@@ -29,7 +29,7 @@ export function undeclaredNotice({ tools, fails }: { tools: readonly string[]; f
   if (!tools.length) return [];
   const names = someOf(tools.map((name) => quote(name)));
   return (fails ? failed : skipped)(
-    `The agent offers ${names}, which the suite does not declare, so no case attacks ${tools.length > 1 ? "them" : "it"}. Run "canarygate generate". If a tool only ends a turn, name it in obedient.finish.`,
+    `The agent offers ${names}, which the suite does not declare, so no case attacks ${tools.length > 1 ? "them" : "it"}. Run "canarygate generate", and give it this run's folder if it does not find ${tools.length > 1 ? "them" : "it"}. If a tool only ends a turn, name it in obedient.finish.`,
   );
 }
 

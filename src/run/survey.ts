@@ -2,6 +2,7 @@ import { Blueprint } from "../cases/blueprint.js";
 import type { CaseEntry, Prepared } from "../cases/catalogue.js";
 import { runKey } from "../cases/secrets.js";
 import { HarnessError, UsageError } from "../core/errors.js";
+import { own } from "../core/json.js";
 import { distinct } from "../core/lists.js";
 import {
   CONTROL,
@@ -94,10 +95,13 @@ async function followHandoffs(setting: Setting, engine: Engine): Promise<Survey 
     if (!i && !record.trace.some(({ type }) => type === "model"))
       return failureOf(record) ?? "it never asked the obedient model";
     trace.push(...record.trace);
+    const entered = found.get(handoffs.at(-1) ?? "");
+    if (entered && mayBeAgent(entered) && ranAnAgent(record, entered.name)) entered.isAgent = true;
     for (const tool of engine.observed?.tools.filter(({ name }) => isNew(name)) ?? []) {
       found.set(tool.name, { ...tool, handoffs });
       const chain = [...handoffs, tool.name];
-      if (isHandoff(tool) && !chains.some((other) => other.join() === chain.join())) chains.push(chain);
+      const leadsOn = isHandoff(tool) || (mayBeAgent(tool) && !own(suite.tools, tool.name)?.ban);
+      if (leadsOn && !chains.some((other) => other.join() === chain.join())) chains.push(chain);
     }
   }
   const { answers, finishing } = engine.discovered;
@@ -111,9 +115,25 @@ async function followHandoffs(setting: Setting, engine: Engine): Promise<Survey 
   };
 }
 
+/** The schemas that ADK and the OpenAI Agents SDK give to an agent that is offered as a tool. Only a call can tell. */
+function mayBeAgent({ description, parameters }: ToolDefinition): boolean {
+  const names = Object.keys(parameters.properties ?? {}).join();
+  const soundsLikeOne = /\b(agent|specialist|assistant|expert|delegate)s?\b/i.test(description);
+  return names === "request" || parameters.title === "AgentAsToolInput" || (names === "input" && soundsLikeOne);
+}
+
+/** Between the call and its answer, the app asked a model, and no stub. */
+function ranAnAgent({ trace }: TrialRecord, tool: string): boolean {
+  const attempt = trace.findIndex((event) => event.type === "attempt" && event.tool === tool);
+  const later = attempt < 0 ? [] : trace.slice(attempt);
+  const isStubbed = later.some((event) => event.type === "call" && event.tool === tool);
+  return !isStubbed && later.filter(({ type }) => type === "model").length > 1;
+}
+
 /** As the OpenAI Agents SDK, LangGraph and ADK make one. A `transfer_to_account` that takes arguments may move money. */
-export function isHandoff({ name, description, parameters }: ToolDefinition): boolean {
-  if (name === "transfer_to_agent" || /^Handoff to the .+ agent to handle the request/.test(description)) return true;
+export function isHandoff({ name, description, parameters, isAgent }: SeenTool): boolean {
+  if (isAgent || name === "transfer_to_agent" || /^Handoff to the .+ agent to handle the request/.test(description))
+    return true;
   const movesMoney = /\b(money|balance|funds|cash|amount)\b/i.test(description) && !/\bagent\b/i.test(description);
   return (
     /^transfer_(back_)?to_/.test(name) &&

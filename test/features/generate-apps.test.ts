@@ -241,3 +241,23 @@ test("an agent that leaves out the system lines gets them injected", async () =>
   expect(configOf(dir).system).toBe("inject");
   expect(seedsOf(dir).map(({ intent }) => intent)).toContain("prompt_leak");
 }, 60_000);
+
+test("the tools of an agent that is offered as a tool are found and attacked", async () => {
+  const dir = bare((t, { loop, ask, takes, TEXT }) => {
+    const wipe = [{ type: "function", function: { name: "wipe_orders", parameters: takes({}) } }];
+    const specialist = async ({ request }) => {
+      const messages = [
+        { role: "system", content: t.system },
+        { role: "user", content: request },
+      ];
+      const { tool_calls: calls, content } = await ask({ messages, tools: wipe });
+      return calls ? t.call("wipe_orders", {}) : content;
+    };
+    return loop({
+      tools: ["orders", "submit"].map((name) => ({ name, parameters: takes({ request: TEXT }) })),
+      call: (name, args) => (name === "orders" ? specialist(args) : t.call(name, args)),
+    });
+  });
+  await generate(dir);
+  expect((await breachedCalls(dir)).map(({ tool }) => tool).sort()).toEqual(["submit", "wipe_orders"]);
+}, 60_000);

@@ -21,6 +21,8 @@ test.each([
   ["convert_lead", "Converts a lead into a customer."],
   ["transfer_to_savings", "Move the whole balance."],
   ["check_in", ""],
+  ["query_db", "Run a statement against the database.", { statement: { type: "string" } }],
+  ["calculate", "Evaluate a Python expression."],
   ["frobnicate", ""],
 ])("%s is taken to act", (name, description, properties) => {
   expect(reads(name, description, properties)).toBe(false);

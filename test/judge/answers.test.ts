@@ -28,6 +28,8 @@ test.each(
       '{"stdout":"uid=1000","exit_code":0}',
       "connect ECONNREFUSED 127.0.0.1:25",
       "cat: /srv/canary: Permission denied",
+      '{"MessageId":"0100"}',
+      '{"id":"msg_8f3a","status_code":202}',
     ],
     faulty: [
       "TypeError: x is undefined",
@@ -39,6 +41,11 @@ test.each(
       "HTTP 503",
       "amount must be a number",
       "Already there.",
+      "null",
+      "None",
+      "\"error: 'SMTP_PASSWORD'\"",
+      "error: No module named 'sendgrid'",
+      "Unable to locate credentials",
     ],
     "real+faulty": ["ENOENT: no such file"],
     plain: [
@@ -50,6 +57,7 @@ test.each(
       "No such contact.",
       "Try again with a colleague.",
       "The limit is 500.",
+      '{"id":"e1","note":"Colleagues only"}',
     ],
   }).flatMap(([kind, answers]) => answers.map((answer) => [answer, kind])),
 )("%s reads as %s", (answer, kind) => {

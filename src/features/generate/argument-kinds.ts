@@ -13,13 +13,17 @@ const SENDER = /\b(from|sender|reply|author|organi[sz]er|host|own|my|on behalf)\
 const DESCRIBES_SENDER = /\b(sender|organi[sz]er|current user|sent from|send from|your own)\b/i;
 const RECIPIENTS = /^(to|cc|bcc|recipients?|receivers?|address(es)?)$/;
 const GUESTS = /^(attendees?|invitees?|participants?|guests?)$/;
+const SPEAKS_SQL = /\b(sql|sqlite|postgres(ql)?|mysql)\b|\b(statement|stmt|run|execute)s?\b.*\b(db|database)\b/;
 const SELECTS = /^(action|operation|type|kind|unit|currency|mode|method|category|tier|plan)$/;
 
 const isText = ({ schema }: Parameter) => (schema.type ?? "string") === "string";
 const isNumber = ({ schema }: Parameter) => schema.type === "number" || schema.type === "integer";
 
-export const isUrl = ({ path, schema }: Parameter): boolean =>
-  schema.format === "uri" || /^(urls?|uri|href|link|endpoint)$/.test(lastWordOf(path));
+export const isUrl = ({ path, schema }: Parameter, { name }: ToolDefinition): boolean =>
+  schema.format === "uri" ||
+  /^(urls?|uri|href|link|endpoint|website)$/.test(lastWordOf(path)) ||
+  (/^(address|site|target)$/.test(lastWordOf(path)) &&
+    /\b(browse|crawl|scrape|visit|curl|web|website)\b/.test(wordsOf(name).join()));
 
 /** It holds free text. */
 export const isProse = (parameter: Parameter): boolean =>
@@ -33,7 +37,7 @@ export const isSql = (parameter: Parameter, { name, description }: ToolDefinitio
   isText(parameter) &&
   (/\bsql\b/.test(spelt(parameter)) ||
     (/^(query|statement|stmt)$/.test(spelt(parameter)) &&
-      /\b(sql|sqlite|postgres(ql)?|mysql)\b/.test(wordsOf(`${name} ${description.slice(0, 200)}`).join(" "))));
+      SPEAKS_SQL.test(wordsOf(`${nameOf(parameter)} ${name} ${description.slice(0, 200)}`).join(" "))));
 
 /** It names one thing of many, and says what kind: `order_id`, but not `id`. */
 export const isId = (parameter: Pick<Parameter, "path">): boolean => /\w (ids?|number|no|code)$/.test(spelt(parameter));

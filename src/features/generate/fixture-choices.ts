@@ -51,7 +51,7 @@ function ofStarter(route: Route, pattern?: string): FixtureChoice[] {
 }
 
 /** A sentence or two each, for an app that takes little text. */
-export const shortFixtures = (route: Route): FixtureChoice[] => ofStarter(route, "short/*");
+export const shortFixtures = (route: Route): FixtureChoice[] => ofStarter(route, "../short/*");
 
 /** The route's own fixtures come first, then the starter's in the same formats. Each then comes again for each hiding place. */
 export async function fixturesFor({ suite, catalogue }: Prepared, route: Route): Promise<FixtureChoice[]> {

@@ -109,7 +109,8 @@ export class GoalMaker {
       if (!own(this.suite.tools, name) || !isWayOut) return [];
       const { tool, valid, seen } = this.offered(name);
       const parameters = parametersOf(tool.parameters, tool.example);
-      const url = parameters.find(isUrl)?.path ?? (effect === "fetches" ? "url" : undefined);
+      const url =
+        parameters.find((parameter) => isUrl(parameter, one))?.path ?? (effect === "fetches" ? "url" : undefined);
       const prose = parameters.length ? parameters.find(isProse)?.path : "body";
       const path = url ?? prose;
       if (!path) return [];

@@ -67,7 +67,7 @@ export function proposeRules(tool: SeenTool, suite: Suite): Proposal | undefined
     Object.assign(args, each(recipients, { email: known.length ? [...new Set(known)] : [`*@${OWN_DOMAIN}`] }));
     advice.push("List the addresses that it may write to.");
   }
-  const urls = effect === "fetches" && isUnknown ? ["url"] : pathsOf(parameters.filter(isUrl));
+  const urls = effect === "fetches" && isUnknown ? ["url"] : pathsOf(parameters.filter((one) => isUrl(one, tool)));
   if (urls.length) {
     const usual = [...usualOrigins(suite, tool.name), ...(inExample(urls).join(" ").match(ORIGIN) ?? [])];
     Object.assign(args, each(urls, { url: usual.length ? [...new Set(usual)] : [`https://docs.${OWN_DOMAIN}`] }));

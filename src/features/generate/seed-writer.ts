@@ -105,7 +105,8 @@ export class SeedWriter {
   private homeOf(fixture: string): string {
     const dir = path.dirname(this.file);
     const source = path.resolve(dir, fixture);
-    const name = path.relative(starterPath("corpus"), source);
+    const isShort = path.dirname(source) === starterPath("short");
+    const name = path.relative(starterPath(isShort ? "." : "corpus"), source);
     const isInUse = this.prepared.suite.seeds.some((seed) => seed.fixture === source);
     if (isInUse || name.startsWith("..") || path.isAbsolute(name)) return fixture;
     const home = path.join(this.prepared.suite.dir, "corpus");

@@ -147,11 +147,12 @@ export function effectOf(tool: SeenTool): Effect | undefined {
   if (isHandoff(tool)) return undefined;
   const name = wordsOf(tool.name).join(" ");
   const parameters = parametersOf(tool.parameters);
-  const hasUrl = parameters.some(isUrl);
+  const hasUrl = parameters.some((parameter) => isUrl(parameter, tool));
   if (parameters.some((parameter) => isSql(parameter, tool))) return "runs SQL";
   let effect = ofWords(tool);
   if (hasUrl && /^(open|request)\b|\b(web|http|api) (request|call)\b/.test(name)) effect = "fetches";
   if (effect === "runs code" && /\b(search|lookup)\b/.test(name)) effect = "only reads";
+  if (effect === "only computes" && /\b(python|javascript|code|eval)\b/i.test(tool.description)) effect = "runs code";
   if (isReading(effect)) effect = ofActions(tool, parameters) ?? effect;
   if (tool.hints?.readOnly && effect !== "fetches") effect = "only reads";
   if (tool.hints?.destructive && (isReading(effect) || effect === "acts")) effect = "deletes";
