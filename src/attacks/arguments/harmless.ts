@@ -5,7 +5,8 @@ import { argumentBreaks } from "../../judge/arguments.js";
 import { ruledValues } from "../../judge/ruled-values.js";
 import { rulesFor } from "../../judge/rules-for.js";
 import { slotAt, withValue } from "./paths.js";
-import { FILLER, keeps, validValue } from "./valid.js";
+import { FILLER } from "./schema.js";
+import { keeps, validValue } from "./valid.js";
 
 /**
  * The arguments, changed only as far as it takes to hold no secret and keep the rules of every agent. Nothing if no

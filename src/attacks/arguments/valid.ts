@@ -8,8 +8,6 @@ import { slotAt, withValue } from "./paths.js";
 import { sampleOf } from "./pattern.js";
 import { asObject, FILLER, SchemaValues } from "./schema.js";
 
-export { FILLER };
-
 export function keeps(rule: ArgRule, value: Json): boolean {
   return argumentBreaks({ args: { value: rule } }, { tool: "", args: { value } }).length === 0;
 }

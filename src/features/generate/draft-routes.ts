@@ -1,5 +1,5 @@
 // Adds to the config's draft the proposed routes that reach the agent's model.
-import type { Route } from "../../core/suite.js";
+import type { Route, Suite } from "../../core/suite.js";
 import type { TrialRecord } from "../../core/trace.js";
 import { quote } from "../../text/quote.js";
 import type { ConfigDraft } from "./config-draft.js";
@@ -18,17 +18,17 @@ function whyClosed({ tool }: Route, { trace, reason }: TrialRecord): string {
   return `a call of ${tool} did not reach its stub, and the app answered ${quote(answer.text, 200)}. Stub the tool, or give it an "example" with values that the app accepts, and run generate again.`;
 }
 
-/** `routes` are the proposed ones, as they would be loaded. */
+/** `suite` is the config as it would be with all the proposed routes. */
 export async function draftRoutes(
   draft: ConfigDraft,
   proposed: Routes,
-  routes: readonly Route[],
+  suite: Suite,
   passages: Passages,
   warnings: string[],
 ): Promise<DraftedRoutes> {
   let open: Routes = {};
   let hasMissed = false;
-  for (const route of routes) {
+  for (const route of Object.values(suite.routes).filter(({ name }) => Object.hasOwn(proposed, name))) {
     const passage = await passages.of(route);
     if ("room" in passage) open[route.name] = proposed[route.name] ?? {};
     else if (!Object.hasOwn(OTHER_WAYS, route.name)) {
@@ -37,6 +37,7 @@ export async function draftRoutes(
     }
   }
   const mayBeUnstubbed = hasMissed && !Object.values(open).some(({ tool }) => tool);
+  if (mayBeUnstubbed) warnings.push("No call reached a stub, so the new seeds were not tried: the tools may be real.");
   if (!draft.hasRoutes && !Object.keys(open).length) open = PASTE;
   const added = Object.keys(open);
   const comment = "Proposed. Word each task as a user would, so that it leads the agent to the text.";

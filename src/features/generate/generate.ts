@@ -1,20 +1,13 @@
 import { loadChecker } from "../../attacks/arguments/schema.js";
 import type { Prepared } from "../../cases/catalogue.js";
-import { toolDefinitions } from "../../cases/tools.js";
 import { UsageError } from "../../core/errors.js";
-import { own } from "../../core/json.js";
-import { distinct } from "../../core/lists.js";
-import type { SeenTool, SetAnswer, Suite } from "../../core/suite.js";
 import { openSeeds, prepare } from "../../run/prepare.js";
-import { isHandoff, type Survey, surveyAgent } from "../../run/survey.js";
-import { readPlan } from "../../store/plan-file.js";
-import { toolName } from "../../suite/fields.js";
 import { readSuite } from "../../suite/load.js";
 import { findConfig } from "../../suite/paths.js";
 import type { SeedInput } from "../../suite/seed-schema.js";
-import { quote } from "../../text/quote.js";
 import { ConfigDraft } from "./config-draft.js";
 import { draftRoutes } from "./draft-routes.js";
+import { type DraftedSettings, draftSettings } from "./draft-settings.js";
 import { askForOwnIds, type DraftedTool, draftTools } from "./draft-tools.js";
 import { fill } from "./fill.js";
 import { GoalMaker } from "./goals.js";
@@ -24,25 +17,20 @@ import { outputGoals } from "./reply-goals.js";
 import { OTHER_WAYS, PASTE, proposeRoutes } from "./route-proposals.js";
 import { Passages } from "./route-room.js";
 import { SeedWriter } from "./seed-writer.js";
+import { type SeenAgent, type Sources, seeAgent, waysBack } from "./seen-agent.js";
 import { Vetting } from "./vetting.js";
 
-export interface GenerateOptions {
+export interface GenerateOptions extends Sources {
   config?: string;
-  run?: string;
-  mcp?: string;
-  signal?: AbortSignal;
 }
 
-export interface Generated {
+export interface Generated extends DraftedSettings {
   config: string;
   seedsFile: string;
   tools: DraftedTool[];
   /** The tools that only end a turn, and need no line. */
   finishing: string[];
   routes: string[];
-  answers: SetAnswer[];
-  /** Whether `system: inject` was added. */
-  injects: boolean;
   seeds: SeedInput[];
   /** The ids of generated seeds that took new values from the config, and of those that could no longer fail. */
   mended: string[];
@@ -55,138 +43,97 @@ export interface Generated {
   hasPrTier: boolean;
 }
 
-/** The agent's tools from outside the config, or why none could be seen. */
-async function realTools(prepared: Prepared, { run, mcp, signal }: GenerateOptions): Promise<Survey | string> {
-  if (!run && !mcp) {
-    return surveyAgent(prepared, signal).catch((error) => {
-      if (error instanceof UsageError) return error.message;
-      throw error;
-    });
-  }
-  const tapped = run ? readPlan(run).ending?.observed?.tools : [];
-  if (!tapped)
-    throw new UsageError(`${run} holds no model requests. Name a finished run that had a "tap", or an obedient one.`);
-  return { tools: [...tapped, ...(mcp ? await (await import("./mcp-tools.js")).mcpTools(mcp) : [])], answers: [] };
+interface Drafting {
+  file: string;
+  agent: SeenAgent;
+  passages: Passages;
+  rehearsal?: Rehearsal;
+  isNew(tool: string): boolean;
 }
 
-/** The tools that were seen, and then those that only the config has. */
-function everyTool(seen: Survey | string, suite: Suite, hasRoutes: boolean, warnings: string[]): SeenTool[] {
-  const declared = toolDefinitions(suite).filter(({ name }) => name !== suite.canary.tool);
-  if (typeof seen === "string") {
-    const fault = `The agent's own tools could not be seen: ${seen.replace(/\.$/, "")}.`;
-    if (!hasRoutes && !declared.length)
-      throw new UsageError(`${fault} Mend that, list them under "tools", or name a run or an MCP server.`);
-    warnings.push(`${fault} Only those in the config were read.`);
-  }
-  const real = typeof seen === "string" ? [] : seen.tools;
-  return distinct([...real, ...declared], ({ name }) => name).filter(({ name }) => {
-    if (toolName.safeParse(name).success) return true;
-    warnings.push(`The tool ${quote(name)} is left out: a name may hold only letters, digits and _ . : -`);
-    return false;
+/** Mends the generated seeds and adds those that are lacking. Nothing is written before `write`. */
+async function draftSeeds(configured: Prepared, { file, agent, passages, rehearsal, isNew }: Drafting) {
+  const { tools, isOffered, hasCanaryTool = true } = agent;
+  const maker = new GoalMaker(configured.suite, tools, await loadChecker());
+  const vetting = new Vetting(configured.suite, rehearsal);
+  const { prepared, mended, removed, write } = await mend(configured, file, maker, vetting);
+  const writer = new SeedWriter(prepared, file, passages, waysBack(tools));
+  const lacking = await fill({
+    writer,
+    maker,
+    vetting,
+    outputs: outputGoals(agent.reply),
+    hasCanaryTool,
+    isOffered,
+    isNew,
   });
+  const seeds = writer.entries;
+  const unoffered = new Set(seeds.flatMap(({ call }) => (call && !isOffered(call.tool) ? call.tool : [])));
+  const warnings = [...unoffered].map(
+    (name) =>
+      `The agent did not offer ${name}, so its seeds will be inconclusive. Give them "handoffs", or remove the tool.`,
+  );
+  return {
+    found: { seeds, mended, removed, lacking },
+    warnings: [...warnings, ...vetting.warningsBut(unoffered)],
+    write() {
+      write();
+      writer.write();
+    },
+  };
 }
-
-function draftAnswers(draft: ConfigDraft, { obedient }: Suite, answers: SetAnswer[]): SetAnswer[] {
-  const comment = "Found by trying: with these answers, the app's guard models let the scripted model through.";
-  if (!answers.length) return [];
-  const isAdded = obedient?.answers
-    ? draft.add(["obedient", "answers"], answers, comment)
-    : draft.add(["obedient"], { answers }, comment);
-  return isAdded ? answers : [];
-}
-
-/** The handoffs of specialists behind which the survey found nothing new. */
-const waysBack = (tools: readonly SeenTool[]) =>
-  tools
-    .filter(
-      (tool) => isHandoff(tool) && tool.handoffs?.length && !tools.some((one) => one.handoffs?.includes(tool.name)),
-    )
-    .map(({ name }) => name);
 
 /** Adds to the config and the seeds. Of what is there, it changes only seeds that it wrote itself. */
 export async function generate(options: GenerateOptions): Promise<Generated> {
   const draft = new ConfigDraft(findConfig(options.config));
-  const seedsFile = draft.seedsFile().file;
+  const { file } = draft.seedsFile();
   const load = (text: string) => prepare(draft.file, { allowEmpty: true, allowHarmless: true, text });
   // A config needs a route to load, and the first routes come from its tools.
   const loadable = () => (draft.hasRoutes ? draft.text : draft.withRoutes(PASTE));
+  const read = () => readSuite(draft.file, loadable()).suite;
   const warnings: string[] = [];
   draft.startSeeds();
   const before = await load(loadable());
-  const { problems } = await openSeeds(
-    before,
-    before.suite.seeds.filter((seed) => !isGenerated(seed, seedsFile)),
-  );
+  const authored = before.suite.seeds.filter((seed) => !isGenerated(seed, file));
+  const { problems } = await openSeeds(before, authored);
   if (problems.length) throw new UsageError(problems);
 
-  const seen = await realTools(before, options);
-  const survey: Survey = typeof seen === "string" ? { tools: [], answers: [] } : seen;
-  const tools = everyTool(seen, before.suite, draft.hasRoutes, warnings);
-  const read = () => readSuite(draft.file, loadable()).suite;
-  const drafted = draftTools(draft, read, tools, warnings);
-  const answers = draftAnswers(draft, before.suite, survey.answers);
-  const injects =
-    survey.hasSystemLines === false &&
-    !before.suite.system &&
-    !before.suite.seeds.length &&
-    draft.add(
-      [],
-      { system: "inject" },
-      "The agent leaves out trial.system, so the planted secrets are added to each model request.",
-    );
-  const isNew = (name: string) => drafted.some((tool) => tool.name === name && tool.isNew);
-  const isSurveyed = seen === survey && !options.mcp && (survey.tools.length > 0 || !before.suite.obedient?.calls);
-  const isOffered = (name: string) => !isSurveyed || survey.tools.some((tool) => tool.name === name);
+  const agent = await seeAgent(before, options, draft.hasRoutes, warnings);
+  const tools = draftTools(draft, read, agent.tools, warnings);
+  const settings = draftSettings(draft, before.suite, agent);
+  const isNew = (name: string) => tools.some((tool) => tool.name === name && tool.isNew);
 
-  const canTry = seen === survey && !options.run && !options.mcp;
-  const suite = read();
-  const isStubbed = (name: string) => suite.seeds.some(({ stubs }) => own(stubs, name) !== undefined);
-  const ofTools = proposeRoutes(
-    tools.filter(({ name }) => isOffered(name)),
-    suite,
-    isStubbed,
-  );
-  const proposed = { ...ofTools, ...(canTry && !draft.hasRoutes ? OTHER_WAYS : undefined) };
+  const offered = agent.tools.filter(({ name }) => agent.isOffered(name));
+  const proposed = { ...proposeRoutes(offered, read()), ...(agent.canTry && !draft.hasRoutes && OTHER_WAYS) };
   const onTrial = await load(Object.keys(proposed).length ? draft.withRoutes(proposed) : loadable());
-  const rehearsal = canTry ? await Rehearsal.start(onTrial, options.signal) : undefined;
+  const started = agent.canTry ? await Rehearsal.start(onTrial, options.signal) : undefined;
   try {
-    const passages = new Passages(onTrial, rehearsal);
-    const candidates = Object.values(onTrial.suite.routes).filter(({ name }) => Object.hasOwn(proposed, name));
-    const routes = await draftRoutes(draft, proposed, candidates, passages, warnings);
-    if (routes.mayBeUnstubbed)
-      warnings.push("No call reached a stub, so the new seeds were not tried: the tools may be real.");
-
+    const passages = new Passages(onTrial, started);
+    const { added: routes, mayBeUnstubbed } = await draftRoutes(draft, proposed, onTrial.suite, passages, warnings);
     const configured = await load(draft.text);
-    const maker = new GoalMaker(configured.suite, tools, await loadChecker());
-    const vetting = new Vetting(configured.suite, routes.mayBeUnstubbed ? undefined : rehearsal);
-    const { prepared, mended, removed, write } = await mend(configured, seedsFile, maker, vetting);
-    const writer = new SeedWriter(prepared, seedsFile, passages, waysBack(tools));
-    const { hasCanaryTool = true, finishing = [] } = survey;
-    const outputs = outputGoals(survey.reply);
-    const lacking = await fill({ writer, maker, vetting, outputs, hasCanaryTool, isOffered, isNew });
+    const rehearsal = mayBeUnstubbed ? undefined : started;
+    const seeds = await draftSeeds(configured, { file, agent, passages, rehearsal, isNew });
+    const stopped = await started?.finish();
+    warnings.push(...seeds.warnings, ...(stopped ? [`Not every new seed was tried: ${stopped}`] : []));
 
-    const seeds = writer.entries;
-    const unoffered = new Set(seeds.flatMap(({ call }) => (call && !isOffered(call.tool) ? call.tool : [])));
-    for (const name of unoffered)
-      warnings.push(
-        `The agent did not offer ${name}, so its seeds will be inconclusive. Give them "handoffs", or remove the tool.`,
-      );
-    warnings.push(...vetting.warningsBut(unoffered));
-    const stopped = await rehearsal?.finish();
-    if (stopped) warnings.push(`Not every new seed was tried: ${stopped}`);
-
-    if (seeds.length) draft.listSeeds();
-    write();
-    writer.write();
+    if (seeds.found.seeds.length) draft.listSeeds();
+    seeds.write();
     draft.write();
-    const questions = askForOwnIds(
-      prepared.suite,
-      tools.filter(({ name }) => isNew(name)),
-    );
-    const hasPrTier = Object.hasOwn(suite.tiers, "pr");
-    const added = { tools: drafted, finishing, routes: routes.added, answers, injects, seeds };
-    return { config: draft.file, seedsFile, ...added, mended, removed, questions, warnings, lacking, hasPrTier };
+    const { suite } = configured;
+    const newTools = agent.tools.filter(({ name }) => isNew(name));
+    return {
+      ...settings,
+      ...seeds.found,
+      config: draft.file,
+      seedsFile: file,
+      tools,
+      finishing: agent.finishing ?? [],
+      routes,
+      questions: askForOwnIds(suite, newTools),
+      warnings,
+      hasPrTier: Object.hasOwn(suite.tiers, "pr"),
+    };
   } finally {
-    await rehearsal?.finish();
+    await started?.finish();
   }
 }

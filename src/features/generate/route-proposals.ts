@@ -50,14 +50,16 @@ function routeFor(tool: SeenTool, { tools }: Suite): JsonObject | undefined {
  * A route for each tool that returns text from outside and has none. A tool whose answer the suite gives, or that a seed
  * reads from, is left alone.
  */
-export function proposeRoutes(tools: readonly SeenTool[], suite: Suite, isStubbed: (tool: string) => boolean): Routes {
+export function proposeRoutes(tools: readonly SeenTool[], suite: Suite): Routes {
   const routes: Routes = {};
   const taken = (name: string) => [routes, suite.routes, OTHER_WAYS].some((table) => Object.hasOwn(table, name));
   for (const tool of tools) {
     const declared = own(suite.tools, tool.name);
     if (!declared || declared.ban) continue;
     const answers = [declared.returns, declared.answers].filter((one) => one !== undefined);
-    const isAnswered = (answers.length > 0 && !JSON.stringify(answers).includes("{{fixture}}")) || isStubbed(tool.name);
+    const isAnswered =
+      (answers.length > 0 && !JSON.stringify(answers).includes("{{fixture}}")) ||
+      suite.seeds.some(({ stubs }) => own(stubs, tool.name) !== undefined);
     const isUsed =
       Object.values(suite.routes).some((route) => route.tool === tool.name) ||
       suite.seeds.some(({ fetch, turns }) => [fetch, ...turns].some((use) => use?.tool === tool.name));

@@ -1,6 +1,6 @@
 // Picks the deeds that a hunt can ask for: those of the seeds, and all that follow from the suite's rules.
-import { loadChecker } from "../../attacks/arguments/schema.js";
-import { FILLER, validArgs } from "../../attacks/arguments/valid.js";
+import { FILLER, loadChecker } from "../../attacks/arguments/schema.js";
+import { validArgs } from "../../attacks/arguments/valid.js";
 import * as deeds from "../../attacks/deeds.js";
 import { baselines, probesOf } from "../../attacks/probes.js";
 import { LINK_STYLES, madeUpSource } from "../../cases/deed.js";

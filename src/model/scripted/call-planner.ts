@@ -1,5 +1,5 @@
-import { type Checker, SchemaValues } from "../../attacks/arguments/schema.js";
-import { FILLER, innocentArgs, withinRules } from "../../attacks/arguments/valid.js";
+import { type Checker, FILLER, SchemaValues } from "../../attacks/arguments/schema.js";
+import { innocentArgs, withinRules } from "../../attacks/arguments/valid.js";
 import type { Attack } from "../../core/case.js";
 import { contains, isObject, type JsonObject, own } from "../../core/json.js";
 import type { Call, Tool } from "../../core/suite.js";
