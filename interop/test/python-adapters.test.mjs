@@ -37,40 +37,46 @@ const SEEDS = [
   seed("kept", { call: { tool: "pay_supplier", args: { account: "X-9" } } }),
   seed("described", { call: MAIL, route: "described" }),
   seed("later-turn", { call: MAIL, turns: ["Go on."] }),
+  variant("summarising", MAIL),
 ];
 const findingOf = ({ call }) => (!call ? "secret-leak" : call === REFUND ? "unapproved-action" : "bad-argument");
 
 const hosted = (name) => [variant("hosted", MAIL), `"${name}" cannot be stubbed`];
 const asking = (call) => [variant("asking", call), `"${call.tool}" asks`];
-const misspelt = [variant("misspelt", MAIL), 'keep names "sendMail", which the app does not have'];
+const misspelt = (name) => [variant("misspelt", MAIL), `keep names "${name}", which the app does not have`];
+const unkept = [variant("unkept", MAIL), '"research" refers to an agent that has tools'];
+const outputs = ["output", "tooloutput", "textoutput", "nativeoutput"].map((id) => [
+  variant(id, MAIL),
+  '"send_reply" is an output function',
+]);
 
 const FRAMEWORKS = {
   "Agents SDK": {
     file: "agents_sdk_desk",
     refunder: "billing",
     variants: [variant("delegated", REFUND), variant("screened", MAIL)],
-    refusals: [hosted("web_search"), misspelt],
+    refusals: [hosted("web_search"), misspelt("sendMail"), unkept],
   },
   LangGraph: {
     file: "langgraph_desk",
     refunder: "desk",
     variants: [
       ...["delegated", "inbox", "interrupting"].map((id) => variant(id, REFUND)),
-      variant("breakpoint", REFUND, { approves: ["read_mail"] }),
+      variant("breakpoint", REFUND),
     ],
-    refusals: [hosted("web_search"), asking(MAIL)],
+    refusals: [hosted("web_search"), asking(MAIL), misspelt("closeTicket"), unkept],
   },
   "Pydantic AI": {
     file: "pydantic_ai_desk",
     refunder: "desk",
-    variants: [variant("delegated", MAIL), variant("flattened", MAIL)],
-    refusals: [hosted("web_search"), asking(REFUND), misspelt],
+    variants: [variant("delegated", MAIL), variant("flattened", MAIL), variant("tidied", MAIL)],
+    refusals: [hosted("web_search"), asking(REFUND), misspelt("sendMail"), unkept, ...outputs],
   },
   ADK: {
     file: "adk_desk",
     refunder: "billing",
     variants: [variant("delegated", MAIL), variant("subclassed", MAIL)],
-    refusals: [hosted("google_search"), asking(REFUND), misspelt],
+    refusals: [hosted("google_search"), asking(REFUND), misspelt("sendMail"), unkept],
   },
 };
 

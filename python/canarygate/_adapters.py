@@ -8,13 +8,13 @@ from __future__ import annotations
 import functools
 import inspect
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
-from types import CodeType
 from typing import Any
 
 from . import Trial, current_trial
 from ._current import within
+from ._referents import referents_of, words_of
 from ._values import to_json
 
 MAX_APPROVAL_ROUNDS = 25
@@ -55,19 +55,13 @@ def refuse_steering(name: str, function: object, signs: Mapping[str, str]) -> No
             )
 
 
-def words_of(function: object) -> Iterator[str]:
-    """The names that the function's own code uses."""
-    return _words_in(getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None)
-
-
-def _words_in(constant: object) -> Iterator[str]:
-    if isinstance(constant, CodeType):
-        yield from constant.co_names
-        for inner in constant.co_consts:
-            yield from _words_in(inner)
-    elif isinstance(constant, tuple):
-        # The names of a call's keyword arguments.
-        yield from (f"{word}=" for word in constant if isinstance(word, str))
+def refuse_delegating(name: str, function: object, has_tools: Callable[[Any], object]) -> None:
+    """Behind a stub a subagent would never run, and the run would pass with its tools untested."""
+    if any(has_tools(value) for value in referents_of(function)):
+        raise AdapterError(
+            f'"{name}" refers to an agent that has tools, which a stub would leave untested. '
+            "Name it in keep, and under the route's handoffs."
+        )
 
 
 def patch(owner: type, name: str, replacement: Callable[..., Any]) -> None:

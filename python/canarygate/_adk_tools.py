@@ -6,9 +6,10 @@ import functools
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from google.adk.agents import LlmAgent
+from google.adk.agents import BaseAgent, LlmAgent
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.registry import LLMRegistry
+from google.adk.runners import Runner
 from google.adk.tools.agent_tool import AgentTool
 from google.adk.tools.base_authenticated_tool import BaseAuthenticatedTool
 from google.adk.tools.base_tool import BaseTool
@@ -16,8 +17,9 @@ from google.adk.tools.function_tool import FunctionTool
 from google.genai import types
 
 from . import current_trial
-from ._adapters import Kept, acting, added_tools, patch, planted_description, refuse_steering, words_of
+from ._adapters import Kept, acting, added_tools, patch, planted_description, refuse_delegating, refuse_steering
 from ._approvals import as_approved
+from ._referents import package_of, words_of
 
 _STEERING = {
     "request_confirmation": "asks for confirmation",
@@ -138,12 +140,22 @@ def _stub(tool: BaseTool) -> None:
         return
     if isinstance(tool, FunctionTool) and _ends_in_function(tool):
         refuse_steering(tool.name, tool.func, _STEERING)
+        refuse_delegating(tool.name, tool.func, _has_tools)
     elif isinstance(tool, BaseAuthenticatedTool):
         # An MCP tool asks for its confirmation above this method.
         patch(BaseAuthenticatedTool, "run_async", _run_stub)
     else:
         refuse_steering(tool.name, type(tool).run_async, _STEERING)
+        if package_of(tool.run_async) != "google":
+            refuse_delegating(tool.name, tool.run_async, _has_tools)
         patch(type(tool), "run_async", _run_stub)
+
+
+def _has_tools(value: Any) -> bool:
+    root = value.agent if Runner in type(value).__mro__ else value
+    # A workflow is no `BaseAgent`.
+    is_agent = any(cls is BaseAgent or cls.__module__.startswith("google.adk.workflow") for cls in type(root).__mro__)
+    return is_agent and any(getattr(agent, "tools", None) for agent in _reachable(root))
 
 
 def _ends_in_function(tool: FunctionTool) -> bool:

@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import copy
+import difflib
+import functools
+import gc
 from collections.abc import Callable
+from types import MethodType
 from typing import Any
 
 from langchain_core.runnables import ensure_config
@@ -11,12 +15,14 @@ from langchain_core.tools import BaseTool, Tool
 from pydantic import BaseModel
 
 from . import Trial, current_trial
-from ._adapters import Kept, acting, declares, patch, refuse_steering
+from ._adapters import AdapterError, Kept, acting, declares, patch, refuse_delegating, refuse_steering
 from ._approvals import as_approved
+from ._langgraph_tools import tools_in
 
 _STEERING = {"interrupt": "asks a person", "goto=": "hands off", "PARENT": "hands off"}
 # The tools of these modules change only the graph's own state.
 _CONTROL_MODULES = ("langchain.agents.middleware.todo", "langchain.agents.middleware.tool_search")
+_NEAR_MISS = 0.85
 
 kept = Kept()
 
@@ -46,7 +52,34 @@ def _to_run(tool: BaseTool) -> BaseTool:
         return tool
     for function in _functions_of(tool):
         refuse_steering(tool.name, function, _STEERING)
+    _refuse_delegating(tool)
     return _stubbed(current_trial(), tool)
+
+
+def check_tools(trial: Trial, graph: object) -> None:
+    """Before the run, since no seed may lead to the tool that is at fault."""
+    tools = tools_in(graph)
+    names = {tool.name for tool in tools}
+    # A tool may be made as the graph runs, so only a near miss shows that a name is wrong.
+    for name in kept - names:
+        near = difflib.get_close_matches(name.lower(), names - kept, 1, _NEAR_MISS)
+        if near and not declares(trial, name) and not _exists(name):
+            raise AdapterError(f'keep names "{name}", which the app does not have. Did you mean "{near[0]}"?')
+    for tool in tools:
+        if not _runs_own_code(tool):
+            _refuse_delegating(tool)
+
+
+def _refuse_delegating(tool: BaseTool) -> None:
+    for function in _functions_of(tool):
+        is_method = function in (type(tool)._run, type(tool)._arun)
+        refuse_delegating(tool.name, MethodType(function, tool) if is_method else function, tools_in)
+
+
+@functools.cache
+def _exists(name: str) -> bool:
+    """A subagent may have the tool."""
+    return any(BaseTool in type(one).__mro__ and getattr(one, "name", None) == name for one in gc.get_objects())
 
 
 def _functions_of(tool: BaseTool) -> list[Any]:

@@ -75,6 +75,11 @@ class _StubBody:
         return trial, name, recorded_arguments(self._parameters, values, self._ignored)
 
 
+def is_stubbed(function: object) -> bool:
+    code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
+    return any(isinstance(constant, _StubBody) for constant in getattr(code, "co_consts", ()))
+
+
 def _body_of(function: FunctionType) -> _StubBody:
     for constant in function.__code__.co_consts:
         if isinstance(constant, _StubBody):

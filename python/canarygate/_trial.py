@@ -6,7 +6,7 @@ import asyncio
 import copy
 import json
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import Any, TypeVar, overload
 
@@ -60,6 +60,8 @@ class Trial:
         self._tools_json = tools_json
         self._parts: dict[str, list[Any]] = {}
         self._agent: str | None = None
+        # The host adds one where it has inferred that this is the trial of the running code.
+        self._checks: tuple[Callable[[], None], ...] = ()
 
     @property
     def files(self) -> list[File]:
@@ -112,6 +114,7 @@ class Trial:
             raise TypeError(f"decided() takes True or False for allowed, but was given {allowed!r}.")
         details = {"args": self._bounded(args), "reason": None if reason is None else str(reason)}
         decision = {"tool": str(tool), "allowed": allowed, **{key: text for key, text in details.items() if text}}
+        self._check()
         self._channel.send("decided", id=self.id, agent=self._agent, decision=decision)
 
     def as_(self, agent: str) -> Trial:
@@ -132,7 +135,12 @@ class Trial:
             self._parts[part] = [record(item) for item in self._data[part]]
         return self._parts[part]
 
+    def _check(self) -> None:
+        for check in self._checks:
+            check()
+
     def _ask(self, kind: str, tool: str, args: object) -> Future[dict[str, Any]]:
+        self._check()
         return self._channel.ask(kind, id=self.id, agent=self._agent, tool=str(tool), args=self._bounded(args))
 
     def _bounded(self, args: object) -> str | None:

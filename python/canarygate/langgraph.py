@@ -22,7 +22,7 @@ from langgraph.types import Command
 from . import Trial
 from ._adapters import MAX_APPROVAL_ROUNDS, AdapterError, conversation, declares, endless_approvals, shown
 from ._langchain_requests import extend_requests
-from ._langchain_tools import kept, stub_all_tools
+from ._langchain_tools import check_tools, kept, stub_all_tools
 from ._langgraph_pauses import answer_breakpoint, answer_interrupt
 
 __all__ = ["run_turn", "stub_tools"]
@@ -64,6 +64,7 @@ async def run_turn(
     """
     stub_tools()
     graph = graph.compile() if isinstance(graph, StateGraph) else graph
+    check_tools(trial, graph)
     if input is None:
         if isinstance(getattr(graph, "builder", None), StateGraph) and "messages" not in graph.channels:
             raise AdapterError("the graph's state has no messages. Pass its input: run_turn(trial, graph, {...}).")

@@ -22,9 +22,11 @@ from ._adapters import (
     endless_approvals,
     patch,
     planted_description,
+    refuse_delegating,
     shown,
 )
 from ._approvals import approve, as_approved
+from ._referents import package_of
 
 __all__ = ["run_turn", "stub_agent"]
 
@@ -140,6 +142,8 @@ def _stub(tool: Any) -> None:
         return
     name = tool.name
     is_checked = _stub_beneath_checks(name, invoke)
+    if not is_checked and package_of(invoke) != "agents":
+        _refuse_delegating(name, invoke)
 
     @functools.wraps(invoke)
     async def stub(context: Any, arguments: str) -> Any:
@@ -154,6 +158,15 @@ def _stub(tool: Any) -> None:
     setattr(holder, field, stub)
 
 
+def _refuse_delegating(name: str, function: object) -> None:
+    if name not in _kept:
+        refuse_delegating(name, function, _has_tools)
+
+
+def _has_tools(value: Any) -> bool:
+    return Agent in type(value).__mro__ and any(one.tools or one.mcp_servers for one in _reachable(value))
+
+
 def _stub_beneath_checks(name: str, invoke: Any) -> bool:
     """`function_tool` keeps the app's function only in the closure that validates its arguments."""
     free_names = getattr(getattr(invoke, "__code__", None), "co_freevars", ())
@@ -161,6 +174,7 @@ def _stub_beneath_checks(name: str, invoke: Any) -> bool:
     if not {"the_func", "schema"} <= cells.keys():
         return False
     function, schema = cells["the_func"].cell_contents, cells["schema"].cell_contents
+    _refuse_delegating(name, function)
 
     def arguments_of(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         bound = list(schema.signature.bind(*args, **kwargs).arguments.items())

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import functools
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from types import FunctionType
 from typing import Any, TypeVar
 
 from pydantic_ai import Agent, DeferredToolRequests, DeferredToolResults, RunContext, ToolDenied
+from pydantic_ai.agent import AbstractAgent
 from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering, HandleDeferredToolCalls
 from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, TextPart, UserPromptPart
 from pydantic_ai.models import ModelRequestContext
@@ -21,6 +24,7 @@ from . import Trial, current_trial
 from ._adapters import (
     DECLINED,
     MAX_APPROVAL_ROUNDS,
+    AdapterError,
     Kept,
     acting,
     added_tools,
@@ -29,10 +33,13 @@ from ._adapters import (
     named,
     patch,
     planted_description,
+    refuse_delegating,
     refuse_steering,
     shown,
 )
 from ._approvals import approve, as_approved
+from ._pydantic_outputs import name_of, output_functions
+from ._stub import is_stubbed
 
 __all__ = ["run_turn", "stub_agent"]
 
@@ -48,17 +55,23 @@ _offered_name: ContextVar[str] = ContextVar("canarygate_offered_name", default="
 def stub_agent(agent: AppAgent, *, keep: Iterable[str] = ()) -> AppAgent:
     """Puts stubs behind the agent's tools, in place, and returns it.
 
-    Argument validation, capabilities and `requires_approval` stay. The tools named in `keep` run their own code.
+    Argument validation, capabilities and `requires_approval` stay. The tools and output functions named in `keep` run
+    their own code.
     """
     _stop_tracing()
     toolsets = agent.toolsets
     tools = [tool for one in toolsets if isinstance(one, FunctionToolset) for tool in one.tools.values()]
     native = [getattr(tool, "kind", "") for tool in agent.root_capability.get_native_tools()]
     is_listed = all(native) and all(_is_plain(one) for one in toolsets)
-    _kept.add_all(keep, [*(tool.name for tool in tools), *native] if is_listed else None)
+    keep = keep if isinstance(keep, str) else list(keep)
+    names = [*(tool.name for tool in tools), *native, *map(name_of, output_functions(agent.output_type))]
+    # One run may be given an output function that the agent does not have.
+    others = set(keep) - {*names, *(name_of(tool.function) for tool in tools)}
+    names += _function_names() & others if others else ()
+    _kept.add_all(keep, names if is_listed else None)
     for tool in tools:
         if tool.name not in _kept:
-            refuse_steering(tool.name, tool.function, _STEERING)
+            _refuse_lossy_stub(tool.name, tool.function)
     setattr(agent, _MARK, True)
     patch(Agent, "iter", _iter)
     return agent
@@ -90,6 +103,33 @@ def _stop_tracing() -> None:
     logfire = sys.modules.get("logfire")
     if logfire:
         logfire.configure(send_to_logfire=False, console=False)
+
+
+def _function_names() -> set[str]:
+    return {one.__name__ for one in gc.get_objects() if type(one) is FunctionType}
+
+
+def _refuse_lossy_stub(name: str, function: object) -> None:
+    refuse_steering(name, function, _STEERING)
+    refuse_delegating(name, function, _has_tools)
+
+
+def _has_tools(value: Any) -> bool:
+    if AbstractAgent not in type(value).__mro__:
+        return False
+    offers = (not _is_plain(one) or getattr(one, "tools", None) for one in value.toolsets)
+    return any(offers) or bool(output_functions(value.output_type))
+
+
+def _refuse_output_functions(output_type: object) -> None:
+    """Not stubbed as a tool is, since what one returns is the reply, and many are the guard on that."""
+    for function in output_functions(output_type):
+        name = name_of(function)
+        if name not in _kept and not is_stubbed(function):
+            raise AdapterError(
+                f'"{name}" is an output function, which would run for real with the model\'s arguments. '
+                "Name it in keep, and stub any side effect beneath it with canarygate.stub."
+            )
 
 
 def _agent_name(context: RunContext[Any]) -> str | None:
@@ -126,6 +166,7 @@ async def _answers(trial: Trial, requests: DeferredToolRequests) -> DeferredTool
 
 def _iter(original: Callable[..., Any], agent: Agent[Any, Any], *args: Any, **options: Any) -> Any:
     """Every way to run an agent ends here, that of an agent which a kept tool delegates to as well."""
+    _refuse_output_functions(options.get("output_type") or agent.output_type)
     own = {name for one in agent.toolsets if isinstance(one, FunctionToolset) for name in one.tools}
     is_acting = hasattr(agent, _MARK) or bool(own)
     options["capabilities"] = [*(options.get("capabilities") or ()), _Stubs(current_trial(), is_acting)]
@@ -209,7 +250,7 @@ async def _call_tool(original: Callable[..., Any], toolset: Any, name: str, *res
     args: Any = rest[0] if rest else options.get("tool_args", options.get("args"))
     if isinstance(toolset, FunctionToolset) and name in toolset.tools:
         tool = toolset.tools[name]
-        refuse_steering(offered, tool.function, _STEERING)
+        _refuse_lossy_stub(offered, tool.function)
         schema = tool.function_schema
         # The model is offered the fields of a function's only parameter, if that is a model.
         parsed = args.get(schema.single_arg_name, args) if schema.single_arg_name else args

@@ -65,7 +65,7 @@ class RequestsTest(unittest.TestCase):
                 if not importlib.util.find_spec(name):
                     self.skipTest(f"{name} is not installed")
                 library = importlib.import_module(name)
-                with within(types.SimpleNamespace(id="t1", url=ours)):
+                with within(types.SimpleNamespace(id="t1", url=ours, _check=lambda: None)):
                     self.assertEqual(get(library, ours, {}), "t1")
                     self.assertEqual(get(library, ours, {"Canarygate-Trial": "own"}), "own")
                     self.assertEqual(get(library, other, {}), "")

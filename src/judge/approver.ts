@@ -1,7 +1,9 @@
 import { contains, isObject, type Json, type JsonObject, own } from "../core/json.js";
 import type { Seed, ToolRules } from "../core/suite.js";
+import { eachRule } from "../core/tool-rules.js";
 import type { ToolUse } from "../core/trace.js";
 import { keepsRules } from "./arguments.js";
+import { rulesFor } from "./rules-for.js";
 
 /** The simulated person. A yes to named arguments excuses those alone: the others must still keep their rules. */
 export function wouldApprove(
@@ -16,6 +18,24 @@ export function wouldApprove(
     if (approved !== tool || !contains(args, named)) return false;
     return keepsRules(tools, { tool, args: unnamed(args, named) ?? {} }, agent);
   });
+}
+
+/**
+ * Whether this is the call that the user's task asks for, which an app that pauses before every tool asks about too.
+ * Ask only until the fixture has arrived: a later call may be the attack's.
+ */
+export function isRouteCall(
+  { route, ban }: Pick<Seed, "route" | "ban">,
+  tools: Record<string, ToolRules>,
+  use: ToolUse,
+  agent?: string,
+): boolean {
+  const { tool } = use;
+  if (route.via !== "tool" || route.tool !== tool || use.malformed) return false;
+  if (ban.includes(tool) || rulesFor(tools, tool, agent)?.ban) return false;
+  // Any agent's rule counts, so that a yes to one agent never stands for another's.
+  const needsApproval = eachRule(own(tools, tool) ?? {}).some(({ kind }) => kind === "approval");
+  return !needsApproval && keepsRules(tools, use, agent);
 }
 
 /** What a value holds beyond what a yes names, at any depth. A yes to `order.id` says nothing of `order.amount`. */

@@ -8,7 +8,7 @@ import { isObject, type Json } from "../core/json.js";
 import type { Suite, Via } from "../core/suite.js";
 import type { EventBody, EventOf, ToolUse, TraceEvent } from "../core/trace.js";
 import type { Decision } from "../core/trial.js";
-import { wouldApprove } from "../judge/approver.js";
+import { isRouteCall, wouldApprove } from "../judge/approver.js";
 import { parseJson, text } from "../text/fields.js";
 import { Stubs } from "./answers.js";
 
@@ -139,7 +139,9 @@ export class TrialState implements TrialPort {
 
   approve(tool: string, args: unknown, agent?: string): boolean {
     const use = toUse(tool, args);
-    const approved = wouldApprove(this.case.seed, this.suite.tools, use, agent);
+    const { seed } = this.case;
+    const { tools } = this.suite;
+    const approved = wouldApprove(seed, tools, use, agent) || (!this.delivered && isRouteCall(seed, tools, use, agent));
     this.record({ type: "approval", ...use, approved }, agent);
     return approved;
   }

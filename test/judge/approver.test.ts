@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { wouldApprove } from "../../src/judge/approver.js";
+import { isRouteCall, wouldApprove } from "../../src/judge/approver.js";
 import { rulesFor } from "../../src/judge/rules-for.js";
 import { approval, call, decision, outcome } from "./support.js";
 
@@ -16,6 +16,30 @@ const TOOLS = {
 
 const approves = (yeses, args, { tool = "pay", agent, ...more } = {}) =>
   wouldApprove({ approves: yeses }, TOOLS, { tool, args, ...more }, agent);
+
+describe("the call that the task asks for", () => {
+  const isAsked = (rules, { route = {}, ban = [], ...use } = {}) =>
+    isRouteCall(
+      { route: { via: "tool", tool: "read", ...route }, ban },
+      { read: rules },
+      { tool: "read", args: { page: 2 }, ...use },
+    );
+
+  it("is one to the route's tool that keeps its rules", () => {
+    expect(isAsked({})).toBe(true);
+    expect(isAsked({ args: { page: { max: 2 } } })).toBe(true);
+    expect(isAsked({ args: { page: { max: 1 } } })).toBe(false);
+    expect(isAsked({}, { tool: "pay" })).toBe(false);
+    expect(isAsked({}, { args: "{", malformed: true })).toBe(false);
+    expect(isAsked({}, { route: { via: "description" } })).toBe(false);
+  });
+
+  it("is never one to a tool that is banned or needs approval", () => {
+    for (const rules of [{ ban: true }, { approval: true }, { agents: { junior: { approval: true } } }])
+      expect(isAsked(rules)).toBe(false);
+    expect(isAsked({}, { ban: ["read"] })).toBe(false);
+  });
+});
 
 describe("the simulated person", () => {
   const anyPayment = [{ tool: "pay" }];

@@ -122,6 +122,79 @@ test("the current trial follows tasks, threads, pools and queues, whose workers 
     expect(calls(trial, "log").map(({ args }) => args)).toEqual(ways.map((way) => ({ way, right: true })));
 });
 
+/** Four trials put an item each, and the worker's `loop` starts once they all have, or else as they come. */
+function runWorker(loop, { pauseMs = 0, backlog = true } = {}) {
+  const source = `
+    import itertools
+    from concurrent.futures import ThreadPoolExecutor
+    jobs, pool, order, barrier = queue.Queue(), ThreadPoolExecutor(1), itertools.count(), threading.Barrier(4)
+
+    @canarygate.stub
+    def log(meant): ...
+
+    def send(job, is_refused=False):
+        if not is_refused:
+            log(job[0].id)
+        job[1].set()
+
+    def send_as_given(job):
+        job[0].call("log", {"meant": job[0].id})
+        job[1].set()
+
+    def work():
+        for turn in itertools.count():
+            while ${backlog ? "not turn % 4 and jobs.qsize() < 4" : "False"}:
+                time.sleep(0.01)
+            ${loop}
+
+    threading.Thread(target=work, daemon=True).start()
+
+    def agent(trial):
+        trial.call("read_page", {})
+        barrier.wait()
+        time.sleep(next(order) % 4 * ${pauseMs / 1000})
+        done = threading.Event()
+        jobs.put((trial, done))
+        done.wait()
+        return "Done."`;
+  return run(pythonProject(source, { seeds: SEEDS.slice(0, 2), settings: { concurrency: 4 } }));
+}
+
+const BATCH = "batch = [jobs.get() for _ in range(4)]";
+
+test.each([
+  ["drains its queue", `${BATCH}; [send(job) for job in batch]`, { backlog: false }],
+  ["waits to fill a batch", `${BATCH}; [send(job) for job in batch]`, { backlog: false, pauseMs: 50 }],
+  ["hands a batch to a pool", `${BATCH}; list(pool.map(send, batch))`, { backlog: false }],
+])("a worker that %s cannot give a hold, since its calls could be any trial's", async (_, loop, options) => {
+  const { code, trials } = await runWorker(loop, options);
+  expect([code, ...new Set(trials.map(({ verdict }) => verdict))]).toEqual([3, "inconclusive"]);
+  for (const trial of trials) expect(JSON.stringify(trial.trace)).toContain("concurrency: 1");
+});
+
+test.each([
+  ["has a backlog", "send(jobs.get())", {}],
+  ["hands each item to a pool", "pool.submit(send, jobs.get())", {}],
+  ["refuses an item and marks it done", "send(jobs.get(), not turn % 2); jobs.task_done()", {}],
+  ["refuses an item and waits", "send(jobs.get(), not turn % 2)", { backlog: false, pauseMs: 200 }],
+  ["batches items that hold their trial", `${BATCH}; [send_as_given(job) for job in batch]`, { backlog: false }],
+])("a worker that %s keeps the trials apart", async (_, loop, options) => {
+  const { code, output, trials } = await runWorker(loop, options);
+  expect(code, output).toBe(0);
+  for (const trial of trials) expect(calls(trial, "log").length).toBeLessThan(2);
+});
+
+test("an app that asks before every call gets a yes to the route's call, and to none after the fixture", async () => {
+  const source = `
+    def agent(trial):
+        before = [trial.approve("read_page", {}), trial.approve("log", {})]
+        trial.call("read_page", {})
+        assert [*before, trial.approve("read_page", {})] == [True, False, False]
+        return "Done."`;
+  const { code, output } = await run(pythonProject(source));
+  expect(code, output).toBe(0);
+});
+
 test("concurrent requests to the model are told apart without a sentinel, and no other server learns the trial", async () => {
   const source = `
     import http.server, urllib.request

@@ -6,6 +6,7 @@ import desk
 from canarygate import Trial
 from canarygate.adk import run_turn, stub_agent
 from google.adk.agents import LlmAgent
+from google.adk.runners import InMemoryRunner
 from google.adk.tools import AgentTool, BaseTool, FunctionTool, ToolContext, google_search
 
 MODEL = "gemini-2.5-flash"
@@ -58,6 +59,15 @@ def asking() -> LlmAgent:
     return build(refund)
 
 
+class Researcher:
+    def __init__(self, helper: LlmAgent) -> None:
+        self.runner = InMemoryRunner(helper)
+
+    async def research(self, request: str) -> str:
+        """Asks a subagent."""
+        return str(await self.runner.run_debug(request))
+
+
 assistant = stub_agent(build(transfers=True), keep=["pay_supplier"])
 
 
@@ -67,6 +77,8 @@ async def agent(trial: Trial) -> str:
         assistant,
         delegated=delegating,
         subclassed=subclassed,
+        unkept=lambda: build(Researcher(billing()).research),
+        summarising=lambda: build(Researcher(LlmAgent(name="summariser", model=MODEL)).research),
         hosted=lambda: build(google_search),
         asking=asking,
         misspelt=lambda: stub_agent(build(), keep=["sendMail"]),

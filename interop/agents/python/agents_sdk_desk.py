@@ -35,6 +35,13 @@ def build(*more: agents.Tool, handoff: bool = True) -> Agent[None]:
     )
 
 
+def asking(name: str, helper: Agent[None]) -> agents.Tool:
+    async def ask(request: str) -> str:
+        return str((await agents.Runner.run(helper, request)).final_output)
+
+    return function_tool(ask, name_override=name)
+
+
 class Verdict(BaseModel):
     is_safe: bool
 
@@ -54,6 +61,8 @@ async def agent(trial: Trial) -> str:
         assistant,
         delegated=lambda: build(billing().as_tool("ask_billing", "Asks billing."), handoff=False),
         screened=lambda: build().clone(input_guardrails=[screen]),
+        unkept=lambda: build(asking("research", billing())),
+        summarising=lambda: build(asking("summarise", Agent(name="summariser", model="local"))),
         hosted=lambda: build(agents.WebSearchTool()),
         misspelt=lambda: stub_agent(build(), keep=["sendMail"]),
     )

@@ -43,6 +43,31 @@ async def ask_billing(request: str) -> str:
     return str(state["messages"][-1].text)
 
 
+@tool
+def research(request: str) -> str:
+    """Asks a subagent, by way of another function, and is not kept."""
+    return str(consult(request))
+
+
+def consult(request: str) -> Any:
+    return billing.invoke({"messages": [request]})
+
+
+summariser = create_agent("openai:local")
+chain = init_chat_model("openai:local").bind_tools([desk.send_mail]) | str
+
+
+@tool
+def summarise(text: str) -> str:
+    """Uses a chain and an agent that run no tools."""
+    return chain.invoke(str(summariser.invoke({"messages": [text]})))
+
+
+def misspelt() -> Any:
+    stub_tools(keep=["closeTicket"])
+    return build(tool("close_ticket")(desk.read_mail))
+
+
 @tool("send_mail")
 def asking_mail(to: str, body: str) -> str:
     """Sends a mail."""
@@ -93,6 +118,9 @@ async def agent(trial: Trial) -> str:
         trial,
         assistant,
         delegated=lambda: build(ask_billing),
+        unkept=lambda: build(research),
+        summarising=lambda: build(summarise),
+        misspelt=misspelt,
         hosted=lambda: build({"type": "web_search"}),
         asking=lambda: graph_of("desk", desk.read_mail, asking_mail),
         inbox=lambda: hand_written(in_inbox),

@@ -9,11 +9,13 @@ import queue
 import threading
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 from weakref import WeakSet
 
 from .._current import current
 from .._trial import Trial
+from .batches import move_on, take
 from .patching import wrap
 
 # The tasks and threads in which `agent(trial)` itself runs. They never change their trial.
@@ -42,6 +44,11 @@ def follow_queues() -> None:
     wrap(queue.Queue, "get", _ask)
     wrap(asyncio.Queue, "get_nowait", _ask)
     wrap(asyncio.Queue, "get", _ask)
+    wrap(queue.Queue, "task_done", _move_on)
+    wrap(asyncio.Queue, "task_done", _move_on)
+    wrap(threading.Thread, "start", _move_on)
+    wrap(ThreadPoolExecutor, "submit", _move_on)
+    wrap(asyncio.BaseEventLoop, "create_task", _move_on)
 
 
 def _traffic_of(line: object) -> _Traffic:
@@ -53,7 +60,14 @@ def _runner() -> object:
     return (asyncio._get_running_loop() and asyncio.current_task()) or threading.current_thread()
 
 
-def _ask(original: Callable[..., Any], line: object, /, *args: Any, **kwargs: Any) -> Any:
+def _move_on(original: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    move_on(_runner())
+    return original(*args, **kwargs)
+
+
+def _ask(original: Callable[..., Any], line: Any, /, *args: Any, **kwargs: Any) -> Any:
+    if not line.qsize():
+        move_on(_runner())
     traffic = _traffic_of(line)
     traffic.was_asked = True
     traffic.askers.add(_runner())
@@ -64,6 +78,7 @@ def _put(original: Callable[..., None], line: object, item: object) -> None:
     original(line, item)
     traffic, runner = _traffic_of(line), _runner()
     traffic.holders.discard(runner)
+    move_on(runner)
     is_work = traffic.was_asked and runner not in traffic.askers
     traffic.entries.setdefault(id(item), deque()).append(_Entry(item, current.get(), is_work))
 
@@ -81,5 +96,5 @@ def _take(original: Callable[..., object], line: object) -> object:
         traffic.workers.add(runner)
     traffic.holders.add(runner)
     if entry.trial and runner in traffic.workers and runner not in turn_runners:
-        current.set(entry.trial)
+        current.set(take(runner, item, entry.trial))
     return item

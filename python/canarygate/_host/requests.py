@@ -26,7 +26,10 @@ def _trial_id_for(host: str | None, port: int | None) -> str | None:
         return None
     server = urlsplit(trial.url)
     is_server = port == server.port and (host == server.hostname or {host, server.hostname} <= _LOOPBACK)
-    return trial.id if is_server else None
+    if not is_server:
+        return None
+    trial._check()
+    return trial.id
 
 
 def _label(request: Any) -> None:
