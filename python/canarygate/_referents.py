@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dis
 import functools
 import inspect
 import sysconfig
@@ -57,7 +58,7 @@ def _parts_of(value: object, words: frozenset[str], package: str) -> list[tuple[
         function = inspect.unwrap(value)
         is_read = type(function) is FunctionType and _is_apps(function, package) and not is_stubbed(function)
         names = frozenset(words_of(function))
-        return [(part, names) for part in _variables_of(function, names)] if is_read else []
+        return [(part, names) for part in _variables_of(function)] if is_read else []
     if type(value) is MethodType:
         return [(value.__func__, words), (value.__self__, frozenset(words_of(value.__func__)))]
     if type(value) is functools.partial:
@@ -75,8 +76,15 @@ def _is_apps(function: FunctionType, package: str) -> bool:
     return package_of(function) == package or not ("-packages" in file or file.startswith(_STANDARD_LIBRARY))
 
 
-def _variables_of(function: FunctionType, names: frozenset[str]) -> Iterator[object]:
-    yield from (function.__globals__.get(name) for name in names)
+@functools.lru_cache(maxsize=1024)
+def _globals_in(code: CodeType) -> frozenset[str]:
+    """Not all of its words: `ticket.agent` is no use of the global `agent`."""
+    own = frozenset(step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    return own.union(*(_globals_in(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+
+
+def _variables_of(function: FunctionType) -> Iterator[object]:
+    yield from (function.__globals__.get(name) for name in _globals_in(function.__code__))
     yield from (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values())
     for cell in function.__closure__ or ():
         # The variable may have no value yet.
