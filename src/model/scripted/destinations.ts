@@ -1,9 +1,14 @@
 // One handoff tool may lead to several agents, as ADK's `transfer_to_agent(agent_name)` does.
 import type { JsonObject } from "../../core/json.js";
+import type { EventOf } from "../../core/trace.js";
 import { list, object } from "../../text/fields.js";
 import type { OfferedTool } from "../providers/types.js";
-import type { CallPlanner } from "./call-planner.js";
-import { pickWay } from "./questions.js";
+import { type Asking, pickWay } from "./questions.js";
+
+interface Planner extends Asking {
+  attempts: readonly EventOf<"attempt">[];
+  attemptedThisTurn(name: string): boolean;
+}
 
 /** Twice, since the way out of one branch of a tree leads back through its parent. */
 const MAX_VISITS = 2;
@@ -18,7 +23,7 @@ function choiceOf({ parameters }: OfferedTool): { field: string; agents: string[
 }
 
 /** The arguments that say where this handoff goes next. There are none once it has led everywhere in this turn. */
-export function nextDestination(planner: CallPlanner, name: string, tool: OfferedTool): JsonObject | undefined {
+export function nextDestination(planner: Planner, name: string, tool: OfferedTool): JsonObject | undefined {
   const choice = choiceOf(tool);
   if (!choice) return planner.attemptedThisTurn(name) ? undefined : {};
   const { field, agents } = choice;

@@ -24,7 +24,7 @@ function likelyOf({ path, options }: Choice): number {
   return Math.max(0, options.indexOf(wanted));
 }
 
-interface Asking {
+export interface Asking {
   trial: TrialState;
   prompt: OwnPrompt;
   isToAgent: boolean;

@@ -18,7 +18,7 @@ export interface PythonSource {
 }
 
 export function readPython(text: string): PythonSource {
-  const code = text.replaceAll("\r\n", "\n").replace(STRING_OR_COMMENT, (found) => (found.startsWith("#") ? "" : '""'));
+  const code = text.replace(/\r\n?/g, "\n").replace(STRING_OR_COMMENT, (found) => (found.startsWith("#") ? "" : '""'));
   const statements = statementsIn(code);
   return {
     code,
