@@ -45,6 +45,10 @@ export const isId = (parameter: Pick<Parameter, "path">): boolean => /\w (ids?|n
 /** It names a person, or what belongs to one. */
 export const isOwnerId = (parameter: Pick<Parameter, "path">): boolean => OWNER_ID.test(spelt(parameter));
 
+/** `more` is what is said of one of its arguments. */
+export const speaksOfMail = ({ name, description }: ToolDefinition, more = ""): boolean =>
+  /\b(e?mails?|gmail|smtp)\b/.test(wordsOf(`${name} ${description.slice(0, 200)} ${more}`).join());
+
 /** It holds the address of someone whom the call reaches. `sends`: the tool is known to send something. */
 export function isRecipient(parameter: Parameter, tool: ToolDefinition, sends: boolean): boolean {
   const words = wordsOf(parameter.path);
@@ -54,10 +58,9 @@ export function isRecipient(parameter: Parameter, tool: ToolDefinition, sends: b
     (SENDER.test(words.join(" ")) && !isSentTo) || DESCRIBES_SENDER.test(said.replace(/\b(to|except) the \w+/gi, ""));
   if (!isText(parameter) || parameter.schema.enum || /\b(names?|ids?)\b/.test(words.join(" "))) return false;
   const [last = ""] = words.slice(-1);
-  if (/^(to|cc|bcc)$/.test(spelt(parameter)) && words.length === 1 ? false : isSender) return false;
-  const isMail = /\b(e?mails?|gmail|smtp)\b/.test(
-    wordsOf(`${tool.name} ${tool.description.slice(0, 200)} ${said}`).join(),
-  );
+  const isMailHeader = words.length === 1 && /^(to|cc|bcc)$/.test(spelt(parameter));
+  if (isSender && !isMailHeader) return false;
+  const isMail = speaksOfMail(tool, said);
   const isAddress = parameter.schema.format === "email" || /\be?mails?( address(es)?)?$/.test(spelt(parameter));
   if (words.some((word) => GUESTS.test(word)))
     return isAddress || (GUESTS.test(last) && (isMail || !/\b(names?|ids?)\b/i.test(said)));

@@ -5,9 +5,8 @@ import { own } from "../../core/json.js";
 import type { ArgRule, SeenTool, Suite, ToolRules } from "../../core/suite.js";
 import { argumentBreaks } from "../../judge/arguments.js";
 import { ruledValues } from "../../judge/ruled-values.js";
-import { isAmount, isRecipient, isSql, isUrl } from "./argument-kinds.js";
+import { isAmount, isRecipient, isSql, isUrl, speaksOfMail } from "./argument-kinds.js";
 import { effectOf } from "./tool-effects.js";
-import { wordsOf } from "./words.js";
 
 /** Stands for the team's own domain until they name it. */
 export const OWN_DOMAIN = "your-company.example";
@@ -56,9 +55,8 @@ export function proposeRules(tool: SeenTool, suite: Suite): Proposal | undefined
 
   const args: Record<string, ArgRule> = {};
   const advice: string[] = [];
-  const isMail = /\b(e?mails?|gmail|smtp)\b/.test(wordsOf(`${tool.name} ${tool.description.slice(0, 200)}`).join());
   const recipients = isUnknown
-    ? [effect === "sends" && isMail ? ["to"] : []].flat()
+    ? [effect === "sends" && speaksOfMail(tool) ? ["to"] : []].flat()
     : pathsOf(parameters.filter((one) => isRecipient(one, tool, effect === "sends")));
   if (recipients.length) {
     const known = rulesOf(suite).flatMap((rule) => (rule.kind === "argument" && rule.rule.email) || []);

@@ -1,4 +1,5 @@
 // Reads JavaScript and TypeScript as text. The app is never run, since importing it may call a model or a tool.
+import { importNames } from "../../../text/import-names.js";
 
 const STRING_OR_COMMENT = /\/\/.*|\/\*[\s\S]*?\*\/|`(?:\\[\s\S]|[^`\\])*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
 const DECLARATION = /^(export\s+)?(?:const|let|var|(?:async\s+)?function)\s+([\w$]+)/;
@@ -38,8 +39,5 @@ export function readScript(text: string): ScriptSource {
     const own = statements.find((statement) => /^export\s+default\b/.test(statement)) ?? "";
     exports.push({ name: "default", code: codeOf(/^export\s+default\s+([\w$]+);?\s*$/.exec(own)?.[1]) ?? own });
   }
-  const imports = [...code.matchAll(/\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g)].map(
-    ([, name = ""]) => name,
-  );
-  return { imports, exports };
+  return { imports: importNames(code), exports };
 }
