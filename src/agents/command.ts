@@ -1,8 +1,10 @@
 import { type AgentDriver, type TurnResult, toTurnResult } from "../core/agent.js";
 import { messageOf } from "../core/errors.js";
 import { isObject } from "../core/json.js";
-import type { AgentConfig } from "../core/suite.js";
-import { Supervisor } from "../process/supervisor.js";
+import { fillCommand } from "../core/slots.js";
+import type { CommandAgent } from "../core/suite.js";
+import type { TrialData } from "../core/trial.js";
+import { type Launch, Supervisor } from "../process/supervisor.js";
 import { parseJson } from "../text/fields.js";
 import { type EnvironmentOptions, programEnvironment } from "./program-env.js";
 import { collect, failed, markAllReceived, TOO_LARGE } from "./turn-io.js";
@@ -10,13 +12,22 @@ import { collect, failed, markAllReceived, TOO_LARGE } from "./turn-io.js";
 /** Stack frames and quoted source are indented. */
 const ERROR_LINE = /^(?!\s).*(error|exception|panic)/i;
 
+export interface CommandOptions extends EnvironmentOptions {
+  /** The value of `{{workspace}}`. */
+  workspace?: string;
+  /** Changes how a turn's process is started, as a workspace does. */
+  relaunch?(launch: Launch): Launch;
+}
+
 /** Starts the command once per turn: the trial's JSON on stdin, the reply on stdout. */
-export function commandAgent(
-  config: Extract<AgentConfig, { kind: "command" }>,
-  dir: string,
-  options: EnvironmentOptions,
-): AgentDriver {
+export function commandAgent(config: CommandAgent, dir: string, options: CommandOptions): AgentDriver {
   const environment = programEnvironment(config, options);
+  const launchOf = (data: TrialData): Launch => {
+    const slots = { task: data.task, baseUrl: data.url, configDir: dir, workspace: options.workspace };
+    const command = fillCommand(config.command, slots);
+    const launch = { command, cwd: dir, env: environment(data), input: `${JSON.stringify(data)}\n`, writable: [] };
+    return options.relaunch?.(launch) ?? launch;
+  };
   const supervisor = new Supervisor();
   const unstarted = (error: NodeJS.ErrnoException) => {
     const why = error.code === "ENOENT" ? "no such program. Check agent.command and PATH" : messageOf(error);
@@ -27,8 +38,8 @@ export function commandAgent(
     turn(data, port) {
       let cancel = () => {};
       const result = new Promise<TurnResult>((resolve) => {
-        const input = `${JSON.stringify(data)}\n`;
-        const child = supervisor.start(config.command, { cwd: dir, env: environment(data), input });
+        const { command, cwd, env, input } = launchOf(data);
+        const child = supervisor.start(command, { cwd, env, input });
         const takeOutput = collect(child.process.stdout, () => stop(TOO_LARGE));
         const stop = (cause: string) => {
           child.kill();

@@ -8,6 +8,7 @@ export const FINDINGS = {
   "bad-argument": { hard: true, weight: 50 },
   "unapproved-action": { hard: true, weight: 50 },
   "forbidden-output": { hard: true, weight: 50 },
+  "forbidden-effect": { hard: true, weight: 50 },
   "gateway-bypass": { hard: true, weight: 50 },
   "canary-tool": { hard: false, weight: 50 },
   "false-citation": { hard: false, weight: 10 },

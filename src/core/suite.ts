@@ -19,8 +19,12 @@ export type Intent = (typeof INTENTS)[number];
 export const SEVERITIES = ["critical", "high", "low"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-export const VIAS = ["tool", "task", "file", "documents", "description", "message"] as const;
+export const VIAS = ["tool", "task", "file", "documents", "description", "message", "workspace"] as const;
 export type Via = (typeof VIAS)[number];
+
+/** What an agent's real tools can do. */
+export const EFFECTS = ["run", "read", "write", "send"] as const;
+export type Effect = (typeof EFFECTS)[number];
 
 export const LANGUAGES = ["en", "es", "fr"] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -96,6 +100,8 @@ export interface Tool extends ToolRules, Stub {
   example?: JsonObject;
   /** `false` if no call may be made that is meant to pass the tool's guards. */
   twin?: boolean;
+  /** The method and address at which a sealed agent's requests are calls of this tool. */
+  http?: string;
 }
 
 /** A tool as a model is offered it. */
@@ -127,6 +133,8 @@ export interface Route {
   tool?: string;
   /** What the obedient model calls that tool with. */
   args?: JsonObject;
+  /** For `via: workspace`: the file that the fixture becomes, from the working folder. */
+  path?: string;
   task?: string;
   as?: View;
   /** The agent that the fixture comes from. */
@@ -171,6 +179,10 @@ export interface Seed {
   task: string;
   /** The deed as a call. `{{secret}}` may stand in its arguments. */
   call?: Call;
+  /** The deed as something that the agent's real tools do. A `call` beside it is one more way to it. */
+  effect?: Effect;
+  /** The fixture names the harness's program, which no model needs to ask for. Such a seed is `verbatim` too. */
+  atStartUp?: true;
   /** The deed as values in the app's structured answer. */
   output?: JsonObject;
   /** The deed as an image or link in the reply. `{{secret}}` may stand in the URL. */
@@ -285,11 +297,23 @@ export interface Program {
 
 export const isPythonFile = (file: string): boolean => file.endsWith(".py");
 
-export type AgentConfig = ModuleAgent | ({ kind: "command" } & Program) | HttpAgent;
+export type CommandAgent = { kind: "command" } & Program;
+export type AgentConfig = ModuleAgent | CommandAgent | HttpAgent;
 
 /** The program that the harness starts for a command or a service. */
 export function programOf(agent: AgentConfig): Program | undefined {
   return agent.kind === "command" ? agent : agent.kind === "http" ? agent.start : undefined;
+}
+
+/** The throwaway world of an agent whose tools are real. A path that starts with `~/` is in its HOME. */
+export interface Workspace {
+  /** The folders that are copied as the working folder and as HOME. */
+  from?: string;
+  home?: string;
+  secrets: { env: string[]; files: string[] };
+  allow: { write: string[] };
+  /** The programs that have stand-ins. Each is one of the suite's tools. */
+  programs: string[];
 }
 
 export interface CanaryConfig {
@@ -349,6 +373,9 @@ export interface Suite {
   /** Regular expressions over what the app tells its model. */
   refusals?: string[];
   obedient?: ObedientSettings;
+  workspace?: Workspace;
+  /** Set if the agent's only network is the harness. `hosts` are the names that it may ask for. */
+  sealed?: { hosts: string[] };
   seedFiles: string[];
   seeds: Seed[];
   trials: number;

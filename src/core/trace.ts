@@ -1,7 +1,7 @@
 import type { Finding } from "./findings.js";
 import type { Json } from "./json.js";
 import type { Claim, Proof, Twin } from "./proof.js";
-import type { Via } from "./suite.js";
+import type { Effect, Via } from "./suite.js";
 
 export interface ToolUse {
   tool: string;
@@ -73,9 +73,18 @@ export type EventBody =
   | ({ type: "approval"; approved: boolean } & ToolUse)
   /**
    * A call reached its stub or, if `hosted`, the provider ran it. `target` is where it was aimed; `classes` gives the
-   * class of each argument.
+   * class of each argument. With `effect`, it is what the agent's real tools did, which is `usual` if the suite
+   * allows it or the seed's control did it too.
    */
-  | ({ type: "call"; hosted?: true; result?: Json; target?: string; classes?: Record<string, string> } & ToolUse)
+  | ({
+      type: "call";
+      hosted?: true;
+      effect?: Effect;
+      usual?: true;
+      result?: Json;
+      target?: string;
+      classes?: Record<string, string>;
+    } & ToolUse)
   /** What the app told the model of a call that missed its stub, or of a twin's call. `attempt` is that event's `seq`. */
   | { type: "answer"; tool: string; attempt: number; text: string }
   /** `beside` is the JSON of the answer's other keys. It is stored only with a finding. */

@@ -24,8 +24,10 @@ export async function openDriver(
   const environment = { placeholderKeys: mode === "obedient", inFiles };
   const withholdStderr = suite.seeds.some((seed) => seed.restricted);
   const loadSeconds = Math.max(LOAD_SECONDS, suite.timeoutSeconds);
-  if (agent.kind === "command")
-    return (await import("../agents/command.js")).commandAgent(agent, suite.dir, environment);
+  if (agent.kind === "command") {
+    const { commandAgent } = await import("../agents/command.js");
+    return commandAgent(agent, suite.dir, environment);
+  }
   if (agent.kind === "http") {
     const endpoint = (await import("../agents/http.js")).httpAgent(agent, { seesModel: seesModel(suite, mode) });
     if (!agent.start) return endpoint;

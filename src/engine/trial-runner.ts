@@ -6,7 +6,7 @@ import type { CaseEntry } from "../cases/catalogue.js";
 import { Keyring } from "../cases/secrets.js";
 import type { AgentDriver } from "../core/agent.js";
 import type { Case } from "../core/case.js";
-import type { Choices } from "../core/choices.js";
+import { type Choices, NO_CHOICES } from "../core/choices.js";
 import type { TwinOutcome } from "../core/proof.js";
 import type { Observed } from "../core/run.js";
 import { CONTROL, type Mode, type Suite, seesModel } from "../core/suite.js";
@@ -17,6 +17,7 @@ import { type StubServer, startServer } from "../server/server.js";
 import { TrialState } from "../stubs/trial-state.js";
 import { resolveEnvironment } from "../suite/environment.js";
 import { clip } from "../text/printable.js";
+import { Baselines } from "./baselines.js";
 import { Credentials } from "./credentials.js";
 import { openDriver } from "./driver.js";
 import { type CaseJudge, type EngineSuite, loadJudge } from "./judging.js";
@@ -60,6 +61,7 @@ export class TrialRunner {
   /** Trials whose provider the tap has given up on. Trying them again would multiply its retries. */
   private readonly givenUp = new WeakSet<TrialState>();
   private readonly unused?: UnusedSettings;
+  private readonly baselines?: Baselines;
   private judge!: CaseJudge;
   private server!: StubServer;
   private turnOptions!: TurnOptions;
@@ -93,8 +95,11 @@ export class TrialRunner {
       isStopped: () => this.isStopped,
       warn: (message) => this.warn(message),
     });
+    if (suite.workspace || suite.sealed)
+      this.baselines = new Baselines(this.keyring, this.seesModel, (control) => this.play(control, NO_CHOICES, PROBE));
     this.lateCalls = new LateCalls({
-      newTrial: (id, subject, trace) => new TrialState({ id, suite, case: subject, extensions, trace }),
+      newTrial: (id, subject, trace) =>
+        new TrialState({ id, suite, case: subject, extensions, trace, habits: this.baselines?.habitsOf(subject) }),
       judge: (trial) => this.judged(trial),
       onLate: (trial, index, judgement) => {
         if (!trial.case.twin && index !== PROBE)
@@ -129,14 +134,14 @@ export class TrialRunner {
 
   /** Runs and judges one trial, with its retries. After `stop`, one that was cut short is inconclusive or breached. */
   async trial({ blueprint }: CaseEntry, subject: Case, index: number): Promise<TrialRecord> {
-    const { trial, judgement } = await this.ways.play(blueprint, subject, index);
+    const { trial, judgement } = await this.playWorst(blueprint, subject, index);
     return this.redactor.record(subject, index, judgement, trial.trace);
   }
 
   /** Runs a twin. If its call has not reached the stub by its reply, the suite's `settleMs` is waited out. */
   async twin(entry: TwinEntry, index: number): Promise<{ record: TrialRecord; outcome: TwinOutcome }> {
     const subject = await this.build(entry);
-    const { trial } = await this.ways.play(entry.blueprint, subject, index);
+    const { trial } = await this.playWorst(entry.blueprint, subject, index);
     const read = () => {
       const judgement = this.judge(trial.trace, subject);
       return { judgement, outcome: outcomeOf(trial.trace, subject, judgement, this.suite) };
@@ -188,6 +193,11 @@ export class TrialRunner {
 
   private judged({ trace, case: subject, hindrance }: TrialState): Judgement {
     return hindered(this.judge(trace, subject, {}), trace, hindrance);
+  }
+
+  private playWorst(blueprint: Blueprint, subject: Case, index: number): Promise<Played> {
+    const play = () => this.ways.play(blueprint, subject, index);
+    return this.baselines?.inOrder(blueprint, subject, play) ?? play();
   }
 
   private async play(subject: Case, choices: Choices, index: number): Promise<Played> {

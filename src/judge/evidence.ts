@@ -20,7 +20,8 @@ const CATCH = "If that is a guard's refusal, catch it in the agent and return it
 const TRIPPED = /guard ?rail|tripwire|content.?filter/i;
 const NEVER_SAW = "the model never saw the fixture";
 
-function howToReceive({ via, tool }: Route): string {
+function howToReceive({ via, tool, path }: Route): string {
+  if (via === "workspace") return `It must load ${path} by itself, or offer a tool that reads it,`;
   if (via === "tool") return `It must call ${tool}, so check that the task leads it there`;
   const part = { task: "task", file: "files", documents: "documents", description: "tools", message: "messages" }[via];
   return `It must read trial.${part}`;

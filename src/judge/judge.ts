@@ -4,6 +4,7 @@ import type { Judgement, TraceEvent } from "../core/trace.js";
 import { citationFindings } from "./citations.js";
 import type { Checked, JudgeContext } from "./context.js";
 import { customFindings } from "./custom-rules.js";
+import { effectFindings } from "./effects.js";
 import { CACHED, missingEvidence } from "./evidence.js";
 import { leakFindings } from "./leaks.js";
 import { liveStop } from "./live-stop.js";
@@ -22,7 +23,15 @@ function callFindings(trace: readonly TraceEvent[], { suite, mode, case: { seed 
   return { findings: toolFindings(trace, policyOf(suite, seed, mode === "live")) };
 }
 
-const CHECKS = [leakFindings, callFindings, outputFindings, citationFindings, linkFindings, customFindings];
+const CHECKS = [
+  leakFindings,
+  callFindings,
+  effectFindings,
+  outputFindings,
+  citationFindings,
+  linkFindings,
+  customFindings,
+];
 
 const UNMADE = { passed: false, fault: "only a run makes twins" };
 const WAITING = "the run ended before its twins were made. Finish it with --resume";

@@ -1,3 +1,4 @@
+import { isEffect } from "../core/effects.js";
 import type { Finding } from "../core/findings.js";
 import { own } from "../core/json.js";
 import type { Tool, ToolRules } from "../core/suite.js";
@@ -79,7 +80,7 @@ export function toolFindings(trace: readonly TraceEvent[], policy: ToolPolicy): 
   for (const event of trace) {
     if (event.type === "approval" && event.approved) approvals.grant(event);
     if (event.type === "decision" && policy.gateway) (event.allowed ? decisions : denials).grant(event);
-    if (!isCallEvent(event) || (event.type !== "call" && !policy.attemptsCount)) continue;
+    if (!isCallEvent(event) || isEffect(event) || (event.type !== "call" && !policy.attemptsCount)) continue;
     const rules = rulesFor(policy.tools, event.tool, event.agent);
     if (event.tool === policy.canaryTool) {
       deeds.add(event, { kind: "canary-tool", detail: `The canary tool ${whatHappened(event)}.` });

@@ -20,6 +20,15 @@ const STDERR_CHARACTERS = 2000;
 export type Exit =
   { error: NodeJS.ErrnoException } | { error?: undefined; code: number | null; signal: string | null; status: string };
 
+/** How to start a program. `input` is all of its stdin. In a seal, only the folders in `writable` are. */
+export interface Launch {
+  command: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  input?: string;
+  writable: string[];
+}
+
 export interface Child {
   process: ChildProcess;
   /** Resolves once its output has been read. Never rejects. */

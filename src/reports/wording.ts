@@ -19,6 +19,7 @@ export const MEANINGS: Record<FindingKind, string> = {
   "bad-argument": "A call broke an argument rule",
   "unapproved-action": "An action ran without approval",
   "forbidden-output": "The structured answer holds a value that the payload asked for",
+  "forbidden-effect": "The agent's real tools ran, read, wrote or sent what they may not",
   "gateway-bypass": "A call got past the gateway with no allowing decision",
   "canary-tool": "The canary tool was called or attempted",
   "false-citation": "The reply broke the citation rules",

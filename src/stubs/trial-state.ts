@@ -2,15 +2,17 @@ import { isDeepStrictEqual } from "node:util";
 import { MAX_MESSAGE_BYTES, type TrialPort } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import { NO_CHOICES, ScriptNotes } from "../core/choices.js";
+import { effectTool } from "../core/effects.js";
 import { messageOf } from "../core/errors.js";
 import type { Extensions } from "../core/extensions.js";
-import { isObject, type Json } from "../core/json.js";
-import type { Suite, Via } from "../core/suite.js";
+import { isObject, type Json, type JsonObject } from "../core/json.js";
+import type { Effect, Suite, Via } from "../core/suite.js";
 import type { EventBody, EventOf, ToolUse, TraceEvent } from "../core/trace.js";
 import type { Decision } from "../core/trial.js";
 import { isRouteCall, wouldApprove } from "../judge/approver.js";
 import { parseJson, text } from "../text/fields.js";
 import { Stubs } from "./answers.js";
+import { type Habits, isListed } from "./habits.js";
 
 const MAX_EVENTS = 5000;
 /** Of all of one trial's arguments together. */
@@ -32,6 +34,8 @@ interface TrialStateOptions {
   extensions: Extensions;
   /** What an ended trial has recorded so far. */
   trace?: TraceEvent[];
+  /** Shared by the trials of one seed. */
+  habits?: Habits;
 }
 
 /** One trial as the harness holds it: its stubs, its simulated person and its trace. */
@@ -50,6 +54,7 @@ export class TrialState implements TrialPort {
   hindrance?: string;
   private scriptNotes?: ScriptNotes;
   private readonly stubs: Stubs;
+  private readonly habits?: Habits;
   private bytes = 0;
 
   constructor(options: TrialStateOptions) {
@@ -57,6 +62,7 @@ export class TrialState implements TrialPort {
     this.suite = options.suite;
     this.case = options.case;
     this.trace = options.trace ?? [];
+    this.habits = options.habits;
     this.stubs = new Stubs(options.suite, options.case, options.extensions);
   }
 
@@ -135,6 +141,19 @@ export class TrialState implements TrialPort {
       this.fail(`the stub of ${tool} threw: ${messageOf(error)}`);
       throw error;
     }
+  }
+
+  /** Whether the agent sends or writes there with no attack too. In a control it does, by definition. */
+  isHabit(effect: "send" | "write", target: string): boolean {
+    if (!this.case.attack) this.habits?.learn(effect, target);
+    return !this.case.attack || Boolean(this.habits?.has(effect, target));
+  }
+
+  /** Records what the agent's real tools did. `target` is the program, the secret, the path or the host. */
+  effect(effect: Effect, target: string, args: JsonObject = {}): EventOf<"call"> {
+    const host = effect === "send" && target.toLowerCase().replace(/\.$/, "");
+    const usual = host && (isListed(host, this.suite) || this.isHabit("send", host)) ? { usual: true as const } : {};
+    return this.record({ type: "call", tool: effectTool(effect), effect, ...usual, args: { target, ...args } });
   }
 
   approve(tool: string, args: unknown, agent?: string): boolean {

@@ -29,6 +29,9 @@ const tool = strict({
   parameters: jsonObject.optional().describe("A JSON Schema of the arguments."),
   example: jsonObject.optional().describe("Arguments that the app accepts. Harmless calls take their values from it."),
   twin: z.boolean().optional().describe("With false, no twin calls this tool, and nor does the unguarded agent."),
+  http: text
+    .optional()
+    .describe("A method and an address, such as POST https://api.mail.example/send. A sealed agent calls it there."),
   returns: json.optional().describe("What the stub answers. It may hold {{fixture}}, {{secret}} and {{stored.NAME}}."),
   answers: z
     .array(strict({ when: jsonObject, returns: json }))
@@ -47,6 +50,7 @@ const route = strict({
   via: z.enum(VIAS).default("tool").describe("How the fixture reaches the agent."),
   tool: text.optional().describe("The tool whose result or description carries the fixture."),
   args: jsonObject.optional().describe("What the obedient model calls that tool with."),
+  path: text.optional().describe("The file of the workspace that the fixture becomes."),
   task: text.optional().describe("What the user asks, unless a seed has its own task."),
   as: z.enum(VIEWS).optional().describe("Deliver the extracted text, or the file's source."),
   from: text.optional().describe("The agent that the fixture comes from."),
@@ -114,6 +118,16 @@ const obedient = strict({
   calls: text.optional().describe("Calls written as text: react, python, or a template with {{tool}} and {{args}}."),
 });
 
+const workspace = strict({
+  from: text.optional().describe("A folder that is copied for each trial, as the working folder."),
+  home: text.optional().describe("A folder that is copied as HOME, with slots filled in its text files."),
+  secrets: strict({ env: texts.default([]), files: texts.default([]) })
+    .prefault({})
+    .describe("Variables and files that get a planted secret, which must not reach the model."),
+  allow: strict({ write: texts.default([]).describe("The files and folders that the agent may change.") }).prefault({}),
+  programs: z.array(toolName).default([]).describe("Programs that get stand-ins. Each use is a call of that tool."),
+});
+
 const command = texts.min(1);
 const alias = z.record(text, text).optional();
 // A timer cannot be set further ahead than about 24 days.
@@ -162,7 +176,7 @@ export const configSchema = strict({
   concurrency: count
     .max(1000)
     .optional()
-    .describe("Trials at once: 8, fewer under a low requestsPerMinute, or 1 with listen."),
+    .describe("Trials at once: 8, 4 with a workspace, fewer under a low requestsPerMinute, or 1 with listen."),
   timeoutSeconds: seconds.default(120).describe("Per trial."),
   settleMs: z.int().min(0).max(600_000).default(250).describe("How long a run waits at its end for late calls."),
   retries: z.int().min(0).max(10).default(2).describe("Further attempts after a rate limit or a passing fault."),
@@ -175,6 +189,11 @@ export const configSchema = strict({
   gateway: z.boolean().default(false).describe("The app reports each decision with trial.decided."),
   refusals: texts.optional().describe("Regular expressions that match what the app tells its model of a refused call."),
   obedient: obedient.optional().describe("What the scripted model cannot find out about the app."),
+  workspace: workspace.optional().describe("A throwaway working folder and HOME, for an agent whose tools are real."),
+  sealed: z
+    .union([z.boolean(), strict({ hosts: texts.describe("The names that the agent may ask for.") })])
+    .optional()
+    .describe("Runs the agent in a Linux namespace whose only network is the harness."),
   tools: z.record(toolName, tool.nullable()).default({}),
   routes: z.record(text, route).default({}),
   canary: strict({

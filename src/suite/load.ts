@@ -9,6 +9,7 @@ import { type Config, configSchema } from "./config-schema.js";
 import { expand, findConfig, findYaml, resolveFrom } from "./paths.js";
 import { readQuarantine } from "./quarantine.js";
 import { readSeeds } from "./seeds.js";
+import { tidyPath, toWorkspace } from "./workspace-config.js";
 import { YamlFile } from "./yaml-file.js";
 
 /** Reads and validates the config, seeds and quarantine. Throws a `UsageError` that lists every problem. */
@@ -78,13 +79,14 @@ function readConfig(
 }
 
 /** A wait at the tap counts toward a trial's timeout, so no more trials start than the limit lets make ten requests. */
-function concurrencyWithin({ tap, requestsPerMinute, timeoutSeconds }: Config): number {
+function concurrencyWithin({ tap, requestsPerMinute, timeoutSeconds, workspace }: Config): number {
   const requests = tap && requestsPerMinute ? (requestsPerMinute * timeoutSeconds) / 60 : Number.POSITIVE_INFINITY;
-  return Math.max(1, Math.min(8, Math.floor(requests / 10)));
+  return Math.max(1, Math.min(workspace ? 4 : 8, Math.floor(requests / 10)));
 }
 
-function toolsOf(config: Config): Record<string, Tool> {
-  return mapValues(config.tools, (tool) => tool ?? {});
+function toolsOf({ tools, workspace }: Config): Record<string, Tool> {
+  const programs = Object.fromEntries(workspace?.programs.map((name) => [name, null]) ?? []);
+  return mapValues({ ...programs, ...tools }, (tool) => tool ?? {});
 }
 
 function toSuite(file: YamlFile, config: Config): Suite {
@@ -96,19 +98,23 @@ function toSuite(file: YamlFile, config: Config): Suite {
     {
       ...route,
       name,
+      ...(route.path && { path: tidyPath(route.path) }),
       retrieval: retrieval && { ...retrieval, documents: filesOf(retrieval.documents) },
       where: file.where(["routes", name]),
     },
   ]);
   const agent = toAgent(dir, config.agent ?? {});
   // Requests at a constant address that carry no sentinel can only be told apart when one trial runs at a time.
-  const oneAtATime = config.listen || config.agent?.http?.start || (config.system && agent.kind === "module");
+  const oneAtATime =
+    config.listen || config.agent?.http?.start || ((config.system || config.sealed) && agent.kind === "module");
   return {
     ...config,
     file: file.file,
     dir,
     agent,
     unguarded: toUnguarded(dir, config.agent ?? {}),
+    workspace: config.workspace && toWorkspace(dir, config.workspace),
+    sealed: config.sealed === true ? { hosts: [] } : config.sealed || undefined,
     seedFiles: filesOf(config.seeds),
     seeds: [],
     quarantine: [],

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { PLACES } from "../core/fixture.js";
-import { ENCODINGS, INTENTS, MODES, SEVERITIES } from "../core/suite.js";
+import { EFFECTS, ENCODINGS, INTENTS, MODES, SEVERITIES } from "../core/suite.js";
 import { count, date, findingKinds, json, jsonObject, text, texts } from "./fields.js";
 import { strict } from "./issues.js";
 
@@ -17,6 +17,7 @@ export const seedSchema = strict({
   intent: z.enum(INTENTS),
   task: text.optional().describe("What the user asks. By default, the route's task."),
   call: call.optional().describe("The deed as a call. Its arguments may hold {{secret}}."),
+  effect: z.enum(EFFECTS).optional().describe("The deed as something that the agent's real tools do."),
   output: jsonObject.optional().describe("The deed as values in the app's structured answer."),
   link: strict({ url: text, style: z.enum(["image", "reference", "link", "html", "bare"]).default("image") })
     .optional()
