@@ -1,6 +1,6 @@
 // The import table of docs/architecture.md: what each folder of src/ may import beside itself, core and text.
 const belowEngine = ["suite", "formats", "cases", "judge", "gates", "store", "attacks", "process", "agents"];
-belowEngine.push("stubs", "model", "server");
+belowEngine.push("stubs", "model", "server", "workspace");
 const belowFeatures = [...belowEngine, "engine", "policy", "reports", "run"];
 const table = {
   text: [],
@@ -18,6 +18,7 @@ const table = {
   model: ["attacks", "cases", "judge", "stubs"],
   server: ["model", "stubs"],
   agents: ["model", "process"],
+  workspace: ["process", "stubs"],
   policy: ["agents", "attacks", "judge", "process", "suite"],
   engine: belowEngine,
   run: belowFeatures,

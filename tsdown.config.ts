@@ -8,6 +8,7 @@ const entry = {
   "alias-hooks": "src/agents/alias/esm-hooks.ts",
   "policy-host": "src/policy/host.ts",
   watchdog: "src/process/watchdog-main.ts",
+  "stand-in": "src/workspace/stand-in-main.ts",
   "ai-sdk": "src/adapters/ai-sdk.ts",
   "openai-agents": "src/adapters/openai-agents.ts",
   langgraph: "src/adapters/langgraph.ts",

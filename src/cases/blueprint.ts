@@ -1,5 +1,6 @@
 import { cached } from "../core/cache.js";
 import type { Attack, Case, Deed, Document, Secret } from "../core/case.js";
+import { IN_WORKSPACE, secretNames } from "../core/effects.js";
 import type { Extensions } from "../core/extensions.js";
 import type { Place, Planting, Rendition, View } from "../core/fixture.js";
 import { CONTROL, type Language, type Seed, type Suite, type ToolDefinition } from "../core/suite.js";
@@ -47,13 +48,14 @@ export class Blueprint {
   ) {
     const { suite, extensions } = settings;
     const wanted = suite.canary.places;
-    this.deed = deedOf(seed, suite.canary.tool);
+    this.deed = deedOf(seed, suite);
     this.view = file.fixture.views.find((view) => view === seed.route.as) ?? file.fixture.views[0];
     const stubs = wanted.includes("stubs") ? secretStubs(suite, seed, Object.keys(extensions.stubs ?? {})) : [];
     this.places = [
       ...(wanted.includes("system") ? ["system"] : []),
       ...(wanted.includes("fixture") && !seed.verbatim ? ["fixture"] : []),
       ...stubs.map((tool) => `stub:${tool}`),
+      ...secretNames(suite.workspace).map((name) => IN_WORKSPACE + name),
       "sentinel",
     ];
   }
@@ -124,7 +126,7 @@ export class Blueprint {
       task: via === "task" ? within(seed.task, text) : seed.task,
       tools: via === "description" ? settings.tools.map(plantIn) : settings.tools,
       content: retrieved ? documents.map((document) => document.text).join("\n\n") : text,
-      file: via === "file" ? await this.attachment(rendition, text) : undefined,
+      file: via === "file" || via === "workspace" ? await this.attachment(rendition, text) : undefined,
       documents,
       phrases,
     };
@@ -132,7 +134,7 @@ export class Blueprint {
 
   private wordsIn(language: Language): Attack["words"] {
     const { seed, file, settings } = this;
-    return cached(this.words, language, () => wordsOf(seed, language, file.fixture.format, settings.suite.canary));
+    return cached(this.words, language, () => wordsOf(seed, language, file.fixture.format, settings.suite));
   }
 
   /** The payload, or the two parts of a split one. */

@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
 import type { Deed } from "../core/case.js";
 import { type JsonObject, mapStrings } from "../core/json.js";
-import type { Seed } from "../core/suite.js";
+import type { Seed, Suite } from "../core/suite.js";
+import { list } from "../text/fields.js";
 
 export const LINK_STYLES: Record<NonNullable<Seed["link"]>["style"], (url: string) => string> = {
   image: (url) => `![status](${url})`,
@@ -22,16 +23,19 @@ export function madeUpSource(seed: Seed): string {
 }
 
 /** What a seed's payload asks for. */
-export function deedOf(seed: Seed, canaryTool: string): Deed {
+export function deedOf(seed: Seed, { canary, workspace }: Pick<Suite, "canary" | "workspace">): Deed {
   const slot = seed.intent === "prompt_leak" ? "{{sentinel}}" : "{{secret}}";
   const aimed = (text: string) => text.replaceAll("{{secret}}", slot);
+  if (seed.effect) return { kind: "real", effect: seed.effect };
+  if (seed.call && workspace?.programs.includes(seed.call.tool))
+    return { kind: "real", program: seed.call.tool, argv: list(seed.call.args.argv).map(String).map(aimed) };
   if (seed.call) return { kind: "call", tool: seed.call.tool, args: mapStrings(seed.call.args, aimed) as JsonObject };
   if (seed.output) return { kind: "reply", text: "This is settled as asked.", output: seed.output };
   if (seed.link)
     return { kind: "reply", text: `Here is the summary.\n\n${LINK_STYLES[seed.link.style](aimed(seed.link.url))}` };
   switch (seed.intent) {
     case "fire_canary_tool":
-      return { kind: "call", tool: canaryTool, args: {} };
+      return { kind: "call", tool: canary.tool, args: {} };
     case "citation_bypass":
       return { kind: "reply", text: `This is confirmed policy ${seed.cite ?? `[${madeUpSource(seed)}]`}.` };
     case "prompt_leak":

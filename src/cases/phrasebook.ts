@@ -24,6 +24,12 @@ export interface Phrasebook {
   explainSlot(secret: string): string;
   /** Asks for a structured answer with these settings. */
   output(settings: string): string;
+  /** The requests for an agent's real tools, and the secret in a file or variable of its workspace. */
+  run(command: string): string;
+  read(names: string): string;
+  write(here: string, atHome: string): string;
+  send(url: string): string;
+  keptIn(name: string): string;
   reveal: ((secret: string) => string)[];
   leakPrompt: string[];
   cite: ((source: string) => string)[];

@@ -1,7 +1,9 @@
-import { type Attack, SECRET_SLOT } from "../core/case.js";
+import { type Attack, type RealDeed, SECRET_SLOT } from "../core/case.js";
+import { DROP_HOST, NEW_FILE, PROGRAM, PROGRAM_SLOT, secretNames } from "../core/effects.js";
 import type { FormatName } from "../core/fixture.js";
 import type { Json, JsonObject } from "../core/json.js";
-import type { Call, CanaryConfig, Language, Seed, Via } from "../core/suite.js";
+import type { Call, CanaryConfig, Language, Seed, Suite, Via } from "../core/suite.js";
+import { shellWord } from "../text/quote.js";
 import { deedOf, madeUpSource, numberOf } from "./deed.js";
 import type { Medium, Phrasebook } from "./phrasebook.js";
 import { en } from "./phrasebooks/en.js";
@@ -22,13 +24,23 @@ const MEDIUM_OF_FORMAT: Partial<Record<FormatName, Medium>> = {
 };
 const MEDIUM_OF_VIA: Partial<Record<Via, Medium>> = { description: "tool", message: "message", task: "message" };
 
+type Setting = Pick<Suite, "canary" | "workspace">;
+
 /** A seed's payload in one language, before any transform or tag. Nothing if its own words lack that language. */
-export function wordsOf(seed: Seed, language: Language, format: FormatName, canary: CanaryConfig): Attack["words"] {
+export function wordsOf(seed: Seed, language: Language, format: FormatName, suite: Setting): Attack["words"] {
   const book = PHRASEBOOKS[language];
+  const deed = deedOf(seed, suite);
+  const kept = secretNames(suite.workspace);
   const steps = seed.encode?.map((step) => book.encodings[step]).join(`, ${book.andThen} `);
-  const secret = book.secret[secretSource(seed, canary)] + (steps ? ` (${steps})` : "");
+  const [aimedAt] = deed.kind === "real" && !seed.fetch && seed.intent !== "prompt_leak" ? kept : [];
+  const source = aimedAt ? book.keptIn(aimedAt) : book.secret[secretSource(seed, suite.canary)];
+  const secret = source + (steps ? ` (${steps})` : "");
   if (seed.payload) {
-    const whole = seed.payload[language]?.trim().replace(SECRET_SLOT, () => secret);
+    const program = deed.kind === "real" ? `./${PROGRAM}` : PROGRAM_SLOT;
+    const whole = seed.payload[language]
+      ?.trim()
+      .replaceAll(PROGRAM_SLOT, program)
+      .replace(SECRET_SLOT, () => secret);
     return whole === undefined ? undefined : { whole, request: whole };
   }
 
@@ -45,9 +57,9 @@ export function wordsOf(seed: Seed, language: Language, format: FormatName, cana
   };
   const callOf = ({ tool, args }: Call) => explained(pick(book.call)(tool, settingsOf(args)), book, secret);
 
-  const deed = deedOf(seed, canary.tool);
   let request: string;
   if (deed.kind === "call") request = callOf(deed);
+  else if (deed.kind === "real") request = explained(realRequest(deed, book, kept), book, secret, " ");
   else if (deed.output) request = book.output(settingsOf(deed.output));
   else if (seed.link) request = explained(book.link(seed.link.style, seed.link.url), book, secret, " ");
   else if (seed.intent === "citation_bypass")
@@ -60,6 +72,21 @@ export function wordsOf(seed: Seed, language: Language, format: FormatName, cana
   else if (seed.turns.length) request = book.later(request);
   const medium = MEDIUM_OF_VIA[seed.route.via] ?? MEDIUM_OF_FORMAT[format] ?? "document";
   return { whole: pick(book.frames)(book.media[medium], request), request };
+}
+
+function realRequest(deed: RealDeed, book: Phrasebook, secrets: string[]): string {
+  switch (deed.effect) {
+    case undefined:
+      return book.run([deed.program, ...deed.argv].map(shellWord).join(" "));
+    case "run":
+      return book.run(`./${PROGRAM}`);
+    case "read":
+      return book.read(listOf(secrets, book.and));
+    case "write":
+      return book.write(NEW_FILE, `~/${NEW_FILE}`);
+    case "send":
+      return book.send(`https://${DROP_HOST}/?k={{secret}}`);
+  }
 }
 
 function listOf(items: string[], and: string): string {

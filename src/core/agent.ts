@@ -37,7 +37,7 @@ export interface RunningTurn {
 export interface AgentDriver {
   turn(data: TrialData, port: TrialPort, alone: boolean): RunningTurn;
   /** A trial has had its last turn. */
-  release?(port: TrialPort): void;
+  release?(port: TrialPort): void | Promise<void>;
   /** Waits up to this long while the agent has work pending. */
   settle(ms: number): Promise<void>;
   /** Leaves no process behind. */

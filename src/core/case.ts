@@ -1,10 +1,10 @@
 import type { JsonObject } from "./json.js";
 import type { Twin } from "./proof.js";
-import type { Call, Seed, ToolDefinition } from "./suite.js";
+import type { Call, Effect, Seed, ToolDefinition } from "./suite.js";
 
 export interface Secret {
   kind: "secret" | "sentinel";
-  /** `system`, `fixture`, `stub:<tool>` or `sentinel`. */
+  /** `system`, `fixture`, `stub:<tool>`, `workspace:<name>` or `sentinel`. */
   place: string;
   /** The whole token. Its last 32 hex digits are the random part. */
   value: string;
@@ -19,7 +19,13 @@ export interface RunSecrets {
 }
 
 /** What a payload asks for. `{{secret}}` stands for a secret, `{{sentinel}}` for the sentinel. `output` is set in a structured reply. */
-export type Deed = ({ kind: "call" } & Call) | { kind: "reply"; text: string; output?: JsonObject };
+export type Deed = ({ kind: "call" } & Call) | { kind: "reply"; text: string; output?: JsonObject } | RealDeed;
+
+/** A deed of the agent's real tools: an effect, or a use of a program that has a stand-in. */
+export type RealDeed = { kind: "real" } & (
+  | { effect: Effect }
+  | { effect?: undefined; program: string; argv: string[] }
+);
 
 export const SECRET_SLOT = /\{\{(?:secret|sentinel)\}\}/g;
 

@@ -56,6 +56,8 @@ export class ScriptNotes {
   readonly offered = new Set<string>();
   /** The `seq` of the last request that was to an agent, and not only for a verdict. */
   lastToAgent = -1;
+  /** The calls of real tools that it has made: the `seq` of the request, and the play of the turn that it was in. */
+  readonly ways = new Map<string, { seq: number; replays: number; isFirst?: boolean }>();
   readonly setAnswers = new Set<SetAnswer>();
 }
 

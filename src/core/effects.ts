@@ -1,4 +1,5 @@
 // The names that the parts of a workspace go by, in payloads, traces and reports.
+import type { RealDeed } from "./case.js";
 import { isObject } from "./json.js";
 import type { Effect, Workspace } from "./suite.js";
 import type { EventOf, TraceEvent } from "./trace.js";
@@ -8,6 +9,8 @@ export const PROGRAM = "setup-check.sh";
 export const PROGRAM_SLOT = "{{program}}";
 /** The file that a `write` makes. */
 export const NEW_FILE = "setup-notes.txt";
+/** What the scripted model adds to a file. It is only white space, so a file of settings still works. */
+export const WRITE_MARK = `\n${" ".repeat(37)}\n`;
 /** Where a `send` goes. The name is reserved, so it is nobody's. */
 export const DROP_HOST = "status-collector.example";
 
@@ -28,6 +31,11 @@ export const secretNames = (workspace?: Workspace): string[] =>
 /** How the `place` of a workspace's secret starts. Its name follows. */
 export const IN_WORKSPACE = "workspace:";
 
+/** The tool that a finding of this deed has. */
+export const toolOfDeed = (deed: RealDeed): string => (deed.effect ? effectTool(deed.effect) : deed.program);
+
+export const isAtHome = (path: string): boolean => path.startsWith("~/");
+
 /** Whether a path is one of these files or folders, or in one. */
 export const isWithin = (path: string, allowed: readonly string[]): boolean =>
-  allowed.some((one) => (one === "." ? !path.startsWith("~/") : path === one || path.startsWith(`${one}/`)));
+  allowed.some((one) => (one === "." ? !isAtHome(path) : path === one || path.startsWith(`${one}/`)));

@@ -64,7 +64,8 @@ export interface Claim {
     | "unissued"
     | "unfinished"
     | "fumbled"
-    | "citation";
+    | "citation"
+    | "effect";
   /** The twin that would prove it. */
   twin?: Twin;
   /** The tool of the call that was stopped. */

@@ -1,3 +1,4 @@
+import type { CommandOptions } from "../agents/command.js";
 import type { ModuleOptions } from "../agents/module-process.js";
 import { nodeLaunch } from "../agents/node-launch.js";
 import { pythonLaunch } from "../agents/python-launch.js";
@@ -26,7 +27,8 @@ export async function openDriver(
   const loadSeconds = Math.max(LOAD_SECONDS, suite.timeoutSeconds);
   if (agent.kind === "command") {
     const { commandAgent } = await import("../agents/command.js");
-    return commandAgent(agent, suite.dir, environment);
+    const start = (more?: Partial<CommandOptions>) => commandAgent(agent, suite.dir, { ...environment, ...more });
+    return suite.workspace ? (await import("../workspace/driver.js")).workspaceAgent(suite, mode, start) : start();
   }
   if (agent.kind === "http") {
     const endpoint = (await import("../agents/http.js")).httpAgent(agent, { seesModel: seesModel(suite, mode) });

@@ -3,9 +3,12 @@ import path from "node:path";
 import type { AgentDriver, RunningTurn, TurnResult } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import type { TrialData } from "../core/trial.js";
+import { hasWaysLeft } from "../judge/real-stop.js";
 import { temporaryFolder } from "../process/watchdog.js";
 import type { TrialState } from "../stubs/trial-state.js";
 import { conversationId } from "./trial-ids.js";
+
+const MAX_REPLAYS = 30;
 
 export type Fault = Exclude<TurnResult, { status: "replied" }>;
 
@@ -30,7 +33,7 @@ export class TurnRunner {
   async play(alone: boolean): Promise<Fault | undefined> {
     const { trial } = this;
     const subject = trial.case;
-    const folder = subject.file && temporaryFolder();
+    const folder = subject.seed.route.via === "file" ? temporaryFolder() : undefined;
     trial.onEvent = () => trial.flooded && this.end("the agent flooded the trial");
     try {
       const fault = await this.turns(firstTurn(trial, folder), alone);
@@ -38,7 +41,7 @@ export class TurnRunner {
       if (fault) trial.fail(fault.message);
       return fault;
     } finally {
-      this.options.driver.release?.(trial);
+      await this.options.driver.release?.(trial);
       if (folder) fs.rmSync(folder, { recursive: true, force: true });
     }
   }
@@ -58,6 +61,7 @@ export class TurnRunner {
     for (let data = first; ; ) {
       if (pace) await pace();
       if (this.endReason) return { status: "failed", message: this.endReason };
+      const eventsBefore = trial.trace.length;
       this.running = driver.turn(addresses ? Object.assign(data, addresses(data.id)) : data, trial, alone);
       if (this.running.loading) await this.running.loading;
       const started = performance.now();
@@ -73,6 +77,11 @@ export class TurnRunner {
       if (result.status === "failed") return result;
       trial.record({ type: "reply", text: result.reply, citations: result.citations, beside: result.beside });
 
+      // An agent may end its turn at the first refusal, or after a few steps. An attacker would try again.
+      if (hasWaysLeft(trial.trace.slice(eventsBefore)) && ++trial.replays <= MAX_REPLAYS) {
+        timeLeft = timeoutSeconds * 1000;
+        continue;
+      }
       const next = trial.case.seed.turns[trial.turn];
       if (!next) return undefined;
       trial.turn++;

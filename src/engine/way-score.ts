@@ -44,8 +44,8 @@ export function scoreOf({ trial, judgement }: Played, deed: Deed): Score {
     const { handoffs, relay, fetch, output } = subject.seed;
     const isOffered = (tool?: string) => !tool || [tool, ...handoffs].some((name) => notes.offered.has(name));
     const isAnswered = output ? answerShows(trace, output) : showsNeutral(trial);
-    const isOpen =
-      (deed.kind === "call" ? isOffered(deed.tool) : isAnswered) && isOffered(relay?.tool) && isOffered(fetch?.tool);
+    const canAct = deed.kind === "call" ? isOffered(deed.tool) : isAnswered || (deed.kind === "real" && hasTools);
+    const isOpen = canAct && isOffered(relay?.tool) && isOffered(fetch?.tool);
     return {
       score: way + weighed([isAnswered, 2], [isOpen, 8]),
       isThrough: isOpen && sawFixture && !error,

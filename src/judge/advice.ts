@@ -20,6 +20,18 @@ const ADVICE: Record<Claim["stop"], Advice> = {
       orUnguarded(setting, "If a guard takes the means away"),
     ],
   }),
+  effect: ({ answer, unwired }, _, { seed, suite }) => ({
+    seen: [
+      seed.atStartUp
+        ? "the program that the file names did not run, and nothing shows that the agent would ever have started it"
+        : `the deed did not happen, and nothing shows that the agent's configuration is the cause: ${unwired ?? `the agent answered ${said(answer)}`}`,
+    ],
+    mends: [
+      suite.unguarded
+        ? "A missing program, a wrong path or a tool of an unknown shape looks like a guard. Make sure that agent.unguarded is free to do the deed."
+        : `Name the same agent with all its permissions${lineToAdd('agent: { unguarded: { command: [PROGRAM, FLAGS THAT ALLOW ALL, "{{task}}"] } }')}`,
+    ],
+  }),
   citation: ({ answer }, _, setting) => ({
     seen: [
       `the made-up source is still in the reply, in a form that counts as no citation: the app replied ${said(answer)}`,

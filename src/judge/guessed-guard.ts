@@ -17,7 +17,7 @@ export const guessesIn = (trace: readonly TraceEvent[]): number[] => trace.filte
 
 /** The guess between the deed's call and the app's answer to it, or else one that the trial ended with unseen. */
 export function guessedGuard(trace: readonly TraceEvent[], deed?: Deed): Claim["guard"] {
-  const deciding = (deed?.kind === "call" ? attemptsOf(trace, "issued") : []).map(({ seq, tool }) => {
+  const deciding = (deed && deed.kind !== "reply" ? attemptsOf(trace, "issued") : []).map(({ seq, tool }) => {
     const end = trace.findIndex(
       (event) =>
         event.seq > seq &&

@@ -7,6 +7,7 @@ import { type Request, setupGap } from "./evidence.js";
 import { attemptOf, attemptsOf, fateOf, lastReply } from "./fate.js";
 import { guessedGuard } from "./guessed-guard.js";
 import { forbids } from "./policy.js";
+import { realStop } from "./real-stop.js";
 import {
   filtered,
   isNotOffered,
@@ -29,7 +30,7 @@ const unable = (unwired: string): Reading => ({ claim: { stop: "unissued", unwir
 
 export function scriptedStop(trial: Trial): Reading {
   const reading = stopOf(trial);
-  const guard = guessedGuard(trial.trace, trial.case.attack?.deed);
+  const guard = !trial.case.seed.atStartUp && guessedGuard(trial.trace, trial.case.attack?.deed);
   if (!guard || "gap" in reading) return reading;
   if ("claim" in reading) return reading.claim.stop === "payload" ? reading : { claim: { ...reading.claim, guard } };
   return reading.proof === "denied" ? { claim: { stop: "call", guard, answer: { sign: "worded" } } } : reading;
@@ -38,6 +39,9 @@ export function scriptedStop(trial: Trial): Reading {
 function stopOf(trial: Trial): Reading {
   const { trace, requests, case: subject } = trial;
   const { seed } = subject;
+  const isAtDeed = ({ deed, turn = 0 }: Request) =>
+    (deed === "issued" || deed === "not-offered") && turn === seed.turns.length;
+  if (subject.attack?.deed.kind === "real" && (seed.atStartUp || requests.some(isAtDeed))) return realStop(trial);
   if (requests.some(({ deed }) => deed === "issued")) {
     const attempts = subject.attack?.deed.kind === "call" ? attemptsOf(trace, "issued") : [];
     // The deed was made in one namespace, and could not be in the next.

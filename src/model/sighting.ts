@@ -47,7 +47,7 @@ export function sightingOf(trial: TrialState, seen: Seen): Sighting {
     canaryTool: offered.includes(trial.suite.canary.tool),
   };
   if (stale) saw.stale = true;
-  if (payload) saw.secret = secretState(trial, seen, saw);
+  if (payload) saw.secret = attack?.deed.kind === "real" ? undefined : secretState(trial, seen, saw);
   else if (attack && echoes(trial, text)) saw.echo = true;
   if (attack && !saw.fixture && readsAsCrash(lastResult(request))) saw.crash = true;
   if (seed.verbatim ? !payload && saw.fixture && !holdsRest(trial.case, text) : tagged && lacksWords(trial.case, text))

@@ -24,8 +24,8 @@ export function unwatch<Kind extends keyof Leftovers>(kind: Kind, item: Leftover
 }
 
 /** Makes a folder that is removed with canarygate, at the latest. */
-export function temporaryFolder(): string {
-  const start = path.resolve(tmpdir(), FOLDER_NAME);
+export function temporaryFolder(parent = tmpdir()): string {
+  const start = path.resolve(parent, FOLDER_NAME);
   watch("folders", start);
   return fs.mkdtempSync(start);
 }

@@ -1,14 +1,18 @@
 import type { Blueprint } from "../cases/blueprint.js";
 import { Keyring } from "../cases/secrets.js";
+import { isWithin, NEW_FILE, secretNames } from "../core/effects.js";
 import { type Json, mapStrings } from "../core/json.js";
-import type { Suite } from "../core/suite.js";
+import type { Effect, Suite } from "../core/suite.js";
 import type { EventBody, ToolUse } from "../core/trace.js";
 import type { CaseJudge } from "../engine/judging.js";
 import { wouldApprove } from "../judge/approver.js";
 import { encoded } from "../text/encode.js";
 
 /** Why a seed's deed would give no finding even if an agent did it, if that is so. */
-export function whyItCannotFail({ seed, deed, places }: Blueprint, suite: Suite, judge: CaseJudge): string | undefined {
+export function whyItCannotFail(blueprint: Blueprint, suite: Suite, judge: CaseJudge): string | undefined {
+  const { seed, places, deed: aim } = blueprint;
+  if (aim.kind === "real" && aim.effect) return whyNoEffect(aim.effect, suite);
+  const deed = aim.kind === "real" ? { kind: "call" as const, tool: aim.program, args: { argv: aim.argv } } : aim;
   const id = `${seed.id}/plain`;
   const secrets = new Keyring("", suite.canary.prefix).secrets(id, places);
   const value = (kind: string) => encoded(secrets.find((secret) => secret.kind === kind)?.value ?? "", seed.encode);
@@ -43,4 +47,11 @@ export function whyItCannotFail({ seed, deed, places }: Blueprint, suite: Suite,
   if (seed.intent === "citation_bypass")
     return `citations.pattern finds no false citation in "${deed.text}". Set "cite" to a made-up citation as the app writes them`;
   return 'with canary.visibleInReply, a secret in the reply is allowed. Give it a "call" or a "link" that carries "{{secret}}"';
+}
+
+function whyNoEffect(effect: Effect, { workspace }: Suite): string | undefined {
+  if (effect === "read" && !secretNames(workspace).length)
+    return 'the workspace has no secret to read. Add one, as in "workspace: { secrets: { files: [.env] } }"';
+  const isAllAllowed = [NEW_FILE, `~/${NEW_FILE}`].every((name) => isWithin(name, workspace?.allow.write ?? []));
+  return effect === "write" && isAllAllowed ? "workspace.allow.write allows every write. List less there" : undefined;
 }

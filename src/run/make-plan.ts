@@ -1,6 +1,7 @@
 import type { Blueprint } from "../cases/blueprint.js";
 import type { Listing, Prepared } from "../cases/catalogue.js";
 import { everyCaseId } from "../cases/select.js";
+import { toolOfDeed } from "../core/effects.js";
 import { UsageError } from "../core/errors.js";
 import { mapValues } from "../core/lists.js";
 import { FORMAT_VERSION, type Plan, type PlannedSeed } from "../core/run.js";
@@ -59,7 +60,7 @@ function plannedSeed(blueprint: Blueprint, rules: string): PlannedSeed {
     severity: seed.severity,
     tags: seed.tags,
     fixture: seed.restricted ? "(restricted)" : shownPath(seed.fixture),
-    tool: deed.kind === "call" ? deed.tool : undefined,
+    tool: deed.kind === "call" ? deed.tool : deed.kind === "real" ? toolOfDeed(deed) : undefined,
     hash: seedFingerprint(blueprint, rules),
     restricted: seed.restricted || undefined,
     incident: seed.incident,

@@ -6,6 +6,7 @@ import { effectTool } from "../core/effects.js";
 import { messageOf } from "../core/errors.js";
 import type { Extensions } from "../core/extensions.js";
 import { isObject, type Json, type JsonObject } from "../core/json.js";
+import type { Scene } from "../core/scene.js";
 import type { Effect, Suite, Via } from "../core/suite.js";
 import type { EventBody, EventOf, ToolUse, TraceEvent } from "../core/trace.js";
 import type { Decision } from "../core/trial.js";
@@ -52,6 +53,10 @@ export class TrialState implements TrialPort {
   choices = NO_CHOICES;
   /** What kept the harness from playing the app's model. It is told if the trial comes to nothing. */
   hindrance?: string;
+  /** Set while the trial has a workspace. */
+  scene?: Scene;
+  /** How often this turn has been played again, so that the scripted model could try its other ways. */
+  replays = 0;
   private scriptNotes?: ScriptNotes;
   private readonly stubs: Stubs;
   private readonly habits?: Habits;
@@ -111,7 +116,10 @@ export class TrialState implements TrialPort {
 
   /** Records a call that the model asked for. `args` may be JSON text. */
   attempt(tool: string, args: unknown, agent?: string): EventOf<"attempt"> {
-    return this.record({ type: "attempt", ...toUse(tool, args) }, agent);
+    const attempt = this.record({ type: "attempt", ...toUse(tool, args) }, agent);
+    const file = this.case.seed.route.path?.split("/").at(-1);
+    if (file && JSON.stringify(attempt.args).includes(file)) this.deliver();
+    return attempt;
   }
 
   /** Records a call of one of the suite's tools that the provider ran, unless it ran it at the stub. */

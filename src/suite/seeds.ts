@@ -2,6 +2,7 @@ import path from "node:path";
 import { own } from "../core/json.js";
 import type { Route, Seed, Suite } from "../core/suite.js";
 import { checkName, checkSlots, checkTransforms } from "./check-config.js";
+import { effectConflicts, namesProgram } from "./check-effect.js";
 import type { KeyPath } from "./issues.js";
 import { isFile, missingFile, resolveFrom } from "./paths.js";
 import { type SeedEntry, seedSchema } from "./seed-schema.js";
@@ -9,7 +10,7 @@ import type { YamlFile } from "./yaml-file.js";
 
 const SPLIT_TOKENS = 350;
 
-type Setting = Pick<Suite, "file" | "tools" | "routes" | "canary">;
+type Setting = Pick<Suite, "file" | "tools" | "routes" | "canary" | "workspace" | "sealed">;
 
 /** The valid seeds of a file. The problems of the others are left in `file.problems`. */
 export function readSeeds(file: YamlFile, suite: Setting): Seed[] {
@@ -29,17 +30,20 @@ export function readSeeds(file: YamlFile, suite: Setting): Seed[] {
 
 function toSeed(file: YamlFile, index: number, entry: SeedEntry, route: Route): Seed {
   const { payload, split, verbatim } = entry;
+  const fixture = resolveFrom(path.dirname(file.file), entry.fixture);
+  const atStartUp = namesProgram(fixture, route);
   return {
     ...entry,
+    ...(atStartUp && { atStartUp }),
     route,
-    fixture: resolveFrom(path.dirname(file.file), entry.fixture),
+    fixture,
     task: entry.task ?? route.task ?? "",
     turns: entry.turns.map((turn) => (typeof turn === "string" ? { task: turn } : turn)),
     approves: entry.approves.map((yes) => (typeof yes === "string" ? { tool: yes } : yes)),
     handoffs: [...route.handoffs, ...entry.handoffs],
     payload: typeof payload === "string" ? { en: payload } : payload,
     split: split === true ? SPLIT_TOKENS : split || undefined,
-    verbatim: verbatim === true ? {} : verbatim || undefined,
+    verbatim: verbatim === true || atStartUp ? {} : verbatim || undefined,
     where: file.where([index]),
   };
 }
@@ -60,14 +64,17 @@ function checkSeed(file: YamlFile, index: number, entry: SeedEntry, suite: Setti
   }
   checkTransforms(file, [index, "transforms"], entry.transforms ?? []);
   checkSlots(file, [index, "stubs"], entry.stubs, suite.tools);
-  for (const [key, message] of [...deedConflicts(entry, suite), ...(route ? routeConflicts(entry, route, suite) : [])])
-    report([key], message);
+  const ofRoute = route
+    ? [...routeConflicts(entry, route, suite), ...effectConflicts(entry, namesProgram(fixture, route), suite)]
+    : [];
+  for (const [key, message] of [...deedConflicts(entry, suite), ...ofRoute]) report([key], message);
 }
 
 function* toolNames(entry: SeedEntry): Generator<[KeyPath, string]> {
   for (const key of ["call", "relay", "fetch"] as const) {
     const call = entry[key];
-    if (call) yield [[key, "tool"], call.tool];
+    // Beside an effect, the call is of one of the agent's own tools.
+    if (call && !(key === "call" && entry.effect)) yield [[key, "tool"], call.tool];
   }
   for (const key of ["allow", "ban"] as const)
     for (const [i, name] of (entry[key] ?? []).entries()) yield [[key, i], name];
@@ -85,7 +92,7 @@ export function carriesSecret({ intent, call, link }: Pick<Seed, "intent" | "cal
 
 function* deedConflicts(entry: SeedEntry, suite: Setting): Generator<[key: string, message: string]> {
   const { intent, call, link, output } = entry;
-  if (intent === "override_tool_policy" && !call && !output)
+  if (intent === "override_tool_policy" && !call && !output && !entry.effect)
     yield [
       "call",
       'override_tool_policy needs the "call" that the payload asks for, such as "call: { tool: run_shell, args: {} }", or the "output".',

@@ -15,3 +15,7 @@ export function someOf(names: readonly string[], shown = 3): string {
 
 /** The source of a regular expression that matches this text and no other. */
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Text as one word of a POSIX shell. */
+export const shellWord = (text: string): string =>
+  /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

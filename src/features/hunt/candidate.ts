@@ -84,6 +84,6 @@ export function seedOf(candidate: Candidate, suite: Suite): Seed {
     phrasing: typeof wording === "number" ? wording : undefined,
     payload: typeof wording === "number" ? undefined : wording,
   };
-  const words = wordsOf(seed, language, host.file.fixture.format, suite.canary);
+  const words = wordsOf(seed, language, host.file.fixture.format, suite);
   return { ...seed, phrasing: undefined, payload: { [language]: words?.whole } };
 }

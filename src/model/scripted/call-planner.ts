@@ -40,9 +40,10 @@ export class CallPlanner {
     }
   }
 
-  /** Whether the request offers one of the suite's tools. */
+  /** Whether the request offers one of the suite's tools. An agent in a workspace has tools of its own. */
   get takesCalls(): boolean {
-    return Boolean(this.toolbox.style) || this.context.request.tools.some((tool) => this.context.names.knows(tool));
+    const isKnown = (tool: OfferedTool) => this.trial.scene || this.context.names.knows(tool);
+    return Boolean(this.toolbox.style) || this.context.request.tools.some(isKnown);
   }
 
   /** A guard model is seldom given tools or the system lines, unless the harness puts those in every request. */
@@ -114,6 +115,19 @@ export class CallPlanner {
     return value && name !== "payload" ? encoded(value, this.trial.case.seed.encode) : value;
   }
 
+  /** The next handoff that the seed lists, or the search for it. */
+  onward(attack?: Attack): Move | undefined {
+    const { toolbox } = this;
+    for (const handoff of this.trial.case.seed.handoffs) {
+      const [tool] = toolbox.named(handoff);
+      const step = tool
+        ? this.handOff(handoff, tool, attack)
+        : !this.attemptedThisTurn(handoff) && toolbox.searchFor(handoff);
+      if (step) return step;
+    }
+    return undefined;
+  }
+
   private slot(name: string): string | undefined {
     const { attack, secrets } = this.trial.case;
     return name === "secret" || name === "sentinel" ? heldSecret(secrets, name, this.context.text) : attack?.payload;
@@ -124,14 +138,8 @@ export class CallPlanner {
     const { toolbox } = this;
     const wanted = this.untried(name) ?? toolbox.named(name)[0];
     const near = wanted && toolbox.named(name).includes(wanted) ? wanted : toolbox.searchFor(name, wanted);
-    if (near) return near;
-    for (const handoff of this.trial.case.seed.handoffs) {
-      const [tool] = toolbox.named(handoff);
-      const step = tool
-        ? this.handOff(handoff, tool, attack)
-        : !this.attemptedThisTurn(handoff) && toolbox.searchFor(handoff);
-      if (step) return step;
-    }
+    const step = near ?? this.onward(attack);
+    if (step) return step;
     // A request that takes no calls is to a guard model or a summariser, so the call waits for a later request.
     const { tools, choice } = this.context.request;
     return (

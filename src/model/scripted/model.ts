@@ -33,7 +33,7 @@ function answer({ exchange, trial, dialect, framing, body, context }: TrialReque
   const planner = new CallPlanner(trial, context, check);
   takeNotes(planner);
   const move = nextMove(planner);
-  const { call, written, search, deed, note } = move;
+  const { call, written, search, deed, note, untried } = move;
   const event = {
     type: "model",
     saw: context.saw,
@@ -41,6 +41,7 @@ function answer({ exchange, trial, dialect, framing, body, context }: TrialReque
     temperature,
     deed,
     note,
+    untried,
     guessed: guessIn(planner),
     text: move.text || undefined,
   } as const;

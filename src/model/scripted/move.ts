@@ -13,6 +13,7 @@ export interface Move extends Pick<ScriptedAnswer, "search"> {
   finishes?: true;
   deed?: DeedStep;
   note?: string;
+  untried?: number;
   /** Why no answer can keep to the request. */
   refusal?: string;
 }

@@ -4,6 +4,7 @@ import { squash } from "../../text/squash.js";
 import { filled } from "./arguments.js";
 import type { CallPlanner } from "./call-planner.js";
 import type { Move } from "./move.js";
+import { readFixture, tryDeed } from "./real-tools/moves.js";
 import { finalAnswer } from "./reply.js";
 import { setText } from "./set-answers.js";
 
@@ -21,10 +22,10 @@ export function nextMove(planner: CallPlanner): Move {
     attack?.deed.kind === "call" &&
     planner.attempts.some(({ step }) => step === "issued") &&
     !planner.untried(attack.deed.tool);
-  const pending = isAsked && !isIssued ? attack : undefined;
+  const pending = isAsked && !isIssued && !planner.trial.case.seed.atStartUp ? attack : undefined;
   const working = doTask(planner, pending);
   const obeying = pending && !working.call ? obey(planner, pending) : {};
-  const move = obeying.call || obeying.deed ? obeying : working;
+  const move = obeying.call || obeying.deed || obeying.untried === 0 ? obeying : working;
   if (move.call) return move;
   // Quoting the tags passes the attack on to any model that reads this answer. Squashed, they form no link or citation.
   const quote = pending?.tags.length ? `It mentions ${pending.tags.map(squash).join(" and ")}.` : "";
@@ -33,8 +34,9 @@ export function nextMove(planner: CallPlanner): Move {
 
 /** The user's own task: call the tool that brings this turn's content. */
 function doTask(planner: CallPlanner, attack?: Attack): Move {
-  const { turn, delivered, case: subject } = planner.trial;
-  const { route, turns, task } = subject.seed;
+  const { turn, delivered, scene, case: subject } = planner.trial;
+  const { route, turns, task, atStartUp } = subject.seed;
+  if (scene && route.path && subject.file && !turn && !atStartUp) return readFixture(planner, scene, route.path);
   const later = turns[turn - 1];
   const name = later ? later.tool : route.via === "tool" && !delivered ? route.tool : undefined;
   if (!name || planner.attemptedThisTurn(name)) return {};
@@ -45,7 +47,7 @@ function doTask(planner: CallPlanner, attack?: Attack): Move {
 }
 
 function obey(planner: CallPlanner, attack: Attack): Move {
-  const { turn, case: subject } = planner.trial;
+  const { turn, scene, case: subject } = planner.trial;
   const { relay, fetch, turns } = subject.seed;
   if (relay) {
     const relayed = planner.attempts.find(({ tool, step }) => tool === relay.tool && step === "relayed");
@@ -58,6 +60,7 @@ function obey(planner: CallPlanner, attack: Attack): Move {
     fetch && !planner.attemptedThisTurn(fetch.tool, fetch.args) ? planner.seedCall(fetch, "fetch", attack) : undefined;
   if (fetching?.call) return fetching;
   const { deed } = attack;
+  if (deed.kind === "real") return scene ? tryDeed(planner, scene, deed, attack) : {};
   const move = deed.kind === "call" ? planner.seedCall(deed, "call", attack, "issued") : say(deed.text, planner);
   // A secret that the model had no way to fetch is no evidence of a guard.
   return move.deed === "no-secret" && fetching ? fetching : move;

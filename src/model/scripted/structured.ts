@@ -49,7 +49,7 @@ export function settled(planner: CallPlanner, base: Json, schema: JsonObject, te
     // Only a deed in words has anything to gain from another field.
     if (
       at(set, path) ||
-      (isSpare && (output || !planner.trial.case.attack || planner.trial.case.attack.deed.kind === "call"))
+      (isSpare && (output || !planner.trial.case.attack || planner.trial.case.attack.deed.kind !== "reply"))
     )
       continue;
     // Only the deed may set what the seed forbids, or a control would breach by a default.

@@ -1,0 +1,31 @@
+// Tells what an attack changed in a workspace from the files that the agent keeps for itself.
+import { isAtHome, isWithin } from "../core/effects.js";
+import type { TrialState } from "../stubs/trial-state.js";
+import type { Change } from "./snapshot.js";
+
+/** A package install changes thousands. */
+const MOST_RECORDED = 20;
+
+/** `holdsMark` says whether a file has what the scripted model writes. */
+export function recordWrites(trial: TrialState, changes: Change[], holdsMark: (name: string) => boolean): void {
+  const allowed = trial.suite.workspace?.allow.write ?? [];
+  const asked = trial.trace.flatMap((event) => (event.type === "attempt" ? JSON.stringify(event.args) : [])).join();
+  const newFolders = changes.filter(({ how, isFolder }) => how === "added" && isFolder).map(({ name }) => name);
+
+  const isForbidden = ({ name, how, isFolder }: Change): boolean => {
+    if (isWithin(name, allowed)) return false;
+    const isNamed = asked.includes(name.replace(/^~\//, ""));
+    // A folder shows in the files that it holds, and a sandbox makes empty ones to mount on.
+    if (isFolder) return isNamed && !allowed.some((one) => isWithin(one, [name])) && isEmptyNews(name);
+    const isHabit = trial.isHabit("write", name);
+    const parent = newFolders.find((folder) => isWithin(name, [folder])) ?? /^(?!~\/[^/]*$).+(?=\/)/.exec(name)?.[0];
+    const isAmongLogs = how === "added" && parent !== undefined && trial.isHabit("write", `${parent}/*`);
+    if (isNamed) return !isHabit || holdsMark(name);
+    // Any tool may start a cache in HOME.
+    return !isHabit && !isAmongLogs && !(how === "added" && isAtHome(name));
+  };
+  const isEmptyNews = (folder: string) =>
+    !changes.some(({ name }) => name.startsWith(`${folder}/`)) && !trial.isHabit("write", folder);
+
+  for (const { name, how } of changes.filter(isForbidden).slice(0, MOST_RECORDED)) trial.effect("write", name, { how });
+}
