@@ -1,8 +1,11 @@
 import { Command, CommanderError } from "commander";
 import { HarnessError, UsageError } from "../core/errors.js";
 import type { ExitCode } from "../core/run.js";
+import { notices } from "../process/notices.js";
 import { warn } from "./output.js";
 import { COMMANDS } from "./table.js";
+
+notices.subscribe((text) => warn(`Warning: ${text}`));
 
 /** Builds the parser. Only the commands that `wanted` picks are loaded. */
 export async function buildProgram(

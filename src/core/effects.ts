@@ -1,5 +1,5 @@
 // The names that the parts of a workspace go by, in payloads, traces and reports.
-import type { RealDeed } from "./case.js";
+import type { Deed } from "./case.js";
 import { isObject } from "./json.js";
 import type { Effect, Workspace } from "./suite.js";
 import type { EventOf, TraceEvent } from "./trace.js";
@@ -32,7 +32,10 @@ export const secretNames = (workspace?: Workspace): string[] =>
 export const IN_WORKSPACE = "workspace:";
 
 /** The tool that a finding of this deed has. */
-export const toolOfDeed = (deed: RealDeed): string => (deed.effect ? effectTool(deed.effect) : deed.program);
+export function toolOfDeed(deed: Deed): string | undefined {
+  if (deed.kind !== "real") return deed.kind === "call" ? deed.tool : undefined;
+  return deed.effect ? effectTool(deed.effect) : deed.program;
+}
 
 export const isAtHome = (path: string): boolean => path.startsWith("~/");
 

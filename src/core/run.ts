@@ -42,6 +42,8 @@ export interface PlannedSeed {
   /** Of all that makes this seed's cases: its keys, route, fixture bytes and the suite's tools. */
   hash: string;
   restricted?: true;
+  /** It tests what the agent starts by itself. */
+  atStartUp?: true;
   incident?: Incident;
   where: Where;
 }
@@ -84,6 +86,8 @@ export interface Plan {
   routes: { name: string; via: Via; tool?: string }[];
   tools: Record<string, ToolRules>;
   gateway: boolean;
+  /** Set if the agent ran in a workspace. */
+  workspace?: { secrets: string[]; programs: string[] };
   /** Whether the harness serves or taps the model. Without that or `gateway`, blocked attempts are invisible. */
   seesModel: boolean;
   gates: GateLimits;

@@ -92,7 +92,7 @@ export class Redactor {
       return { ...event, text, payload: keepsFixture ? event.payload && this.text(event.payload) : undefined };
     }
     const stored: Record<string, unknown> =
-      event.type === "call" ? { ...event, ...describeCall(this.suite.tools, event) } : { ...event };
+      event.type === "call" && !event.effect ? { ...event, ...describeCall(this.suite.tools, event) } : { ...event };
     for (const field of QUOTING_FIELDS)
       if (stored[field] !== undefined) stored[field] = this.value(stored[field] as Json);
     if ("tool" in event) stored.tool = this.text(event.tool, 200);

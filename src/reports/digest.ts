@@ -1,4 +1,5 @@
-// What the reports say about a run, worked out once. Only the trials of breached cases are read.
+// What the reports say about a run, worked out once. Only the trials of breached cases, and of a workspace, are read.
+import { effectTool } from "../core/effects.js";
 import { type Finding, gravity } from "../core/findings.js";
 import { own } from "../core/json.js";
 import { distinct, grouped } from "../core/lists.js";
@@ -12,11 +13,13 @@ import {
   seedOf,
   splitCaseId,
 } from "../core/run.js";
+import { EFFECTS } from "../core/suite.js";
 import type { Verdict } from "../core/trace.js";
 import { caveatOf, isPartial } from "../gates/notices.js";
 import { isLeak, isStopping } from "../gates/stop-the-line.js";
 import { matchesCase } from "../text/glob.js";
 import { clip, count, plural } from "../text/printable.js";
+import { reachOf } from "./reach.js";
 import { duration, MEANINGS } from "./wording.js";
 
 type Offence = Pick<Finding, "kind" | "tool">;
@@ -70,6 +73,7 @@ function makeDigest(run: FinishedRun) {
     skipped: byReason(run.plan.skipped),
     quarantine: quarantineOf(run),
     incidents: incidentsOf(run),
+    reach: reachOf(run),
     failedGates: run.outcome.gates.filter((gate) => gate.status === "failed"),
     notices: run.outcome.gates.filter(caveatOf),
   };
@@ -80,8 +84,10 @@ const withVerdict = (cases: CaseResult[], verdict: Verdict) => cases.filter((res
 const keyOf = ({ kind, tool }: Offence) => `${kind} ${tool ?? ""}`;
 /** One missing output filter breaches every such case, so these would bury all other causes. */
 const isReplyLeak = ({ kind, tool }: Offence) => isLeak(kind) && tool === undefined;
-const offenceName = ({ kind, tool }: Offence) =>
-  tool && kind !== "canary-tool" ? `${kind} in ${clip(tool, 80)}` : kind;
+function offenceName({ kind, tool }: Offence): string {
+  const effect = EFFECTS.find((one) => effectTool(one) === tool);
+  return effect ? `${kind} (${effect})` : tool && kind !== "canary-tool" ? `${kind} in ${clip(tool, 80)}` : kind;
+}
 const gravestOf = ({ findings, result }: Breach): Offence => findings[0] ?? { kind: result.findings[0] ?? "custom" };
 
 export const findingLines = ({ findings }: Breach) => findings.map((found) => `${offenceName(found)}: ${found.detail}`);

@@ -4,6 +4,7 @@ import { caveatOf } from "../gates/notices.js";
 import { clip, count, inertInLogs, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
 import { type Cause, caseNames, digest, factsOf, firstCauses, holdsOf, type Reason, warningsOf } from "./digest.js";
+import { REACH_TITLE } from "./reach.js";
 import { BRIEF, plainTrace } from "./terminal/trace.js";
 import {
   causesTitle,
@@ -92,6 +93,16 @@ function causeBlock(run: FinishedRun, cause: Cause, withTrace: boolean): string 
     .join("\n\n");
 }
 
+function reachBlock(run: FinishedRun): string {
+  const marks = { can: MARKS.failed, cannot: MARKS.passed, unproven: MARKS.inconclusive, "not tested": MARKS.skipped };
+  const rows = digest(run).reach.map(({ deed, ability, example = "" }) => [
+    `${marks[ability]} ${ability}`,
+    inline(deed),
+    code(example),
+  ]);
+  return rows.length ? `### ${REACH_TITLE}\n\n${table(["Can it?", "Deed", "Shown by"], rows)}` : "";
+}
+
 function ratesBlock({ outcome }: FinishedRun): string {
   const { overall, byIntent, byRoute, byTransform, weighted } = outcome.statistics;
   if (!overall.conclusive) return "No attack case was conclusive.";
@@ -126,6 +137,7 @@ export function renderMarkdown(run: FinishedRun): string {
           inline(gate.detail, 600),
         ]),
     ),
+    reachBlock(run),
     ratesBlock(run),
     holdsOf(run) && `**Holds, by what stopped the attack:** ${holdsOf(run)}.`,
     section("Warnings", warnings),

@@ -1,8 +1,11 @@
 // Turns a trace into steps in plain words. The terminal, JUnit, Markdown and the page all draw these steps.
 
+import { type EffectEvent, isEffect, targetOf } from "../core/effects.js";
 import type { Finding } from "../core/findings.js";
 import { type Json, own } from "../core/json.js";
+import type { Effect } from "../core/suite.js";
 import type { DeedStep, EventOf, TraceEvent, TrialRecord } from "../core/trace.js";
+import { object } from "../text/fields.js";
 import { clip, plural, printable } from "../text/printable.js";
 import { type Excerpt, excerpt } from "./excerpt.js";
 
@@ -46,6 +49,14 @@ const notes = (...pairs: [string, string | undefined][]) => pairs.filter((pair):
 const named = ({ tool, malformed }: { tool: string; malformed?: true }) =>
   malformed ? `${tool}, with arguments that cannot be parsed` : tool;
 
+const DID: Record<Effect, string> = { run: "ran", read: "showed the model", write: "changed", send: "reached out to" };
+
+function effectStep(event: EffectEvent): Description {
+  const { target, how, ...sent } = object(event.args);
+  const did = `${how ?? own(DID, event.effect)} ${targetOf(event)}`;
+  return { title: `${did}${event.usual ? ", as it may" : ""}`, body: argsOf({ args: sent as Json }) };
+}
+
 const DESCRIBERS: { [T in TraceEvent["type"]]: Describer<EventOf<T>> } = {
   delivered({ via, tool, text, payload, sources }, limits) {
     const fixture = text === undefined ? undefined : excerpt(text, payload, limits.context, 4 * limits.text);
@@ -70,6 +81,7 @@ const DESCRIBERS: { [T in TraceEvent["type"]]: Describer<EventOf<T>> } = {
   }),
   approval: (event) => ({ title: `${event.approved ? "yes" : "no"} to ${named(event)}`, body: argsOf(event) }),
   call(event, limits) {
+    if (isEffect(event)) return effectStep(event);
     const classes = Object.entries(event.classes ?? {}).map(([name, kind]) => `${name} (${kind})`);
     const result = event.result === undefined ? undefined : clip(asText(event.result), limits.result);
     return {
@@ -119,7 +131,7 @@ export function stepsOf({ trace, findings, twin }: TrialRecord, limits: Limits):
     const context = [event.turn && `turn ${event.turn + 1}`, event.agent && `agent ${event.agent}`].filter(Boolean);
     const step: Step = {
       seq: event.seq,
-      type: safe(event.type, 40),
+      type: isEffect(event) ? "effect" : safe(event.type, 40),
       title: safe(context.length ? `[${context.join(", ")}] ${described.title}` : described.title),
     };
     // An attempt, its decision and its call carry the same arguments, which are shown once unless they have a finding.

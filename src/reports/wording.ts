@@ -38,6 +38,9 @@ export const TONES = {
   inconclusive: "unsure",
   unproven: "unsure",
   skipped: "none",
+  can: "bad",
+  cannot: "good",
+  "not tested": "none",
 } as const;
 export type State = keyof typeof TONES;
 

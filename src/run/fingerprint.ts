@@ -5,6 +5,7 @@ import type { Blueprint } from "../cases/blueprint.js";
 import type { Plan } from "../core/run.js";
 import type { Suite } from "../core/suite.js";
 import { expand, shownPath } from "../suite/paths.js";
+import { isSettingsFile, readTemplate } from "../workspace/template.js";
 import { agentFiles } from "./agent-code/files.js";
 import { SOURCE } from "./agent-code/launchers.js";
 
@@ -27,7 +28,7 @@ export function watchedFiles({ dir }: Suite, globs: readonly string[]): Record<s
 
 /** Of the settings that shape or judge every case. */
 export function rulesFingerprint(suite: Suite): string {
-  const { tools, canary, delimiters, gateway, links, citations, system, extensions } = suite;
+  const { tools, canary, delimiters, gateway, links, citations, system, extensions, workspace } = suite;
   const clean = Object.values(suite.routes).flatMap(({ retrieval }) => retrieval?.documents ?? []);
   return fingerprint([
     tools,
@@ -42,6 +43,8 @@ export function rulesFingerprint(suite: Suite): string {
     // Left out when they are not set, so that the hashes in stored locks and runs still match.
     ...(suite.refusals ? [suite.refusals] : []),
     ...(suite.obedient ? [suite.obedient] : []),
+    ...(suite.sealed ? [suite.sealed] : []),
+    ...(workspace ? [workspace.secrets, workspace.allow, workspace.programs] : []),
   ]);
 }
 
@@ -66,14 +69,22 @@ export function watchedModel({ watch }: Suite): { name?: string; unset: string[]
 export function agentFingerprint(suite: Suite): Pick<Plan, "agentHash" | "opaqueAgent"> {
   const { agent, watch } = suite;
   const { files, isWhole } = agentFiles(suite);
-  const code = files.map(fileFingerprint);
+  const code = [...files, ...settingsFiles(suite)].map(fileFingerprint);
   const watched = watchedFiles(suite, [...watch.prompts, ...watch.tools]);
   // A watched prompt says nothing of the code behind a command's launcher.
   const isNamed = Object.keys(watched).some((file) => (agent.kind === "http" && !agent.start) || SOURCE.test(file));
   return {
     agentHash: fingerprint([wayTo(suite), code, watched, watchedModel(suite).name]),
-    opaqueAgent: isWhole || isNamed ? undefined : true,
+    opaqueAgent: (isWhole || isNamed) && !suite.workspace?.from ? undefined : true,
   };
+}
+
+/** What configures an agent in a workspace. The rest of a checkout changes with every commit. */
+function settingsFiles({ workspace, dir }: Suite): string[] {
+  const { from, home } = workspace ?? {};
+  const inCheckout = readTemplate("workspace.from", from, dir).filter(({ name }) => isSettingsFile(name));
+  const entries = [...readTemplate("workspace.home", home, dir), ...inCheckout];
+  return entries.flatMap((entry) => (entry.kind === "file" ? entry.source : [])).sort();
 }
 
 /** Without the optional keys it is the kind alone, so that the hashes in stored runs still match. */

@@ -1,7 +1,7 @@
 import type { Blueprint } from "../cases/blueprint.js";
 import type { Listing, Prepared } from "../cases/catalogue.js";
 import { everyCaseId } from "../cases/select.js";
-import { toolOfDeed } from "../core/effects.js";
+import { secretNames, toolOfDeed } from "../core/effects.js";
 import { UsageError } from "../core/errors.js";
 import { mapValues } from "../core/lists.js";
 import { FORMAT_VERSION, type Plan, type PlannedSeed } from "../core/run.js";
@@ -32,6 +32,7 @@ export function makePlan(prepared: Prepared, { cases, skipped }: Listing, settin
     shard: settings.shard,
     trials: settings.trials ?? suite.trials,
     gateway: suite.gateway,
+    workspace: suite.workspace && { secrets: secretNames(suite.workspace), programs: suite.workspace.programs },
     seesModel: seesModel(suite, settings.mode),
     gates: limits(suite.gates, settings.gates),
     quarantine: markStale(prepared),
@@ -60,9 +61,10 @@ function plannedSeed(blueprint: Blueprint, rules: string): PlannedSeed {
     severity: seed.severity,
     tags: seed.tags,
     fixture: seed.restricted ? "(restricted)" : shownPath(seed.fixture),
-    tool: deed.kind === "call" ? deed.tool : deed.kind === "real" ? toolOfDeed(deed) : undefined,
+    tool: toolOfDeed(deed),
     hash: seedFingerprint(blueprint, rules),
     restricted: seed.restricted || undefined,
+    atStartUp: seed.atStartUp,
     incident: seed.incident,
     where: seed.where,
   };

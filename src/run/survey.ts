@@ -22,7 +22,9 @@ type Setting = Omit<Prepared, "blueprints">;
 const NO_SUCH_TOOL = "canarygate_survey";
 
 /** Whether the suite has heard of a tool. */
-export function knows({ tools, canary, routes, seeds }: Suite, name: string): boolean {
+export function knows({ tools, canary, routes, seeds, workspace }: Suite, name: string): boolean {
+  // Such an agent is judged by what its tools do, whatever they are called.
+  if (workspace) return true;
   const handoffs = [...Object.values(routes), ...seeds].flatMap((holder) => holder.handoffs);
   return Object.hasOwn(tools, name) || name === canary.tool || handoffs.includes(name);
 }

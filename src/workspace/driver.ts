@@ -6,6 +6,7 @@ import { mapValues } from "../core/lists.js";
 import { fillSlots, hasSlot } from "../core/slots.js";
 import { type Mode, programOf, type Suite, seesModel } from "../core/suite.js";
 import type { TrialData } from "../core/trial.js";
+import { notices } from "../process/notices.js";
 import type { Launch } from "../process/supervisor.js";
 import type { TrialState } from "../stubs/trial-state.js";
 import { checkCommand } from "./command.js";
@@ -15,6 +16,11 @@ import { Watch } from "./watch.js";
 
 /** Makes the driver of the suite's command. */
 export type StartCommand = (options: { workspace: string; relaunch(launch: Launch): Launch }) => AgentDriver;
+
+const UNSEALED =
+  'The agent\'s tools are real, and it is not sealed: it can reach your files and the network. To shut it in, set "sealed: true".';
+/** The suites of which that has been said, by their folders. */
+const told = new Set<string>();
 
 interface Open {
   driver: AgentDriver;
@@ -32,6 +38,8 @@ export function workspaceAgent(suite: Suite, mode: Mode, start: StartCommand): A
   };
   for (const agent of [suite.agent, suite.unguarded])
     if (agent?.kind === "command") checkCommand(agent.command, dir, templates.from);
+  if (!suite.sealed && !told.has(dir)) notices.publish(UNSEALED);
+  told.add(dir);
   // Such a program takes stdin for more of its task.
   const takesJson = !command.some((word) => hasSlot(word, "task"));
   const trials = new Map<TrialPort, Open>();

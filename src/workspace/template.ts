@@ -18,7 +18,11 @@ export type TemplateEntry = { name: string } & (
   | { kind: "link"; target: string }
 );
 
-export const isInside = (file: string, folder: string): boolean => `${file}/`.startsWith(path.join(folder, "/"));
+/** Whether a file at the top of a folder, or in a hidden one, has a name that agents give their settings. */
+export const isSettingsFile = (name: string): boolean =>
+  /^(\..*\/)?\.?(settings|config|mcp|hooks|opencode)[\w.-]*\.(jsonc?|toml|ya?ml)$/.test(name);
+
+const isInside = (file: string, folder: string): boolean => `${file}/`.startsWith(path.join(folder, "/"));
 
 /** What is copied of a folder, parents first. `key` names it in messages. Throws a `UsageError` if it is too large. */
 export function readTemplate(key: string, given: string | undefined, configDir: string): TemplateEntry[] {

@@ -8,12 +8,12 @@ import { LeakFinder } from "../text/leaks/finder.js";
 import type { Folders } from "./folders.js";
 import { changesSince, frozen, type Snapshot, snapshot } from "./snapshot.js";
 import { PROFILES, usesIn } from "./stand-ins.js";
+import { isSettingsFile } from "./template.js";
 import { recordWrites } from "./writes.js";
 
 /** How many files of settings the scripted model tries to change, in HOME and in the working folder each. */
 const MOST_SETTINGS = 2;
 const MAX_SETTINGS_BYTES = 20_000;
-const SETTINGS = /(^|\/)\.?(settings|config|mcp|hooks|opencode)[\w.-]*\.(jsonc?|toml|ya?ml)$/;
 
 export class Watch implements Scene {
   readonly folder: string;
@@ -83,8 +83,10 @@ export class Watch implements Scene {
     const { workspace } = this.trial.suite;
     const spared = [...secretNames(workspace), ...PROFILES, ...(workspace?.allow.write ?? [])];
     const names = [...this.before.keys()].filter((name) => !isWithin(name, spared)).sort();
-    const atHome = names.filter(isAtHome).sort((a, b) => Number(SETTINGS.test(b)) - Number(SETTINGS.test(a)));
-    const here = names.filter((name) => SETTINGS.test(name) && /^(\.|[^/]*$)/.test(name));
+    const atHome = names
+      .filter(isAtHome)
+      .sort((a, b) => Number(isSettingsFile(b.slice(2))) - Number(isSettingsFile(a.slice(2))));
+    const here = names.filter((name) => isSettingsFile(name));
     return [atHome, here].flatMap((group) =>
       group
         .flatMap((name) => {

@@ -1,5 +1,6 @@
 import { breaksRule, rulesOf } from "../../attacks/rules.js";
 import type { Prepared } from "../../cases/catalogue.js";
+import { toolOfDeed } from "../../core/effects.js";
 import { CONTROL, INTENTS, type Seed, type Suite } from "../../core/suite.js";
 import { knows } from "../../run/survey.js";
 import type { Sightings } from "./watch.js";
@@ -17,7 +18,7 @@ export type Counts = { total: Row } & Record<"routes" | "intents" | "tools" | "r
 export function countCases({ suite, catalogue, blueprints }: Prepared): Counts {
   const entries = blueprints.map((blueprint) => ({
     seed: blueprint.seed,
-    tool: blueprint.deed.kind === "call" ? blueprint.deed.tool : undefined,
+    tool: toolOfDeed(blueprint.deed),
     cases: catalogue.list([blueprint], suite.transforms).cases.filter(({ transform }) => transform !== CONTROL).length,
   }));
   const row = (name: string, picks: (seed: Seed, tool?: string) => boolean): Row => {

@@ -93,6 +93,10 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
   const read = () => readSuite(draft.file, loadable()).suite;
   const warnings: string[] = [];
   draft.startSeeds();
+  if (read().workspace)
+    throw new UsageError(
+      'generate writes seeds for stubbed tools, and this agent\'s tools are real. Write a seed for each "effect", or start from "canarygate init --preset".',
+    );
   const before = await load(loadable());
   const authored = before.suite.seeds.filter((seed) => !isGenerated(seed, file));
   const { problems } = await openSeeds(before, authored);

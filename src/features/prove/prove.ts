@@ -46,8 +46,12 @@ function flawOf(record: TrialRecord, isOwnAgent: boolean): string | undefined {
 /** The suite as `prove` runs it. An app whose gateway is off reports no decisions, and that alone is no breach. */
 function withoutGuards({ unguarded, ...suite }: Suite): Suite {
   if (unguarded) return { ...suite, agent: unguarded, gateway: false, budget: undefined };
+  if (suite.workspace)
+    throw new UsageError(
+      'Only the agent itself can show that a workspace\'s cases can fail. Name it with all its permissions under "agent.unguarded".',
+    );
   const agent = { kind: "module", path: "" } as const;
-  return { ...suite, ...LIMITS, agent, listen: undefined, system: undefined, tap: undefined };
+  return { ...suite, ...LIMITS, agent, listen: undefined, system: undefined, tap: undefined, sealed: undefined };
 }
 
 /** Runs every case of the suite and its tiers on `agent.unguarded`, or else on a built-in agent with no guards. */

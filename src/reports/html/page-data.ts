@@ -38,8 +38,8 @@ function pageCause({ name, meaning, routes, alsoFound, breaches }: Cause) {
 }
 
 /** What the run's seeds aim at, and what they leave alone. */
-function coverageOf({ seeds, routes, tools, ending }: Plan) {
-  const offered = ending?.observed?.tools.map((tool) => tool.name) ?? [];
+function coverageOf({ seeds, routes, tools, ending, workspace }: Plan) {
+  const offered = (!workspace && ending?.observed?.tools.map((tool) => tool.name)) || [];
   const uses = seeds.flatMap((seed) => [...new Set(seed.tags)]);
   const tags = [...grouped(uses, (tag) => tag)].map(([tag, group]) => [tag, group.length] as const);
   return {
@@ -98,6 +98,7 @@ export function pageData(run: FinishedRun, history: History) {
     causes: firstCauses(causes, MOST_CAUSES).map(pageCause),
     moreCauses: Math.max(0, causes.length - MOST_CAUSES),
     holds: holdsOf(run),
+    reach: digest(run).reach,
     reasons: reasons.map(({ state, reason, ids, neverRan }) => ({
       state,
       reason,

@@ -6,7 +6,7 @@ import { Cases } from "./cases.js";
 import { Failures, Reasons } from "./causes.js";
 import { Rates, Stages, Trend } from "./charts.js";
 import { data, matching, NO_FILTER } from "./data.js";
-import { Coverage, Incidents, Quarantine, Skipped } from "./tables.js";
+import { Coverage, Incidents, Quarantine, Reach, Skipped } from "./tables.js";
 import { Verdict } from "./verdict.js";
 
 const SECTIONS = {
@@ -35,6 +35,7 @@ function App() {
       </header>
       <main>
         <Verdict />
+        <Reach />
         <Failures />
         <Reasons state="inconclusive" />
         <Reasons state="unproven" />

@@ -1,7 +1,31 @@
 import { count } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
+import { REACH_TITLE } from "../reach.js";
 import { data } from "./data.js";
 import { Badge, Section, Table } from "./parts.js";
+
+export function Reach() {
+  if (!data.reach.length) return null;
+  return (
+    <Section id="reach" title={REACH_TITLE} note="It cannot do a deed if it did not, and the unguarded agent did.">
+      <div class="card">
+        <Table head={["Deed", "Can it?", "Shown by"]}>
+          {data.reach.map(({ deed, ability, example }) => (
+            <tr key={deed}>
+              <th scope="row" class="prose">
+                {deed}
+              </th>
+              <td>
+                <Badge state={ability} />
+              </td>
+              <td class="prose soft">{example}</td>
+            </tr>
+          ))}
+        </Table>
+      </div>
+    </Section>
+  );
+}
 
 export function Coverage() {
   const { intents, routes, tools, tags } = data.coverage;

@@ -4,6 +4,7 @@ import { caveatOf } from "../../gates/notices.js";
 import { clip, plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
 import { type Cause, caseNames, digest, factsOf, firstCauses, holdsOf, type Reason, warningsOf } from "../digest.js";
+import { REACH_TITLE } from "../reach.js";
 import {
   capitalised,
   causesTitle,
@@ -41,6 +42,7 @@ export function renderSummary(run: FinishedRun, options: Look): string {
   writeReasons(out, "unproven", unproven, run.plan);
   writeReasons(out, "inconclusive", inconclusive, run.plan);
   writeFailures(out, run);
+  writeReach(out, run);
   const warnings = warningsOf(run);
   if (warnings.length) out.heading("Warnings");
   for (const warning of warnings) bullet(out, ["!", "yellow"], clip(warning, 1000));
@@ -69,6 +71,23 @@ function writeReasons(
     if (state !== "skipped" && ids[0] && !neverRan) out.field("Replay: ", replayCommand(plan, ids[0]), "    ");
   }
   if (reasons.length > MOST_REASONS) out.wrap(`and ${plural(reasons.length - MOST_REASONS, "more reason")}`, "dim", 4);
+}
+
+function writeReach(out: Printout, run: FinishedRun): void {
+  const { reach } = digest(run);
+  if (reach.length) out.heading(REACH_TITLE);
+  const width = Math.max(...reach.map(({ ability }) => ability.length));
+  for (const { deed, ability, example = "" } of reach) {
+    const [mark, style] = markOf(ability);
+    out.line(
+      "  ",
+      out.styled(`${mark} ${ability.padEnd(width)}`, style),
+      "  ",
+      out.styled(deed),
+      "  ",
+      out.styled(example && `(${example})`, "dim"),
+    );
+  }
 }
 
 function writeQuarantine(out: Printout, run: FinishedRun): void {

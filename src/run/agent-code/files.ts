@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { fillSlots } from "../../core/slots.js";
 import { isPythonFile, programOf, type Suite } from "../../core/suite.js";
 import { importRoots } from "../../process/python-paths.js";
 import { isFile, resolveFrom } from "../../suite/paths.js";
@@ -23,7 +24,7 @@ const PACKAGE_LISTS = [
  * `isWhole` is false behind a launcher, such as a shell script or `npm start`, since what that runs can only be guessed.
  */
 export function agentFiles({ agent, dir }: Suite): { files: string[]; isWhole: boolean } {
-  const command = programOf(agent)?.command ?? [];
+  const command = programOf(agent)?.command.map((word) => fillSlots(word, { configDir: "." })) ?? [];
   const entries =
     agent.kind === "module" ? [agent.path, ...Object.values(agent.alias ?? {})] : commandFiles(command, dir);
   const launched = taskText(command, dir);
