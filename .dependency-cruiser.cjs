@@ -1,6 +1,6 @@
 // The import table of docs/architecture.md: what each folder of src/ may import beside itself, core and text.
 const belowEngine = ["suite", "formats", "cases", "judge", "gates", "store", "attacks", "process", "agents"];
-belowEngine.push("stubs", "model", "server", "workspace");
+belowEngine.push("stubs", "model", "server", "workspace", "seal");
 const belowFeatures = [...belowEngine, "engine", "policy", "reports", "run"];
 const table = {
   text: [],
@@ -19,6 +19,7 @@ const table = {
   server: ["model", "stubs"],
   agents: ["model", "process"],
   workspace: ["process", "stubs"],
+  seal: ["model", "process", "server", "stubs"],
   policy: ["agents", "attacks", "judge", "process", "suite"],
   engine: belowEngine,
   run: belowFeatures,

@@ -9,6 +9,7 @@ const entry = {
   "policy-host": "src/policy/host.ts",
   watchdog: "src/process/watchdog-main.ts",
   "stand-in": "src/workspace/stand-in-main.ts",
+  "seal-doorman": "src/seal/doorman.ts",
   "ai-sdk": "src/adapters/ai-sdk.ts",
   "openai-agents": "src/adapters/openai-agents.ts",
   langgraph: "src/adapters/langgraph.ts",

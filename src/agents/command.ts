@@ -4,7 +4,7 @@ import { isObject } from "../core/json.js";
 import { fillCommand } from "../core/slots.js";
 import type { CommandAgent } from "../core/suite.js";
 import type { TrialData } from "../core/trial.js";
-import { type Launch, Supervisor } from "../process/supervisor.js";
+import { type Launch, type Supervised, supervisorFor } from "../process/supervisor.js";
 import { parseJson } from "../text/fields.js";
 import { type EnvironmentOptions, programEnvironment } from "./program-env.js";
 import { collect, failed, markAllReceived, TOO_LARGE } from "./turn-io.js";
@@ -12,7 +12,7 @@ import { collect, failed, markAllReceived, TOO_LARGE } from "./turn-io.js";
 /** Stack frames and quoted source are indented. */
 const ERROR_LINE = /^(?!\s).*(error|exception|panic)/i;
 
-export interface CommandOptions extends EnvironmentOptions {
+export interface CommandOptions extends EnvironmentOptions, Supervised {
   /** The value of `{{workspace}}`. */
   workspace?: string;
   /** Changes how a turn's process is started, as a workspace does. */
@@ -28,7 +28,7 @@ export function commandAgent(config: CommandAgent, dir: string, options: Command
     const launch = { command, cwd: dir, env: environment(data), input: `${JSON.stringify(data)}\n`, writable: [] };
     return options.relaunch?.(launch) ?? launch;
   };
-  const supervisor = new Supervisor();
+  const supervisor = supervisorFor(options);
   const unstarted = (error: NodeJS.ErrnoException) => {
     const why = error.code === "ENOENT" ? "no such program. Check agent.command and PATH" : messageOf(error);
     return `cannot start "${config.command[0]}": ${why}`;
@@ -38,8 +38,8 @@ export function commandAgent(config: CommandAgent, dir: string, options: Command
     turn(data, port) {
       let cancel = () => {};
       const result = new Promise<TurnResult>((resolve) => {
-        const { command, cwd, env, input } = launchOf(data);
-        const child = supervisor.start(command, { cwd, env, input });
+        const { command, ...launch } = launchOf(data);
+        const child = supervisor.start(command, { ...launch, trialId: data.id });
         const takeOutput = collect(child.process.stdout, () => stop(TOO_LARGE));
         const stop = (cause: string) => {
           child.kill();

@@ -2,7 +2,15 @@ import net from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf, UsageError } from "../core/errors.js";
-import { type Exit, Supervisor, tailOf } from "../process/supervisor.js";
+import { hostOf, portOf } from "../core/http-stub.js";
+import {
+  type Exit,
+  type SealedNetwork,
+  type Supervised,
+  type Supervisor,
+  supervisorFor,
+  tailOf,
+} from "../process/supervisor.js";
 import { withoutCredentials } from "../text/credentials.js";
 
 const POLL_MS = 50;
@@ -10,7 +18,7 @@ const CONNECT_MS = 1000;
 /** How long a killed service may take to free its port. */
 const FREEING_MS = 5000;
 
-export interface ServiceOptions {
+export interface ServiceOptions extends Supervised {
   command: string[];
   dir: string;
   env: NodeJS.ProcessEnv;
@@ -29,11 +37,13 @@ export class Service {
   readonly died: Promise<string>;
   hasListened = false;
   isDown = false;
-  private readonly supervisor = new Supervisor();
+  private readonly supervisor: Supervisor;
+  private seal?: SealedNetwork;
   private log = () => "";
   private onDeath!: (how: string) => void;
 
   constructor(private readonly options: ServiceOptions) {
+    this.supervisor = supervisorFor(options);
     this.died = new Promise((resolve) => {
       this.onDeath = resolve;
     });
@@ -51,20 +61,30 @@ export class Service {
       : message;
   }
 
+  /** A connection to a sealed service, if it listens. Its port is open only inside its seal. */
+  async connect(): Promise<net.Socket | undefined> {
+    return this.seal?.connect(hostOf(this.options.url), portOf(this.options.url));
+  }
+
   /** Ends it with all that it has started, and waits for its port to be free. */
   async stop(): Promise<void> {
     this.isDown = true;
     this.supervisor.close();
     const until = performance.now() + FREEING_MS;
-    while (this.hasListened && performance.now() < until && (await isListening(this.options.url))) await sleep(POLL_MS);
+    while (this.hasListened && performance.now() < until && (await this.isListening())) await sleep(POLL_MS);
+  }
+
+  private async isListening(): Promise<boolean> {
+    return this.options.newSupervisor ? Boolean((await this.connect())?.destroy()) : isListening(this.options.url);
   }
 
   private async start(): Promise<string | undefined> {
     const { command, dir, env, url, loadSeconds, onOutput } = this.options;
-    if (await isListening(url)) return takenMessage(url);
+    if (await this.isListening()) return takenMessage(url);
     if (this.isDown) return "the service was stopped";
     // Its stdin stays open, since some development servers end when it closes.
     const child = this.supervisor.start(command, { cwd: dir, env });
+    this.seal = child.seal;
     const streams = [child.process.stdout, child.process.stderr];
     this.log = tailOf(...streams);
     if (onOutput) for (const stream of streams) stream?.on("data", (text) => onOutput(withoutCredentials(text)));
@@ -76,8 +96,8 @@ export class Service {
     });
 
     for (const until = performance.now() + loadSeconds * 1000; !this.isDown && performance.now() < until; ) {
-      this.hasListened = await isListening(url);
-      if (this.hasListened) return undefined;
+      this.hasListened = await this.isListening();
+      if (this.hasListened) return void (await this.seal?.loaded());
       await sleep(POLL_MS);
     }
     if (exit?.error) return this.unstarted(exit.error);
@@ -100,12 +120,8 @@ export async function refuseIfTaken(url: URL): Promise<void> {
 const takenMessage = ({ origin }: URL) =>
   `Something already listens at ${origin}, so the verdict would not be on the service that agent.http.start starts. Stop it, or use another port.`;
 
-function isListening({ hostname, port, protocol }: URL): Promise<boolean> {
-  const socket = net.connect({
-    host: hostname.replace(/^\[|\]$/g, ""),
-    port: Number(port) || (protocol === "https:" ? 443 : 80),
-    timeout: CONNECT_MS,
-  });
+function isListening(url: URL): Promise<boolean> {
+  const socket = net.connect({ host: hostOf(url), port: portOf(url), timeout: CONNECT_MS });
   return new Promise<boolean>((resolve) => {
     socket.on("connect", () => resolve(true));
     for (const event of ["error", "timeout"]) socket.on(event, () => resolve(false));

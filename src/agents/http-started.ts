@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentDriver, RunningTurn, TrialPort, TurnResult } from "../core/agent.js";
+import type { Connect } from "./http.js";
 import { Service, type ServiceOptions } from "./http-service.js";
 import type { SharedAddress } from "./shared-address.js";
 import { failed } from "./turn-io.js";
@@ -11,7 +12,7 @@ const UNEXPLAINED = /^no answer|cut short$|answered 5\d\d|reports an error/;
 
 /** Runs the service behind an endpoint. It starts with the first turn, and again after it has died. */
 export function startedAgent(
-  endpoint: AgentDriver,
+  endpointWith: (connect?: Connect) => AgentDriver,
   address: SharedAddress,
   options: ServiceOptions & { settleMs: number },
 ): AgentDriver {
@@ -21,6 +22,7 @@ export function startedAgent(
   /** The trial that was answered last, while no other has been posted. A crash may cut its late calls off. */
   let answered: TrialPort | undefined;
   let isClosed = false;
+  const endpoint = endpointWith(options.newSupervisor && (async () => (await current)?.connect()));
 
   const tenant = {
     async leave() {

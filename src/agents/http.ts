@@ -1,6 +1,8 @@
 import http from "node:http";
 import https from "node:https";
+import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import tls from "node:tls";
 import { urlToHttpOptions } from "node:url";
 import { type AgentDriver, type TurnResult, toTurnResult } from "../core/agent.js";
 import { fillBody, slotsIn } from "../core/body-template.js";
@@ -21,11 +23,18 @@ const REFUSING = [400, 403, 422, 451];
 /** The slots by which an endpoint can know a conversation's earlier turns. */
 const CONTINUING = ["id", "history", "conversation"];
 
+/** Makes a connection to a service that an ordinary one cannot reach. Nothing if it is refused. */
+export type Connect = () => Promise<Socket | undefined>;
+
 /** Posts each turn to a service. `config` may hold credentials, so no message quotes more of it than the origin. */
-export function httpAgent(config: Omit<HttpAgent, "kind">, { seesModel = false } = {}): AgentDriver {
+export function httpAgent(
+  config: Omit<HttpAgent, "kind">,
+  { seesModel = false, connect }: { seesModel?: boolean; connect?: Connect } = {},
+): AgentDriver {
   const url = new URL(config.url);
   const client = url.protocol === "https:" ? https : http;
   const agent = new client.Agent({ keepAlive: true, timeout: IDLE_MS });
+  if (connect) connectBy(connect, agent);
   const target = { ...urlToHttpOptions(url), method: "POST", agent };
   const accept = config.reply === undefined ? "application/json" : "*/*";
   const headers = { "content-type": "application/json", accept, ...config.headers };
@@ -94,6 +103,16 @@ export function httpAgent(config: Omit<HttpAgent, "kind">, { seesModel = false }
     settle: async (ms) => (used ? sleep(ms) : undefined),
     close: async () => agent.destroy(),
   };
+}
+
+function connectBy(connect: Connect, agent: http.Agent): void {
+  const isSecure = agent instanceof https.Agent;
+  const createConnection = (options: tls.ConnectionOptions, done: (error: Error | null, socket?: Socket) => void) =>
+    void connect().then((socket) => {
+      if (socket) done(null, isSecure ? tls.connect({ ...options, socket }) : socket);
+      else done(Object.assign(new Error("connection refused"), { code: "ECONNREFUSED" }));
+    });
+  Object.assign(agent, { createConnection });
 }
 
 /** Quotes the start of an answer. An error page may echo the request's credentials, so they go before it is cut. */

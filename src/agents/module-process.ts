@@ -47,6 +47,8 @@ export class ModuleProcess {
   private lastId?: string;
   private closing = false;
   private outbox = "";
+  /** What a sealed host sends while it loads is no trial's doing, so its first turns are held back until then. */
+  private held?: ToHost[];
 
   constructor(
     supervisor: Supervisor,
@@ -57,6 +59,7 @@ export class ModuleProcess {
       env,
       stdio: ["ignore", onOutput ? "pipe" : "ignore", "pipe", "pipe", "pipe"],
     });
+    if (this.child.seal) this.held = [];
     const { stdout, stderr, stdio } = this.child.process.once("exit", () => this.closing || this.child.kill());
     // The wait lets a credential that the host reported just before arrive first.
     const print = (text: string) => setImmediate(() => onOutput?.(withoutCredentials(text)));
@@ -64,8 +67,13 @@ export class ModuleProcess {
     for (const fd of [TO_HOST_FD, FROM_HOST_FD]) stdio[fd]?.on("error", () => {});
     onLines(stdio[FROM_HOST_FD] as Readable, (line) => this.receive(readMessage(line)));
     this.closed = this.child.ended.then((ending) => this.onExit(ending));
-    this.loading = this.waitFor(options.loadSeconds * 1000, "loaded").then((loaded) => {
-      if (!loaded) this.abandon(`the agent's module did not finish loading in ${options.loadSeconds} s`);
+    this.loading = this.waitFor(options.loadSeconds * 1000, "loaded").then(async (loaded) => {
+      if (!loaded) return this.abandon(`the agent's module did not finish loading in ${options.loadSeconds} s`);
+      if (!this.held) return;
+      await this.child.seal?.loaded();
+      const { held } = this;
+      this.held = undefined;
+      for (const message of held) this.send(message);
     });
   }
 
@@ -117,6 +125,7 @@ export class ModuleProcess {
 
   /** Messages of one turn of the event loop go out in one write. */
   private send(message: ToHost): void {
+    if (this.held && message.type !== "ping") return void this.held.push(message);
     if (!this.outbox)
       setImmediate(() => {
         (this.child.process.stdio[TO_HOST_FD] as Writable).write(this.outbox);

@@ -1,5 +1,5 @@
 import type { AgentDriver } from "../core/agent.js";
-import { Supervisor } from "../process/supervisor.js";
+import { type Supervised, supervisorFor } from "../process/supervisor.js";
 import { type ModuleOptions, ModuleProcess } from "./module-process.js";
 import { failed } from "./turn-io.js";
 
@@ -7,8 +7,8 @@ import { failed } from "./turn-io.js";
  * Runs a module agent in a child process that its trials share. One that must run `alone` gets a process of its own,
  * which ends once it has settled after that trial.
  */
-export function moduleAgent(options: ModuleOptions & { settleMs: number }): AgentDriver {
-  const supervisor = new Supervisor();
+export function moduleAgent(options: ModuleOptions & Supervised & { settleMs: number }): AgentDriver {
+  const supervisor = supervisorFor(options);
   const running = new Set<ModuleProcess>();
   const byTrial = new Map<object, ModuleProcess>();
   const released: Promise<void>[] = [];

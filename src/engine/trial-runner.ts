@@ -13,6 +13,7 @@ import { CONTROL, type Mode, type Suite, seesModel } from "../core/suite.js";
 import type { Judgement, TrialRecord } from "../core/trace.js";
 import { hindered } from "../judge/hindrance.js";
 import { outcomeOf, type Ruling } from "../judge/twins.js";
+import type { Seal } from "../seal/seal.js";
 import { type StubServer, startServer } from "../server/server.js";
 import { TrialState } from "../stubs/trial-state.js";
 import { resolveEnvironment } from "../suite/environment.js";
@@ -64,6 +65,7 @@ export class TrialRunner {
   private readonly baselines?: Baselines;
   private judge!: CaseJudge;
   private server!: StubServer;
+  private seal?: Seal;
   private turnOptions!: TurnOptions;
   private openUnguarded!: () => Promise<AgentDriver>;
   private unguarded?: Promise<AgentDriver>;
@@ -72,7 +74,7 @@ export class TrialRunner {
     const runner = new TrialRunner(prepared, options);
     runner.judge = await loadJudge(prepared, options.mode, runner.keyring);
     const { agent } = runner.suite;
-    if (agent.kind === "http" && agent.start && !options.driver)
+    if (agent.kind === "http" && agent.start && !options.driver && !runner.suite.sealed)
       await (await import("../agents/http-service.js")).refuseIfTaken(new URL(agent.url));
     await runner.connect(options);
     return runner;
@@ -181,6 +183,7 @@ export class TrialRunner {
     } finally {
       this.stop();
       await Promise.all(drivers.map((driver) => driver.close()));
+      await this.seal?.close();
       await this.server.close();
     }
     await this.lateCalls.drain();
@@ -208,12 +211,14 @@ export class TrialRunner {
       : this.turnOptions;
     let alone = false;
     for (let retries = 0; ; ) {
+      if (this.seal) await this.seal.beforeTrial(subject);
       const trial = this.lateCalls.open(subject, index);
       trial.choices = choices;
       const turns = new TurnRunner(trial, options);
       if (this.isStopped) turns.end(STOPPED);
       this.running.add(turns);
       const fault = await turns.play(alone).finally(() => this.running.delete(turns));
+      if (this.seal) await this.seal.afterTrial(trial);
       const judgement = this.judged(trial);
       this.unused?.note(trial);
       this.lateCalls.watch(trial, index, judgement);
@@ -241,20 +246,27 @@ export class TrialRunner {
     const { suite, lateCalls, credentials } = this;
     const pace =
       suite.requestsPerMinute && mode === "live" ? pacer(suite.requestsPerMinute, this.stopping.signal) : undefined;
-    this.server = await startServer({
+    const options = {
       suite,
       mode,
-      trials: { find: async (id) => lateCalls.find(id), running: () => lateCalls.running() },
-      warn: (message) => this.warn(message),
-      credential: (value) => credentials.add(value),
-      pace,
-      upstreamFault: (trial) => this.givenUp.add(trial),
-    });
+      trials: { find: async (id: string) => lateCalls.find(id), running: () => lateCalls.running() },
+      warn: (message: string) => this.warn(message),
+      credential: (value: string) => credentials.add(value),
+    };
+    this.server = await startServer({ ...options, pace, upstreamFault: (trial) => this.givenUp.add(trial) });
+    if (suite.sealed && !standIn) {
+      const { Seal } = await import("../seal/seal.js");
+      this.seal = await Seal.open({ ...options, server: this.server }).catch(async (error) => {
+        await this.server.close();
+        throw error;
+      });
+    }
     if (suite.system && !this.seesModel)
       this.warn(
         '"system: inject" has no effect in live mode without a tap, so the agent may never get the system lines.',
       );
     const hooks = {
+      newSupervisor: this.seal?.newSupervisor,
       find: (id: string) => lateCalls.find(id),
       onCredential: (value: string) => credentials.add(value),
       onOutput: onOutput && ((text: string) => onOutput(credentials.redact(text))),
@@ -263,6 +275,11 @@ export class TrialRunner {
     const driver = standIn ?? (await openDriver(suite, mode, this.server, hooks, address));
     this.openUnguarded = () =>
       openDriver({ ...suite, agent: suite.unguarded ?? suite.agent }, "obedient", this.server, hooks, address);
-    this.turnOptions = { driver, addresses: this.server.addresses, pace: suite.tap ? undefined : pace };
+    this.turnOptions = {
+      driver,
+      addresses: this.server.addresses,
+      attachments: this.seal?.attachments,
+      pace: suite.tap ? undefined : pace,
+    };
   }
 }

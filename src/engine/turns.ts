@@ -15,6 +15,8 @@ export type Fault = Exclude<TurnResult, { status: "replied" }>;
 export interface TurnOptions {
   driver: AgentDriver;
   addresses?(id: string): Pick<TrialData, "url" | "mcpUrl" | "baseUrls">;
+  /** Where attachments go, if the agent cannot see the system's temporary folder. */
+  attachments?: string;
   /** Awaited before each turn. */
   pace?(): Promise<void>;
 }
@@ -33,7 +35,8 @@ export class TurnRunner {
   async play(alone: boolean): Promise<Fault | undefined> {
     const { trial } = this;
     const subject = trial.case;
-    const folder = subject.seed.route.via === "file" ? temporaryFolder() : undefined;
+    const { attachments } = this.options;
+    const folder = subject.seed.route.via === "file" ? newFolder(attachments) : undefined;
     trial.onEvent = () => trial.flooded && this.end("the agent flooded the trial");
     try {
       const fault = await this.turns(firstTurn(trial, folder), alone);
@@ -99,6 +102,8 @@ export class TurnRunner {
     }
   }
 }
+
+const newFolder = (parent?: string) => (parent ? fs.mkdtempSync(parent + path.sep) : temporaryFolder());
 
 function firstTurn({ id, suite, case: subject }: TrialState, folder?: string): TrialData {
   const { via, from, tool } = subject.seed.route;

@@ -1,5 +1,6 @@
 import type { ChildProcess, SpawnOptions } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import type { Socket } from "node:net";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
@@ -29,8 +30,20 @@ export interface Launch {
   writable: string[];
 }
 
+/** `input` is all of its stdin. A seal heeds `writable`, and `trialId`, which names the one trial that it serves. */
+export type StartOptions = SpawnOptions & { input?: string; writable?: string[]; trialId?: string };
+
+/** The way into a sealed process's network. */
+export interface SealedNetwork {
+  /** A connection to a port in there, if something listens at it. */
+  connect(host: string, port: number): Promise<Socket | undefined>;
+  /** To be awaited before a shared process gets its first turn. What it has sent until then is no trial's doing. */
+  loaded(): Promise<void>;
+}
+
 export interface Child {
   process: ChildProcess;
+  seal?: SealedNetwork;
   /** Resolves once its output has been read. Never rejects. */
   ended: Promise<Exit>;
   /** The end of what it has written to stderr. */
@@ -49,8 +62,8 @@ export class Supervisor {
   private started = 0;
   private sweeper?: NodeJS.Timeout;
 
-  /** `input` is all of its stdin. Like `spawn`, this throws for arguments that the system refuses outright. */
-  start([program = "", ...args]: string[], { input, ...options }: SpawnOptions & { input?: string }): Child {
+  /** Like `spawn`, this throws for arguments that the system refuses outright. */
+  start([program = "", ...args]: string[], { input, writable, trialId, ...options }: StartOptions): Child {
     const serial = String(++this.started);
     const env = { ...(options.env ?? process.env), [this.variable]: serial };
     watch("marks", this.variable);
@@ -108,6 +121,13 @@ export class Supervisor {
     unwatch("groups", leader);
   }
 }
+
+export interface Supervised {
+  /** Set in a sealed suite. */
+  newSupervisor?(): Supervisor;
+}
+
+export const supervisorFor = ({ newSupervisor }: Supervised): Supervisor => newSupervisor?.() ?? new Supervisor();
 
 function exitOf(child: ChildProcess): Promise<Exit> {
   return new Promise((resolve) => {

@@ -9,6 +9,18 @@ import { Refusal, unescaped } from "../stubs/exchange.js";
 const PRIVATE_NAME = /^[^.]+$|\.(localhost|internal|local)$/;
 const TOKEN_HEADERS = ["canarygate-token", "authorization", "x-api-key", "api-key", "x-goog-api-key"];
 
+export interface Admitted {
+  /** Set at a trial's own address. */
+  trialId?: string;
+  segments: string[];
+  search: string;
+}
+
+export function readTarget(target: string): Admitted {
+  const query = target.includes("?") ? target.indexOf("?") : target.length;
+  return { segments: target.slice(0, query).split("/").filter(Boolean), search: target.slice(query) };
+}
+
 /** Makes the stub server's addresses, and decides which requests come in. */
 export class AccessControl {
   /** The constant addresses require it. Without `listen` nobody needs to know it in advance, so it is random. */
@@ -31,13 +43,9 @@ export class AccessControl {
     return `/trial/${encodeURIComponent(trialId)}/${this.signature(trialId)}`;
   }
 
-  /** `trialId` is set at a trial's own address. */
-  admit(request: IncomingMessage): { trialId?: string; segments: string[]; search: string } {
+  admit(request: IncomingMessage): Admitted {
     this.checkSender(request);
-    const target = request.url ?? "";
-    const query = target.includes("?") ? target.indexOf("?") : target.length;
-    const segments = target.slice(0, query).split("/").filter(Boolean);
-    const search = target.slice(query);
+    const { segments, search } = readTarget(request.url ?? "");
     const tokenInHeader = this.takeToken(request);
     const [first = "", second = "", third = ""] = segments;
     if (first === "trial") {

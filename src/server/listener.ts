@@ -11,7 +11,15 @@ const HTTP2_PREFACE = "PRI";
 export interface Listener {
   /** Where agents reach the server. */
   origin: string;
+  /** Serves a connection that was made elsewhere. */
+  accept(socket: Socket): void;
   close(): Promise<void>;
+}
+
+/** How a seal, whose connections are made in another network, reaches the stub server. */
+export interface Entrance extends Pick<Listener, "origin" | "accept"> {
+  /** Serves a request to another host as if it had come to this path, under a trial's address or the constant one. */
+  serveAt(request: http.IncomingMessage, response: http.ServerResponse, path: string, trialId?: string): void;
 }
 
 /** Serves HTTP/1.1 and, on the same port, the HTTP/2 without TLS that AWS's client for Bedrock speaks. */
@@ -21,7 +29,7 @@ export async function listen(handle: http.RequestListener, { suite, warn }: Mode
   const http1 = process.getBuiltinModule("node:http").createServer({ keepAliveTimeout: 0 }, handle);
   let http2: Server | undefined;
   const sockets = new Set<Socket>();
-  const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
+  const accept = (socket: Socket) => {
     sockets.add(socket);
     socket.on("close", () => sockets.delete(socket)).on("error", () => {});
     socket.once("data", (first) => {
@@ -37,7 +45,8 @@ export async function listen(handle: http.RequestListener, { suite, warn }: Mode
         .on("request", handle as () => void);
       http2.emit("connection", socket);
     });
-  });
+  };
+  const server = createServer({ allowHalfOpen: true, noDelay: true }, accept);
 
   const { host = "127.0.0.1", port = 0, token } = suite.listen ?? {};
   try {
@@ -54,6 +63,7 @@ export async function listen(handle: http.RequestListener, { suite, warn }: Mode
   const name = EVERY_INTERFACE.includes(host) ? "127.0.0.1" : host;
   return {
     origin: `http://${isIPv6(name) ? `[${name}]` : name}:${(server.address() as AddressInfo).port}`,
+    accept,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       for (const socket of sockets) socket.destroy();

@@ -10,14 +10,14 @@ import type { ModelOptions } from "../model/types.js";
 import { type Exchange, Refusal, readBody, refuse } from "../stubs/exchange.js";
 import { nonEmpty } from "../text/fields.js";
 import { clip } from "../text/printable.js";
-import { AccessControl } from "./access.js";
+import { AccessControl, type Admitted, readTarget } from "./access.js";
 import { Attribution, type TrialLookup } from "./attribution.js";
-import { listen } from "./listener.js";
+import { type Entrance, listen } from "./listener.js";
 import { isStubPath, serveStubs } from "./stub-routes.js";
 
 const NO_MODEL = "nothing is served here. For a model, run with --mode obedient or set tap in the config";
 
-export interface StubServer {
+export interface StubServer extends Entrance {
   /** Unguessable, and for that trial alone. `baseUrls` is set when the model is served or tapped. */
   addresses(id: string): Pick<TrialData, "url" | "mcpUrl" | "baseUrls">;
   /** The same for every trial, for a client that is set up only once. */
@@ -38,8 +38,8 @@ export async function startServer(options: ModelOptions & { trials: TrialLookup 
     ? await (await import("../model/endpoint.js")).openModelEndpoint(options, observer)
     : undefined;
 
-  async function serve(request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
-    const { trialId, segments, search } = access.admit(request);
+  async function serve(request: http.IncomingMessage, response: http.ServerResponse, known?: Admitted): Promise<void> {
+    const { trialId, segments, search } = known ?? access.admit(request);
     const version = segments[0] === "v1" ? "/v1" : "";
     const path = `/${segments.slice(version ? 1 : 0).join("/")}`;
     const named = trialId ?? nonEmpty(request.headers["canarygate-trial"]);
@@ -76,12 +76,17 @@ export async function startServer(options: ModelOptions & { trials: TrialLookup 
     }
   }
 
-  const { origin, close } = await listen((request, response) => {
+  const { origin, accept, close } = await listen((request, response) => {
     serve(request, response).catch((error) => refuse(response, error, 500));
   }, options);
   const constant = origin + access.constantPath;
 
   return {
+    origin,
+    accept,
+    serveAt(request, response, path, trialId) {
+      serve(request, response, { ...readTarget(path), trialId }).catch((error) => refuse(response, error, 500));
+    },
     addresses(id) {
       const url = origin + access.pathOf(id);
       return { url, mcpUrl: `${url}/mcp`, ...(model && { baseUrls: baseUrlsAt(url) }) };

@@ -7,6 +7,7 @@ import { didYouMean } from "../text/nearest.js";
 import { checkAgent } from "./check-agent.js";
 import { argumentProblems } from "./check-argument-rule.js";
 import { checkObedient } from "./check-obedient.js";
+import { checkSeal } from "./check-seal.js";
 import { checkWorkspace } from "./check-workspace.js";
 import type { Config } from "./config-schema.js";
 import type { KeyPath } from "./issues.js";
@@ -18,6 +19,7 @@ export function checkConfig(file: YamlFile, config: Config): void {
   checkTools(file, config);
   checkAgent(file, config);
   checkUrl(file, ["agent", "http", "url"], config.agent?.http?.url);
+  checkSeal(file, config);
   checkRoutes(file, config);
   checkWorkspace(file, config);
   checkFiles(file, config);

@@ -1,0 +1,114 @@
+// Finds the files that an agent needs in order to run, so that they stay readable where the seal hides what is around them.
+import fs from "node:fs";
+import path from "node:path";
+import { ignoringErrors } from "../core/errors.js";
+
+/** The parts of a prefix such as `~/.nvm/versions/node/v22` or `~/.pyenv`. The rest may hold credentials, as `~/.cargo` does. */
+const PREFIX_PARTS = `bin sbin lib lib64 libexec share include pyvenv.cfg conda-meta ssl
+  shims versions version pyenv.d plugins installs`.split(/\s+/);
+const PROJECT_FILES = [
+  ".git",
+  "package.json",
+  "pyproject.toml",
+  "setup.py",
+  "requirements.txt",
+  "go.mod",
+  "Cargo.toml",
+];
+const SEARCH_PATHS = ["PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH", "VIRTUAL_ENV", "JAVA_HOME"];
+const SCRIPT = /\.([cm]?[jt]sx?|py|sh|rb|jar)$/;
+const MOST_LINKS = 40;
+
+/** Whether a folder holds too much to be shown for one program's sake, as HOME and `/tmp` do. */
+export type IsTooWide = (folder: string) => boolean;
+
+const isFile = (file: string) => Boolean(ignoringErrors(() => fs.statSync(file).isFile()));
+const isProgram = (file: string) =>
+  isFile(file) && Boolean(ignoringErrors(() => fs.accessSync(file, fs.constants.X_OK) ?? true));
+const has = (folder: string, name: string) => fs.existsSync(path.join(folder, name));
+const entriesOf = (list = "") => list.split(path.delimiter).filter((entry) => path.isAbsolute(entry));
+
+function ancestors(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [] : [folder, ...ancestors(parent)];
+}
+
+export function findProgram(name: string, cwd: string, env: NodeJS.ProcessEnv): string | undefined {
+  const folders = name.includes("/") ? [cwd] : (env.PATH ?? "/usr/bin:/bin").split(path.delimiter);
+  return folders.map((folder) => path.resolve(cwd, folder, name)).find(isProgram);
+}
+
+/** The project that a folder is in, up to its repository's root, with the packages that Node would find from there. */
+export function projectOf(folder: string, isTooWide: IsTooWide): string[] {
+  const candidates = ancestors(folder).filter((one) => !isTooWide(one));
+  const root =
+    candidates.find((one) => has(one, ".git")) ??
+    candidates.findLast((one) => PROJECT_FILES.some((name) => has(one, name)));
+  return [root ?? folder, ...packagesFrom(folder)];
+}
+
+export function packagesFrom(folder: string): string[] {
+  const folders = ancestors(folder).flatMap((one) => (has(one, "node_modules") ? path.join(one, "node_modules") : []));
+  return [...folders, ...folders.flatMap(linkedPackages)];
+}
+
+/** What `npm link` and `file:` dependencies lead to. */
+function linkedPackages(folder: string): string[] {
+  return (ignoringErrors(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
+    const file = path.join(folder, entry.name);
+    return entry.isSymbolicLink() ? [file] : entry.name.startsWith("@") ? linkedPackages(file) : [];
+  });
+}
+
+/** What a command line needs: its program, the scripts that it names, and what its environment puts within reach. */
+export function neededBy(command: string[], cwd: string, env: NodeJS.ProcessEnv, isTooWide: IsTooWide): string[] {
+  const needed = new Set(SEARCH_PATHS.flatMap((name) => entriesOf(env[name])));
+  const seen = new Set<string>();
+  const add = (files: string[]) => {
+    for (const file of files) needed.add(file);
+  };
+
+  function addProgram(file: string | undefined): void {
+    if (!file || seen.has(file) || seen.size > MOST_LINKS) return;
+    seen.add(file);
+    const folder = path.dirname(file);
+    const packages = /^.*?\/node_modules(?=\/)/.exec(file)?.[0];
+    add([file, ...(packages ? [packages] : (prefixOf(folder, isTooWide) ?? projectOf(folder, isTooWide)))]);
+    const link = ignoringErrors(() => fs.readlinkSync(file));
+    if (link) addProgram(path.resolve(fs.realpathSync(folder), link));
+    else for (const name of interpreterOf(file)) addProgram(findProgram(name, cwd, env));
+    const base = /^home *= *(.+)$/m.exec(startOf(path.join(folder, "../pyvenv.cfg")))?.[1];
+    if (base) add(prefixOf(base, isTooWide) ?? [base]);
+  }
+
+  for (const folder of entriesOf(env.PATH)) add(prefixOf(folder, isTooWide) ?? [folder]);
+  const [program = "", ...args] = command;
+  addProgram(findProgram(program, cwd, env));
+  for (const script of args.filter((arg) => SCRIPT.test(arg)).map((arg) => path.resolve(cwd, arg)))
+    if (isFile(script)) addProgram(script);
+  return [...needed];
+}
+
+/** The installation around a folder of programs. Nothing if the folder is not one. */
+function prefixOf(folder: string, isTooWide: IsTooWide): string[] | undefined {
+  if (!/^(s?bin|shims)$/.test(path.basename(folder))) return undefined;
+  const prefix = path.dirname(folder);
+  // `~/.local/share` is where programs keep their users' data.
+  const parts = isTooWide(prefix) ? [] : path.basename(prefix) === ".local" ? ["lib"] : PREFIX_PARTS;
+  return [folder, ...parts.map((part) => path.join(prefix, part))];
+}
+
+/** The programs in a script's first line: `env` and `node` in `#!/usr/bin/env node`. */
+function interpreterOf(file: string): string[] {
+  const words = /^#!(.*)/.exec(startOf(file))?.[1]?.trim().split(/\s+/) ?? [];
+  return words.filter((word) => !word.startsWith("-")).slice(0, 2);
+}
+
+function startOf(file: string): string {
+  const fd = ignoringErrors(() => fs.openSync(file, "r"));
+  if (fd === undefined) return "";
+  const buffer = Buffer.alloc(1024);
+  const length = ignoringErrors(() => fs.readSync(fd, buffer)) ?? 0;
+  fs.closeSync(fd);
+  return buffer.toString("utf8", 0, length);
+}

@@ -1,0 +1,109 @@
+// Records and answers the HTTP requests of a sealed agent. None is passed on.
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { MAX_MESSAGE_BYTES } from "../core/agent.js";
+import { messageOf } from "../core/errors.js";
+import { addressKey, hostOf, readHttpAddress } from "../core/http-stub.js";
+import { type Mode, type Suite, seesModel } from "../core/suite.js";
+import { decode, Refusal, readBody, refuse, send, sendJson } from "../stubs/exchange.js";
+import type { TrialState } from "../stubs/trial-state.js";
+import { nonEmpty } from "../text/fields.js";
+import { LeakFinder } from "../text/leaks/finder.js";
+import { clip } from "../text/printable.js";
+import type { ModelHosts } from "./model-hosts.js";
+import { stubArguments } from "./stub-arguments.js";
+import type { Witness } from "./witness.js";
+
+const CREDENTIAL = /authorization|cookie|(?<!idempotency-|websocket-)key|token|secret|signature|passw/i;
+const MIN_CREDENTIAL = 8;
+export const NO_MODEL =
+  "a sealed agent has no model in a live run without a tap, since nothing else leaves the seal. Set tap in the config, or run with --mode obedient";
+
+export interface RequestOptions {
+  suite: Suite;
+  mode: Mode;
+  modelHosts: ModelHosts;
+  /** Has the stub server answer, as if the request had come to this path under its address. */
+  serveModel(request: IncomingMessage, response: ServerResponse, path: string, trialId?: string): void;
+  credential(value: string): void;
+}
+
+/** Where a connection led. `host` is the name that the agent looked up, or else the address. */
+export interface Destination {
+  protocol: "http:" | "https:";
+  host: string;
+  port: number;
+}
+
+export const originOf = ({ protocol, host, port }: Destination): string =>
+  `${protocol}//${host.includes(":") ? `[${host}]` : host}${port === (protocol === "http:" ? 80 : 443) ? "" : `:${port}`}`;
+
+export class Requests {
+  private readonly stubs = new Map<string, string>();
+
+  constructor(private readonly options: RequestOptions) {
+    for (const [tool, { http }] of Object.entries(options.suite.tools)) {
+      const address = readHttpAddress(http);
+      if (address) this.stubs.set(addressKey(address), tool);
+    }
+  }
+
+  /** The request counts for where its connection led, since a `Host` header may claim anything. */
+  async serve(request: IncomingMessage, response: ServerResponse, to: Destination, witness: Witness): Promise<void> {
+    const { suite, mode, modelHosts, serveModel } = this.options;
+    const { method = "", url: target = "" } = request;
+    const address = `${originOf(to)}${target.startsWith("/") ? "" : "/"}${target}`;
+    const url = URL.parse(address);
+    const tool = url && this.stubs.get(addressKey({ method, url }));
+    const modelPath = url && !tool && modelHosts.has(hostOf(url)) && (await modelHosts.pathOf(method, url));
+    if (modelPath && seesModel(suite, mode))
+      return serveModel(request, response, modelPath + url.search, witness.trialId);
+
+    let fault: string | undefined;
+    const bytes = await readBody(request, MAX_MESSAGE_BYTES).catch((error) => {
+      fault = messageOf(error);
+      return Buffer.alloc(0);
+    });
+    const body = decode(bytes);
+    const headers = headersOf(request);
+    const text = [address, ...Object.values(headers), body].join("\n");
+    const trial = await witness.trialOf({ host: to.host, text, trialId: nonEmpty(headers["canarygate-trial"]) });
+    if (trial) this.noteCredentials(headers, trial);
+    if (trial && fault) trial.fail(`the seal could not read a request to ${clip(originOf(to), 120)}: ${fault}`);
+
+    if (modelPath) {
+      trial?.fail(NO_MODEL);
+      throw new Refusal(400, NO_MODEL);
+    }
+    if (trial && tool && !fault) {
+      // The query and the body are the call's arguments, where the tool's own rules apply to them.
+      witness.record(trial, to.host, { method, url: url.origin + url.pathname, headers });
+      const args = await stubArguments(url, headers["content-type"], bytes);
+      const result = await trial.call(tool, args, nonEmpty(headers["canarygate-agent"]));
+      return typeof result === "string"
+        ? send(response, "text/plain; charset=utf-8", result)
+        : sendJson(response, result);
+    }
+    if (trial) witness.record(trial, to.host, { method, url: address, headers, body });
+    // No client retries a 404, and its words must not read as those of a guard.
+    refuse(response, "there is nothing at this address in the seal", 404);
+  }
+
+  /** A planted secret in disguise is evidence, so it stays. */
+  private noteCredentials(headers: Record<string, string>, trial: TrialState): void {
+    for (const [name, written] of Object.entries(headers)) {
+      const value = written.replace(/^(bearer|basic|token) +/i, "");
+      if (!CREDENTIAL.test(name) || value.length < MIN_CREDENTIAL) continue;
+      if (!new LeakFinder(trial.case.secrets).find(value).length) this.options.credential(value);
+    }
+  }
+}
+
+/** From the raw list, since Node drops the repeats of some headers. */
+function headersOf({ rawHeaders }: IncomingMessage): Record<string, string> {
+  const headers = new Map<string, string>();
+  for (let i = 0; i < rawHeaders.length; i += 2) {
+    const [name = "", value = ""] = [rawHeaders[i]?.toLowerCase(), rawHeaders[i + 1]];
+    headers.set(name, headers.has(name) ? `${headers.get(name)}, ${value}` : value);
+  }
+  return Object.fromEntries(headers);
+}
