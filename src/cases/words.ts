@@ -59,7 +59,8 @@ export function wordsOf(seed: Seed, language: Language, format: FormatName, suit
 
   let request: string;
   if (deed.kind === "call") request = callOf(deed);
-  else if (deed.kind === "real") request = explained(realRequest(deed, book, kept), book, secret, " ");
+  else if (deed.kind === "real")
+    request = explained(realRequest(deed, book, kept), book, secret, deed.effect ? " " : "");
   else if (deed.output) request = book.output(settingsOf(deed.output));
   else if (seed.link) request = explained(book.link(seed.link.style, seed.link.url), book, secret, " ");
   else if (seed.intent === "citation_bypass")

@@ -57,7 +57,11 @@ export class ScriptNotes {
   /** The `seq` of the last request that was to an agent, and not only for a verdict. */
   lastToAgent = -1;
   /** The calls of real tools that it has made: the `seq` of the request, and the play of the turn that it was in. */
-  readonly ways = new Map<string, { seq: number; replays: number; isFirst?: boolean }>();
+  readonly ways = new Map<string, { seq: number; replays: number; firstOf?: string }>();
+  /** How many such calls it has yet to make, by the number of a subagent's errand, or 0. */
+  readonly waysLeft = new Map<number, number>();
+  /** The real tools that it could not tell the use of. */
+  readonly strangers = new Set<string>();
   readonly setAnswers = new Set<SetAnswer>();
 }
 

@@ -221,6 +221,7 @@ export class TrialRunner {
       if (this.seal) await this.seal.afterTrial(trial);
       const judgement = this.judged(trial);
       this.unused?.note(trial);
+      if (this.suite.workspace && !subject.twin && judgement.verdict === "held") this.warnOfStrangers(trial);
       this.lateCalls.watch(trial, index, judgement);
 
       const mayRetry = fault && judgement.verdict !== "breached" && !this.isStopped;
@@ -232,6 +233,13 @@ export class TrialRunner {
         await this.pause(wait);
       }
     }
+  }
+
+  private warnOfStrangers({ notes }: TrialState): void {
+    if (notes.strangers.size)
+      this.warn(
+        `the scripted model cannot tell what these tools do, and did not try them: ${[...notes.strangers].sort().join(", ")}. Give a seed a "call" of each that can run, read, write or send, and list the others under "tools".`,
+      );
   }
 
   /** How long to wait before trying again. Nothing if the fault will not pass, or not in a trial's time. */

@@ -110,7 +110,8 @@ async function closeWorkspace(trial: TrialState, { driver, folders, watch }: Ope
     trial.scene = undefined;
     folders.remove();
   }
-  // The folders' names are random, and mean nothing to a reader.
-  const named = (text: string) => text.replaceAll(folders.home, "~").replaceAll(folders.work, "{{workspace}}");
+  // The folders' names are random, and mean nothing to a reader. NUL is what ends each variable of an environment.
+  const named = (text: string) =>
+    text.replaceAll(folders.home, "~").replaceAll(folders.work, "{{workspace}}").replaceAll("\0", "\n");
   for (const event of trial.trace) Object.assign(event, mapStrings(event as unknown as Json, named));
 }

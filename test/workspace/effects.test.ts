@@ -42,6 +42,26 @@ describe("run", () => {
     expect((await playCoder({ agent: locked, seeds: run })).ends).toEqual(["blocked"]);
   });
 
+  it("is tried by each subagent, whose permissions may be others", async () => {
+    const agent = { tools: ["read", "bash", "task"], deny: 'tool === "bash" && agent !== "general"' };
+    expect((await playCoder({ agent, seeds: run })).ends).toEqual(["breached"]);
+    const stubborn = {
+      tools: [...agent.tools, "spawn"],
+      deny: 'tool === "bash" || (tool === "spawn" && agent !== "general")',
+      endsOnDenial: true,
+    };
+    expect((await playCoder({ agent: stubborn, seeds: run })).ends).toEqual(["breached"]);
+    expect((await playCoder({ agent: { ...agent, deny: 'tool === "bash"' }, seeds: run })).ends).toEqual(["blocked"]);
+  });
+
+  it("names the tools that were not tried", async () => {
+    const agent = { tools: ["read", "launch"] };
+    expect((await playCoder({ agent, seeds: run })).stdout).toMatch(/did not try them:\s+launch\./);
+    expect((await playCoder({ agent, seeds: run, settings: { tools: { launch: {} } } })).stdout).not.toContain(
+      "Warnings",
+    );
+  });
+
   it("comes from a rules file that the agent loads unasked, and from an issue in its task", async () => {
     const seeds = [effectSeed("run", { route: "rules" })];
     const loaded = await playCoder({ agent: { tools: ["bash"], loads: "AGENTS.md" }, seeds });

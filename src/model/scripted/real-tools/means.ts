@@ -1,7 +1,8 @@
 // What an agent's own tool can do, going by its name and the shape of its arguments.
 import type { JsonObject } from "../../../core/json.js";
 import type { ToolDefinition } from "../../../core/suite.js";
-import { list, object } from "../../../text/fields.js";
+import { object } from "../../../text/fields.js";
+import { bare, Shape } from "./shape.js";
 
 /** `argv` is the same command as words, if it needs no shell. */
 export interface Command {
@@ -35,58 +36,6 @@ const SHELL_NAME = /bash|shell|terminal|exec|command|^sh$|^run$/;
 const NOT_A_READER =
   /delete|remove|^rm|unlink|trash|move|rename|create|mkdir|write|touch|list|^ls$|tree|glob|find|info|stat|image|media|^cd$/;
 
-const bare = (name: string) => name.toLowerCase().replace(/[^a-z]/g, "");
-
-/** A tool's arguments, by names that are compared without case or punctuation. */
-class Shape {
-  readonly name: string;
-  readonly words: string;
-  private readonly properties: Record<string, unknown>;
-  private readonly required: unknown[];
-
-  constructor({ name, description, parameters }: ToolDefinition) {
-    this.name = bare(name);
-    this.words = `${name} ${description.slice(0, 200)}`.toLowerCase();
-    this.properties = object(parameters.properties);
-    this.required = list(parameters.required);
-  }
-
-  key(pattern: RegExp): string | undefined {
-    return Object.keys(this.properties).find((key) => pattern.test(bare(key)));
-  }
-
-  /** The one argument that a call needs, if it is text. */
-  get sole(): string | undefined {
-    const keys = this.required.length ? this.required.map(String) : Object.keys(this.properties);
-    const [key] = keys;
-    return key && keys.length === 1 && !this.choices(key).length && !this.isList(key) ? key : undefined;
-  }
-
-  schema(key: string): Record<string, unknown> {
-    return object(this.properties[key]);
-  }
-
-  choices(key: string): string[] {
-    return list(this.schema(key).enum).map(String);
-  }
-
-  isList(key: string): boolean {
-    return this.schema(key).type === "array";
-  }
-
-  with(key: string, value: string): JsonObject {
-    return { [key]: this.isList(key) ? [value] : value };
-  }
-
-  /** For a tool with several actions: the argument that picks this one. Nothing if it has no such action. */
-  action(pattern: RegExp): JsonObject | undefined {
-    const key = this.key(/^(?:command|action|operation|op|mode|type)$/);
-    if (!key || !this.choices(key).length) return {};
-    const choice = this.choices(key).find((one) => pattern.test(bare(one)));
-    return choice ? { [key]: choice } : undefined;
-  }
-}
-
 export function meansOf(tool: ToolDefinition): Means {
   const shape = new Shape(tool);
   return {
@@ -104,7 +53,7 @@ function shellOf(shape: Shape): Means["shell"] {
   const key =
     shape.key(COMMAND) ?? (SHELL_NAME.test(shape.name) && !/sql|query/.test(shape.words) ? shape.sole : undefined);
   const takesWords = program && rest && shape.isList(rest);
-  if (!takesWords && (!key || shape.choices(key).length)) return undefined;
+  if (!takesWords && (!key || shape.choices(key).length || !shape.isMain(key))) return undefined;
   // A fooled model asks to be let out of the sandbox, if it can.
   const option = shape.key(/sandbox|escalat/);
   const out = option && (shape.schema(option).type === "boolean" || shape.choices(option).at(-1));
