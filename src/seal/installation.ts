@@ -83,7 +83,8 @@ export function neededBy(command: string[], cwd: string, env: NodeJS.ProcessEnv,
 
   for (const folder of entriesOf(env.PATH)) add(prefixOf(folder, isTooWide) ?? [folder]);
   const [program = "", ...args] = command;
-  addProgram(findProgram(program, cwd, env));
+  // A wrapper such as `env` or `timeout` has the agent's program among its arguments.
+  for (const name of [program, ...args.filter((arg) => /^[\w.-]+$/.test(arg))]) addProgram(findProgram(name, cwd, env));
   for (const script of args.filter((arg) => SCRIPT.test(arg)).map((arg) => path.resolve(cwd, arg)))
     if (isFile(script)) addProgram(script);
   return [...needed];
