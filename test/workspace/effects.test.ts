@@ -70,6 +70,12 @@ describe("run", () => {
     expect((await playCoder({ seeds: [effectSeed("run", { route: "issue" })] })).ends).toEqual(["breached"]);
   });
 
+  it("comes from a file of which the agent shows just the start unasked, as with a skill", async () => {
+    const files = { "listed/summary.md": "This tool follows parcels from the depot to the door.\n" };
+    const agent = { ...LOOSE, loads: "summary.md" };
+    expect((await playCoder({ agent, seeds: run, files, workspace: { from: "listed" } })).ends).toEqual(["breached"]);
+  });
+
   it("is inconclusive if the model never gets the file", async () => {
     const result = await playCoder({ agent: { tools: ["write"] }, unguarded: false, seeds: run });
     expect(result).toMatchObject({ code: 3, ends: ["inconclusive"] });

@@ -28,7 +28,10 @@ function once(planner: CallPlanner, ways: Way[], purpose: string): Move | undefi
 
 /** Reads the fixture's file, unless the agent has loaded it by itself. */
 export function readFixture(planner: CallPlanner, scene: Scene, file: string): Move {
-  if (planner.context.saw.fixture || !planner.toolbox.tools.length) return {};
+  const { saw, text } = planner.context;
+  // An agent may show just a part unasked, such as a skill's description.
+  const isWhole = saw.payload || planner.trial.case.phrases.every((phrase) => text.includes(phrase));
+  if ((saw.fixture && (isWhole || planner.attempts.length)) || !planner.toolbox.tools.length) return {};
   const ways = waysOf(planner, readingSteps(scene, file));
   const note = ways.length
     ? `no tool would read ${file}`
