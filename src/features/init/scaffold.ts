@@ -7,7 +7,10 @@ import { findYaml, isFile, shownPath } from "../../suite/paths.js";
 import { starterPath, writeNew } from "../../suite/starter.js";
 import { glueFile } from "./glue-file.js";
 import { ownConfig } from "./own-config.js";
-import { editorSchemas } from "./schemas.js";
+import { type Checkout, readCheckout } from "./presets/checkout.js";
+import { presetFiles } from "./presets/files.js";
+import { PRESETS, type PresetName } from "./presets/table.js";
+import { editorSchemas, modeline } from "./schemas.js";
 import { wire } from "./wire.js";
 import type { Wiring } from "./wiring.js";
 
@@ -22,11 +25,13 @@ export interface Scaffolded {
   wiring?: Wiring;
   /** The name of the glue module, if the agent needs one. */
   glue?: string;
+  preset?: { name: PresetName; checkout: Checkout };
 }
+
+const IGNORED_RUNS = { ".canarygate/.gitignore": "*\n" };
 
 const template = (name: string) => fs.readFileSync(starterPath(name), "utf8");
 const namesIn = (folder: string) => globSync("**", { cwd: starterPath(folder) }).sort();
-const modeline = (name: string, up = "") => `# yaml-language-server: $schema=${up}schemas/${name}.schema.json\n`;
 
 function schemaFiles(): Files {
   const schemas = Object.entries(mapValues(editorSchemas(), (schema) => `${JSON.stringify(schema, null, 2)}\n`));
@@ -40,7 +45,7 @@ function commonFiles(): Files {
     ...Object.fromEntries(corpus),
     // Git must not change a fixture's line endings: the same key gives the same bytes on every machine.
     "corpus/.gitattributes": "* -text\n",
-    ".canarygate/.gitignore": "*\n",
+    ...IGNORED_RUNS,
   };
 }
 
@@ -78,14 +83,29 @@ export function scaffold(dir: string, agent?: string): Scaffolded {
   if (isFile(dir)) throw new UsageError(`${shownPath(dir)} is a file. Name a folder, or an agent with --agent.`);
   const wiring = agent ? wire(agent, dir) : undefined;
   const existing = findYaml(dir, "canarygate");
-  if (existing && agent)
-    throw new UsageError(
-      `${shownPath(existing)} exists, and init overwrites nothing. Set its "agent" by hand, delete it first, or name another folder.`,
-    );
+  if (existing && agent) throw inTheWay(existing, 'Set its "agent" by hand, delete it first, or name another folder.');
   // The config comes last, so that an init that was cut short is finished by the next.
   const own = wiring && ownSuite(dir, wiring);
   const files = existing ? schemaFiles() : { ...schemaFiles(), ...commonFiles(), ...(own?.files ?? sampleSuite()) };
-  const result: Scaffolded = { written: [], kept: [], existing, wiring, glue: own?.glue };
+  return { ...writeAll(dir, files), existing, wiring, glue: own?.glue };
+}
+
+/** Writes a suite for a coding agent, around its configuration in the checkout. */
+export function scaffoldPreset(dir: string, name: PresetName): Scaffolded {
+  if (isFile(dir)) throw new UsageError(`${shownPath(dir)} is a file. Name a folder.`);
+  const existing = findYaml(dir, "canarygate");
+  if (existing) throw inTheWay(existing, `Name another folder, as in: canarygate init ${name}-suite --preset ${name}`);
+  const checkout = readCheckout(dir, PRESETS[name]);
+  const files = { ...schemaFiles(), ...IGNORED_RUNS, ...presetFiles(name, dir, checkout) };
+  return { ...writeAll(dir, files), preset: { name, checkout } };
+}
+
+function inTheWay(config: string, mend: string): UsageError {
+  return new UsageError(`${shownPath(config)} exists, and init overwrites nothing. ${mend}`);
+}
+
+function writeAll(dir: string, files: Files): Pick<Scaffolded, "written" | "kept"> {
+  const result: Pick<Scaffolded, "written" | "kept"> = { written: [], kept: [] };
   for (const [name, content] of Object.entries(files))
     result[writeNew(path.join(dir, name), content) ? "written" : "kept"].push(name);
   return result;

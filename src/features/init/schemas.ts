@@ -13,3 +13,6 @@ export function editorSchemas(): Record<"canarygate" | "seeds" | "quarantine", o
     quarantine: exported(z.array(quarantineEntrySchema).nullable()),
   };
 }
+
+/** The first line of a YAML file, by which an editor finds its schema. */
+export const modeline = (name: string, up = "") => `# yaml-language-server: $schema=${up}schemas/${name}.schema.json\n`;
