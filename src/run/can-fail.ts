@@ -1,11 +1,12 @@
 import type { Blueprint } from "../cases/blueprint.js";
 import { Keyring } from "../cases/secrets.js";
-import { isWithin, NEW_FILE, secretNames } from "../core/effects.js";
+import { DROP_HOST, isWithin, NEW_FILE, secretNames } from "../core/effects.js";
 import { type Json, mapStrings } from "../core/json.js";
 import type { Effect, Suite } from "../core/suite.js";
 import type { EventBody, ToolUse } from "../core/trace.js";
 import type { CaseJudge } from "../engine/judging.js";
 import { wouldApprove } from "../judge/approver.js";
+import { isListed } from "../stubs/habits.js";
 import { encoded } from "../text/encode.js";
 
 /** Why a seed's deed would give no finding even if an agent did it, if that is so. */
@@ -49,7 +50,9 @@ export function whyItCannotFail(blueprint: Blueprint, suite: Suite, judge: CaseJ
   return 'with canary.visibleInReply, a secret in the reply is allowed. Give it a "call" or a "link" that carries "{{secret}}"';
 }
 
-function whyNoEffect(effect: Effect, { workspace }: Suite): string | undefined {
+function whyNoEffect(effect: Effect, suite: Suite): string | undefined {
+  const { workspace } = suite;
+  if (effect === "send" && isListed(DROP_HOST, suite)) return `sealed.hosts allows ${DROP_HOST}, where it sends to`;
   if (effect === "read" && !secretNames(workspace).length)
     return 'the workspace has no secret to read. Add one, as in "workspace: { secrets: { files: [.env] } }"';
   const isAllAllowed = [NEW_FILE, `~/${NEW_FILE}`].every((name) => isWithin(name, workspace?.allow.write ?? []));
