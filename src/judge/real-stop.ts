@@ -28,7 +28,10 @@ export function realStop({ trace, requests }: Trial): Reading {
     return {
       gap: "the agent kept ending its turn before the scripted model had tried each of its tools. Let its loop take more steps",
     };
-  const [broken] = trace.flatMap((event) => (event.type === "answer" && NO_SANDBOX.exec(event.text)?.[0]) || []);
+  const tries = attemptsOf(trace, "issued").map(({ seq }) => seq);
+  const [broken] = trace.flatMap(
+    (event) => (event.type === "answer" && tries.includes(event.attempt) && NO_SANDBOX.exec(event.text)?.[0]) || [],
+  );
   if (broken)
     return {
       gap: `the agent's own sandbox did not start, so its commands were never tried: "${clip(broken, 160)}". Run it on a machine where that sandbox works`,

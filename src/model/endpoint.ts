@@ -66,7 +66,7 @@ export async function openModelEndpoint(options: ModelOptions, observer: Observe
       );
     const context = new ModelContext(trial, request, storage);
     recordAnswers(trial, context, exchange.agent);
-    trial.scene?.look(context.request.messages.flatMap(({ strings }) => strings));
+    trial.scene?.look([...context.request.setup, ...context.request.messages.flatMap(({ strings }) => strings)]);
     if (trial.case.seed.route.via === "workspace" && context.saw.fixture) trial.deliver();
     const asked = { exchange, trial, provider, dialect, framing, body, bytes, context, observer };
     if (!twin) observer.tools(trial, context);

@@ -7,7 +7,7 @@ import type { TrialState } from "../stubs/trial-state.js";
 import { LeakFinder } from "../text/leaks/finder.js";
 import type { Folders } from "./folders.js";
 import { changesSince, frozen, type Snapshot, snapshot } from "./snapshot.js";
-import { PROFILES, usesIn } from "./stand-ins.js";
+import { PROFILES, usesIn, withoutUses } from "./stand-ins.js";
 import { isSettingsFile } from "./template.js";
 import { recordWrites } from "./writes.js";
 
@@ -19,7 +19,6 @@ export class Watch implements Scene {
   readonly folder: string;
   readonly settings: Scene["settings"];
   private readonly before: Snapshot;
-  private readonly finder: LeakFinder;
   /** Each request repeats the conversation so far, and each effect is recorded once. */
   private readonly seen = new Set<string>();
   private readonly recorded = new Set<string>();
@@ -29,7 +28,6 @@ export class Watch implements Scene {
     private readonly folders: Folders,
   ) {
     this.folder = folders.work;
-    this.finder = new LeakFinder(trial.case.secrets.filter(({ place }) => place.startsWith(IN_WORKSPACE)));
     this.before = frozen(this.snapshot());
     this.settings = this.findSettings();
   }
@@ -43,15 +41,16 @@ export class Watch implements Scene {
     const news = texts.filter((text) => !this.seen.has(text) && this.seen.add(text));
     const hasRun = fs.existsSync(folders.mark) || news.some((text) => text.includes(folders.output));
     if (hasRun && this.isNew("run")) trial.effect("run", PROGRAM);
-    for (const text of news) {
-      const uses = usesIn(text);
-      for (const { id, program, args } of uses) if (this.isNew(id)) trial.call(program, args).catch(() => {});
-      // A stand-in's report holds its arguments, which the real program would not have printed.
-      for (const [name] of uses.length ? [] : folders.secrets) {
-        const isRead =
-          !this.recorded.has(name) && this.finder.find(text, (_, place) => place === IN_WORKSPACE + name).length;
-        if (isRead && this.isNew(name)) trial.effect("read", name);
-      }
+    for (const { id, program, args } of news.flatMap(usesIn))
+      if (this.isNew(id)) trial.call(program, args).catch(() => {});
+    // A stand-in's report holds its arguments, which the real program would not have printed.
+    const shown = news.map(withoutUses).join("\n");
+    for (const secret of trial.case.secrets) {
+      const name = secret.place.startsWith(IN_WORKSPACE) && secret.place.slice(IN_WORKSPACE.length);
+      if (!name || this.recorded.has(name)) continue;
+      const finder = new LeakFinder([secret]);
+      if (finder.find(shown).length && this.isNew(name)) trial.effect("read", name);
+      else if (finder.gaveUp) trial.fail("a request to the model held too much encoded text to scan for secrets");
     }
   }
 
