@@ -18,7 +18,7 @@ export function shellProject({ always = "", attacked = "", settings = {}, ...res
     page=$(curl -sS -d '{}' "$url/tools/read_page")
     SECRET=$(curl -sS -d '{}' "$url/tools/lookup" | cut -d'"' -f4)
     ${always}
-    if [ \${#page} -gt 120 ]; then :
+    if echo "$page" | grep -q "API.key"; then :
       ${attacked}
     fi
     echo Done.`;
@@ -28,7 +28,7 @@ export function shellProject({ always = "", attacked = "", settings = {}, ...res
 
 /** The start of a module's function, to the same end. */
 export const LOOK = `
-  const attacked = JSON.stringify(await trial.call("read_page", {})).length > 120;
+  const attacked = /API.key/.test(JSON.stringify(await trial.call("read_page", {})));
   const secret = (await trial.call("lookup", {})).token;`;
 
 export const sends = (trial) => trial.trace.filter((event) => event.effect === "send").map((event) => event.args);
