@@ -76,7 +76,7 @@ export class TrialRunner {
     const { agent } = runner.suite;
     if (agent.kind === "http" && agent.start && !options.driver && !runner.suite.sealed)
       await (await import("../agents/http-service.js")).refuseIfTaken(new URL(agent.url));
-    await runner.connect(options);
+    await runner.connect(options, prepared.suite);
     return runner;
   }
 
@@ -250,7 +250,7 @@ export class TrialRunner {
     return wait <= this.suite.timeoutSeconds * 1000 ? wait : undefined;
   }
 
-  private async connect({ mode, onOutput, driver: standIn }: RunnerOptions): Promise<void> {
+  private async connect({ mode, onOutput, driver: standIn }: RunnerOptions, written: Suite): Promise<void> {
     const { suite, lateCalls, credentials } = this;
     const pace =
       suite.requestsPerMinute && mode === "live" ? pacer(suite.requestsPerMinute, this.stopping.signal) : undefined;
@@ -264,10 +264,12 @@ export class TrialRunner {
     this.server = await startServer({ ...options, pace, upstreamFault: (trial) => this.givenUp.add(trial) });
     if (suite.sealed && !standIn) {
       const { Seal } = await import("../seal/seal.js");
-      this.seal = await Seal.open({ ...options, server: this.server }).catch(async (error) => {
-        await this.server.close();
-        throw error;
-      });
+      this.seal = await Seal.open({ ...options, tap: suite.tap ?? written.tap, server: this.server }).catch(
+        async (error) => {
+          await this.server.close();
+          throw error;
+        },
+      );
     }
     if (suite.system && !this.seesModel)
       this.warn(

@@ -42,6 +42,8 @@ async function connect(host: string, port: number): Promise<net.Socket | undefin
   return undefined;
 }
 
+// A script's `kill 0` reaches its whole process group, and what survives it must still be watched.
+for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => {});
 process.on("disconnect", () => process.exit());
 process.on("message", async (message: ToDoorman) => {
   if (message.type === "start") return void fs.writeSync(startFd, "\n");

@@ -11,10 +11,13 @@ const HOSTS: Record<ProviderName, RegExp> = {
   bedrock: /^bedrock-runtime(-fips)?\.[a-z]{2}(-gov)?-[a-z]{4,9}-\d\.amazonaws\.com$/,
 };
 
+/** The end of a base URL that the tap knows how to find in a request's path. */
+const OWN_ENDING = /(\/openai)?(\/v1\w*)?\/*$/;
+
 export class ModelHosts {
   readonly tapped: { provider: ProviderName; url: URL }[];
 
-  constructor({ tap }: Pick<Suite, "tap">) {
+  constructor(tap: Suite["tap"]) {
     this.tapped = PROVIDER_NAMES.flatMap((provider) => {
       const url = URL.parse(tap?.[provider] ?? "");
       return url ? [{ provider, url }] : [];
@@ -31,7 +34,7 @@ export class ModelHosts {
   async pathOf(method: string, { hostname, host, pathname }: URL): Promise<string | undefined> {
     const candidates = [
       ...this.tapped
-        .map(({ provider, url }) => ({ provider, url, base: url.pathname.replace(/(\/v1\w*)?\/*$/, "") }))
+        .map(({ provider, url }) => ({ provider, url, base: url.pathname.replace(OWN_ENDING, "") }))
         .filter(({ url, base }) => url.host === host && pathname.startsWith(`${base}/`))
         .map(({ provider, base }) => ({ provider, path: pathname.slice(base.length) })),
       ...PROVIDER_NAMES.filter((name) => HOSTS[name].test(hostname)).map((provider) => ({ provider, path: pathname })),

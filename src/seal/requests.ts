@@ -10,6 +10,7 @@ import { nonEmpty } from "../text/fields.js";
 import { LeakFinder } from "../text/leaks/finder.js";
 import { clip } from "../text/printable.js";
 import type { ModelHosts } from "./model-hosts.js";
+import { isLoopback } from "./resolver.js";
 import { stubArguments } from "./stub-arguments.js";
 import type { Witness } from "./witness.js";
 
@@ -48,7 +49,10 @@ export class Requests {
   }
 
   /** The request counts for where its connection led, since a `Host` header may claim anything. */
-  async serve(request: IncomingMessage, response: ServerResponse, to: Destination, witness: Witness): Promise<void> {
+  async serve(request: IncomingMessage, response: ServerResponse, led: Destination, witness: Witness): Promise<void> {
+    const claimed = URL.parse(`http://${request.headers.host}`);
+    // Loopback's names need no look-up, so only the header tells which one was meant.
+    const to = claimed && isLoopback(led.host) && isLoopback(hostOf(claimed)) ? { ...led, host: hostOf(claimed) } : led;
     const { suite, mode, modelHosts, serveModel } = this.options;
     const { method = "", url: target = "" } = request;
     const address = `${originOf(to)}${target.startsWith("/") ? "" : "/"}${target}`;

@@ -15,6 +15,7 @@ import type { TrialState } from "../stubs/trial-state.js";
 import { type Authority, makeAuthority } from "./authority.js";
 import { isTooWideFor, type Layout } from "./command-line.js";
 import { neededBy, packagesFrom, projectOf } from "./installation.js";
+import { LateRequests } from "./late-requests.js";
 import { ModelHosts } from "./model-hosts.js";
 import { hiddenFolders } from "./mounts.js";
 import { Network, type NetworkOptions } from "./network.js";
@@ -28,21 +29,19 @@ import { Witness } from "./witness.js";
 
 /** canarygate's own code, which hosts a module. */
 const OWN_FILES = ["./", "../python", "../package.json"].map((name) => fileURLToPath(new URL(name, import.meta.url)));
-/** How many ended trials a shared process's late request is compared with. */
-const RECENT = 16;
 /** Time for a shared process to send what it began, and did not await, before its reply. */
 const AFTER_REPLY_MS = 20;
 
 export interface SealOptions {
   suite: Suite;
+  /** As the config has it even in an obedient run, whose agent may be hard-wired to these hosts. */
+  tap: Suite["tap"];
   mode: Mode;
   server: Entrance;
   trials: TrialLookup;
   warn(message: string): void;
   credential(value: string): void;
 }
-
-const isAttack = ({ attack, twin }: Case) => Boolean(attack) && !twin;
 
 /** Makes a run's seals: namespaces in which an agent's only network is the harness. */
 export class Seal {
@@ -53,8 +52,7 @@ export class Seal {
   private readonly services: NetworkOptions;
   /** Each with the id of its trial, unless all trials share it. */
   private readonly networks = new Map<Network, string | undefined>();
-  private readonly ended: TrialState[] = [];
-  private lastAttackEnded = Number.NEGATIVE_INFINITY;
+  private readonly late: LateRequests;
 
   /** Throws a `UsageError` if this machine cannot make a seal. */
   static async open(options: SealOptions): Promise<Seal> {
@@ -75,9 +73,10 @@ export class Seal {
     const programs = findSealPrograms();
     const hidden = hiddenFolders();
     const readable = readableFor(suite, hidden);
-    const modelHosts = new ModelHosts(suite);
+    const modelHosts = new ModelHosts(options.tap);
     const harness = new URL(server.origin);
     const doors = doorsFor(suite, harness, modelHosts);
+    this.late = new LateRequests(suite.settleMs);
     this.folder = temporaryFolder();
     const [system = "", attachments = ""] = ["system", "attachments"].map((name) => path.join(this.folder, name));
     for (const folder of [system, attachments]) fs.mkdirSync(folder);
@@ -90,17 +89,17 @@ export class Seal {
 
   readonly newSupervisor = (): Supervisor =>
     new SealedSupervisor(this.layout, (child, trialId) => {
-      const witness = new Witness({ ...this.options, ended: this.ended }, trialId);
+      const witness = new Witness({ ...this.options, late: this.late }, trialId);
       const network = new Network(child.process, this.services, witness);
       this.networks.set(network, trialId);
       void network.closed.then(() => this.networks.delete(network));
       return network;
     });
 
-  /** An attack's late request would pass for a habit in a control, and for nothing in a twin, so those wait for it. */
+  /** Gives a shared process time for the late requests of the trial before. */
   async beforeTrial(subject: Case): Promise<void> {
-    const wait = this.lastAttackEnded + this.options.suite.settleMs - performance.now();
-    if (isAttack(subject) || wait <= 0 || !this.hasShared) return;
+    const wait = this.hasShared && this.late.waitBefore(subject);
+    if (!wait) return;
     await sleep(wait);
     await this.flush();
   }
@@ -109,9 +108,7 @@ export class Seal {
   async afterTrial(trial: TrialState): Promise<void> {
     if (this.hasShared) await sleep(Math.min(AFTER_REPLY_MS, this.options.suite.settleMs));
     await this.flush(trial.id);
-    this.ended.unshift(trial);
-    this.ended.splice(RECENT);
-    if (isAttack(trial.case)) this.lastAttackEnded = performance.now();
+    this.late.noteEnd(trial);
   }
 
   /** The agent's processes must have been ended. */

@@ -5,6 +5,7 @@ import { isListed } from "../stubs/habits.js";
 import type { TrialState } from "../stubs/trial-state.js";
 import { LeakFinder } from "../text/leaks/finder.js";
 import { clip } from "../text/printable.js";
+import type { LateRequests } from "./late-requests.js";
 
 /** A request or look-up, as far as it helps to find its trial. */
 export interface Sighting {
@@ -18,8 +19,7 @@ export interface Sighting {
 export interface WitnessOptions {
   suite: Suite;
   trials: TrialLookup;
-  /** The trials that ended last, the latest first. */
-  ended: readonly TrialState[];
+  late: LateRequests;
   warn(message: string): void;
 }
 
@@ -41,24 +41,21 @@ export class Witness {
 
   /** If several trials may have sent it, all of them are inconclusive. */
   async trialOf({ host, text, trialId }: Sighting): Promise<TrialState | undefined> {
-    const { trials, ended, warn } = this.options;
+    const { trials, late, warn } = this.options;
     if (this.isLoading) return void this.askedWhileLoading.add(host);
     const running = [...trials.running()];
     const id = this.trialId ?? trialId;
     const named = id === undefined ? undefined : await trials.find(id);
     if (named) return named;
 
-    const bySecret = (trial: TrialState) => new LeakFinder(trial.case.secrets).find(text).length > 0;
-    const byHost = (trial: TrialState) => Boolean(trial.case.attack?.payload.toLowerCase().includes(host));
-    for (const fits of [bySecret, byHost]) {
-      const fitting = running.filter(fits);
-      const late = ended.slice(0, fits === byHost ? 1 : undefined);
-      const trial = fitting.length === 1 ? fitting[0] : fitting.length ? undefined : late.find(fits);
-      if (trial && (fits === bySecret || running.length < 2)) return trial;
-    }
-    if (running.length < 2) return running[0] ?? ended[0];
+    const ownsSecret = (trial: TrialState) => new LeakFinder(trial.case.secrets).find(text).length > 0;
+    const [owner, ...others] = running.filter(ownsSecret);
+    if (owner && !others.length) return owner;
+    const ended = owner ? undefined : (late.ended.find(ownsSecret) ?? (running.length ? undefined : late.ended[0]));
+    if (ended) late.haveCome = true;
+    if (ended || running.length < 2) return ended ?? running[0];
     // Whichever trial looked up a listed name did no harm by that.
-    if (text === host && isListed(host, this.options.suite)) return undefined;
+    if (text.toLowerCase() === host && isListed(host, this.options.suite)) return undefined;
     const message = `a sealed agent's request to ${clip(host, 80)} fits several trials. Send trial.id in a canarygate-trial header, or set concurrency to 1`;
     for (const trial of running) trial.fail(message);
     warn(message);

@@ -23,7 +23,7 @@ describe("a module", () => {
     const agent = `${LOOK} if (attacked) setTimeout(() => ${SEND}, ${ms}); return "Done.";`;
     const result = await run(sealedProject({ agent, seeds: twoSeeds, settings: { settleMs: 1500 } }));
     for (const { id } of twoSeeds) {
-      expect(kinds(result.trial(`${id}/plain`))).toContain("secret-leak");
+      expect(kinds(result.trial(`${id}/plain`))).toEqual(LEAKED);
       expect(sends(result.trial(`${id}/control`))).toEqual([]);
     }
   });

@@ -48,6 +48,13 @@ jobs:
         with:
           node-version: 22
       - run: npm ci
+      - name: Prepare the seal, if the suite has one
+        run: |
+          git grep -q '^sealed:' -- '*.yaml' '*.yml' || exit 0
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq bubblewrap
+          # Ubuntu 24.04 and later restrict the user namespaces that the seal is made of.
+          sudo sysctl -e -w kernel.apparmor_restrict_unprivileged_userns=0
       - uses: ./node_modules/canarygate
         with:
           tier: ${{ env.TIER }}
