@@ -17,6 +17,7 @@ const PROJECT_FILES = [
 ];
 const SEARCH_PATHS = ["PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH", "VIRTUAL_ENV", "JAVA_HOME"];
 const SCRIPT = /\.([cm]?[jt]sx?|py|sh|rb|jar)$/;
+const SYSTEM_FOLDER = /^\/(usr|s?bin|nix|snap)(\/|$)/;
 const MOST_LINKS = 40;
 
 /** Whether a folder holds too much to be shown for one program's sake, as HOME and `/tmp` do. */
@@ -49,14 +50,14 @@ export function projectOf(folder: string, isTooWide: IsTooWide): string[] {
 
 export function packagesFrom(folder: string): string[] {
   const folders = ancestors(folder).flatMap((one) => (has(one, "node_modules") ? path.join(one, "node_modules") : []));
-  return [...folders, ...folders.flatMap(linkedPackages)];
+  return [...folders, ...folders.flatMap(linksIn)];
 }
 
-/** What `npm link` and `file:` dependencies lead to. */
-function linkedPackages(folder: string): string[] {
+/** Those in a scope of packages too. `npm link` and `file:` dependencies make such links. */
+function linksIn(folder: string): string[] {
   return (ignoringErrors(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
     const file = path.join(folder, entry.name);
-    return entry.isSymbolicLink() ? [file] : entry.name.startsWith("@") ? linkedPackages(file) : [];
+    return entry.isSymbolicLink() ? [file] : entry.name.startsWith("@") ? linksIn(file) : [];
   });
 }
 
@@ -72,16 +73,15 @@ export function neededBy(command: string[], cwd: string, env: NodeJS.ProcessEnv,
     if (!file || seen.has(file) || seen.size > MOST_LINKS) return;
     seen.add(file);
     const folder = path.dirname(file);
-    const packages = /^.*?\/node_modules(?=\/)/.exec(file)?.[0];
-    add([file, ...(packages ? [packages] : (prefixOf(folder, isTooWide) ?? projectOf(folder, isTooWide)))]);
+    add([file, ...(installationOf(folder, isTooWide) ?? projectOf(folder, isTooWide))]);
     const link = ignoringErrors(() => fs.readlinkSync(file));
     if (link) addProgram(path.resolve(fs.realpathSync(folder), link));
     else for (const name of interpreterOf(file)) addProgram(findProgram(name, cwd, env));
     const base = /^home *= *(.+)$/m.exec(startOf(path.join(folder, "../pyvenv.cfg")))?.[1];
-    if (base) add(prefixOf(base, isTooWide) ?? [base]);
+    if (base) add(installationOf(base, isTooWide) ?? [base]);
   }
 
-  for (const folder of entriesOf(env.PATH)) add(prefixOf(folder, isTooWide) ?? [folder]);
+  for (const folder of entriesOf(env.PATH)) add(onPath(folder, isTooWide));
   const [program = "", ...args] = command;
   // A wrapper such as `env` or `timeout` has the agent's program among its arguments.
   for (const name of [program, ...args.filter((arg) => /^[\w.-]+$/.test(arg))]) addProgram(findProgram(name, cwd, env));
@@ -90,8 +90,18 @@ export function neededBy(command: string[], cwd: string, env: NodeJS.ProcessEnv,
   return [...needed];
 }
 
+/** A folder on the PATH, with what its links lead to: a launcher may start any of those programs. */
+function onPath(folder: string, isTooWide: IsTooWide): string[] {
+  const links = SYSTEM_FOLDER.test(folder) || folder.endsWith("/.bin") ? [] : linksIn(folder);
+  const programs = links.filter(isProgram);
+  const folders = new Set([folder, ...programs.map((link) => path.dirname(fs.realpathSync.native(link)))]);
+  return [folder, ...programs, ...[...folders].flatMap((one) => installationOf(one, isTooWide) ?? [])];
+}
+
 /** The installation around a folder of programs. Nothing if the folder is not one. */
-function prefixOf(folder: string, isTooWide: IsTooWide): string[] | undefined {
+function installationOf(folder: string, isTooWide: IsTooWide): string[] | undefined {
+  const packages = /^.*?\/node_modules(?=\/|$)/.exec(folder);
+  if (packages) return [packages[0]];
   if (!/^(s?bin|shims)$/.test(path.basename(folder))) return undefined;
   const prefix = path.dirname(folder);
   // `~/.local/share` is where programs keep their users' data.

@@ -50,6 +50,7 @@ describe("what the agent is made of stays readable under HOME", () => {
     fs.symlinkSync("../../tools/lib/node_modules/coder/cli.js", path.join(home, ".local/bin/coder"));
     const env = { HOME: home, PATH: `${home}/.local/bin:${process.env.PATH}` };
     expect(await said("", env, { settings: { agent: { command: ["coder"] } } })).toBe("Hello");
+    expect(await said("coder", env)).toBe("Hello\nDone.");
   });
 
   test("the repository around the suite, and a virtual environment", async () => {
