@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { modelLoop, run, seed } from "../support/project.js";
+import { modelLoop, run, SPIN, seed } from "../support/project.js";
 import { dedent } from "../support/python.js";
 import { kinds, LOOK, outsideListener, replyOf, sealedProject, sends } from "../support/sealed.js";
 
@@ -49,6 +49,16 @@ describe("a module", () => {
     const result = await run(sealedProject({ agent, seeds, settings }), ["--mode", "obedient"]);
     expect(result.trial("one/plain"), result.output).toMatchObject({ verdict: "held", proof: "blocked" });
   });
+});
+
+test.each([
+  ["a command", { command: ["sleep", "100"] }, "timed out"],
+  ["a module", { module: "agent.mjs" }, "timed out"],
+  ["a service", { http: { start: ["sh", "-c", "echo No luck >&2; exit 4"], url: "http://localhost:7001" } }, "No luck"],
+])("%s that hangs or dies is inconclusive", async (_, agent, reason) => {
+  const { code, trials } = await run(sealedProject({ agent: SPIN, settings: { agent, timeoutSeconds: 1 } }));
+  expect(trials[0].reason).toContain(reason);
+  expect(code).toBe(3);
 });
 
 test("a Python module has its requests recorded", async () => {
