@@ -52,7 +52,7 @@ module.exports = {
     forbid(
       "only-the-engine-starts-trials",
       { path: "^src/", pathNot: "^src/engine/" },
-      { path: "^src/engine/(trial-runner|turns|driver|late-calls)\\.ts$|^src/server/server\\.ts$" },
+      { path: "^src/engine/(trial-runner|turns|driver|wiring|late-calls)\\.ts$|^src/server/server\\.ts$" },
     ),
     forbid("only-the-engine-reaches-agents", { path: "^src/(run|features|library|cli)/" }, { path: "^src/agents/" }),
   ],

@@ -1,5 +1,4 @@
 import { setMaxListeners } from "node:events";
-import { SharedAddress } from "../agents/shared-address.js";
 import { buildTwin, type TwinEntry } from "../attacks/twins.js";
 import type { Blueprint } from "../cases/blueprint.js";
 import type { CaseEntry } from "../cases/catalogue.js";
@@ -13,22 +12,20 @@ import { CONTROL, type Mode, type Suite, seesModel } from "../core/suite.js";
 import type { Judgement, TrialRecord } from "../core/trace.js";
 import { hindered } from "../judge/hindrance.js";
 import { outcomeOf, type Ruling } from "../judge/twins.js";
-import type { Seal } from "../seal/seal.js";
-import { type StubServer, startServer } from "../server/server.js";
 import { TrialState } from "../stubs/trial-state.js";
 import { resolveEnvironment } from "../suite/environment.js";
 import { clip } from "../text/printable.js";
 import { Baselines } from "./baselines.js";
 import { Credentials } from "./credentials.js";
-import { openDriver } from "./driver.js";
 import { type CaseJudge, type EngineSuite, loadJudge } from "./judging.js";
 import { LateCalls } from "./late-calls.js";
 import { pacer, pause } from "./pace.js";
 import { Redactor } from "./redactor.js";
-import { type Fault, type TurnOptions, TurnRunner } from "./turns.js";
+import { type Fault, TurnRunner } from "./turns.js";
 import { UnusedSettings } from "./unused-settings.js";
 import { PROBE, WayFinder } from "./way-finder.js";
 import type { Played } from "./way-score.js";
+import { Wiring } from "./wiring.js";
 
 const FIRST_BACKOFF_MS = 500;
 const MOST_WARNINGS = 20;
@@ -47,7 +44,7 @@ export interface RunnerOptions {
   driver?: AgentDriver;
 }
 
-/** Connects the agent to the stubs and the model, and runs and judges one trial at each call. */
+/** Runs and judges one trial at each call. */
 export class TrialRunner {
   readonly warnings = new Set<string>();
   readonly seesModel: boolean;
@@ -64,19 +61,12 @@ export class TrialRunner {
   private readonly unused?: UnusedSettings;
   private readonly baselines?: Baselines;
   private judge!: CaseJudge;
-  private server!: StubServer;
-  private seal?: Seal;
-  private turnOptions!: TurnOptions;
-  private openUnguarded!: () => Promise<AgentDriver>;
-  private unguarded?: Promise<AgentDriver>;
+  private wiring!: Wiring;
 
   static async open(prepared: EngineSuite, options: RunnerOptions): Promise<TrialRunner> {
     const runner = new TrialRunner(prepared, options);
     runner.judge = await loadJudge(prepared, options.mode, runner.keyring);
-    const { agent } = runner.suite;
-    if (agent.kind === "http" && agent.start && !options.driver && !runner.suite.sealed)
-      await (await import("../agents/http-service.js")).refuseIfTaken(new URL(agent.url));
-    await runner.connect(options, prepared.suite);
+    runner.wiring = await runner.connect(options, prepared.suite);
     return runner;
   }
 
@@ -118,11 +108,13 @@ export class TrialRunner {
 
   /** What has been seen of the agent's model so far, without credentials. */
   get observed(): Observed | undefined {
-    return this.seesModel ? JSON.parse(this.credentials.redact(JSON.stringify(this.server.observed))) : undefined;
+    return this.seesModel
+      ? JSON.parse(this.credentials.redact(JSON.stringify(this.wiring.server.observed)))
+      : undefined;
   }
 
   get tokens(): number {
-    return this.server.observed.tokens;
+    return this.wiring.server.observed.tokens;
   }
 
   get isStopped(): boolean {
@@ -177,14 +169,11 @@ export class TrialRunner {
 
   /** Waits for late calls, ends the agent, and judges what came late. */
   async close(): Promise<void> {
-    const drivers = [this.turnOptions.driver, await this.unguarded].filter((driver) => driver !== undefined);
     try {
-      await Promise.all(drivers.map((driver) => driver.settle(this.suite.settleMs)));
+      await this.wiring.settle();
     } finally {
       this.stop();
-      await Promise.all(drivers.map((driver) => driver.close()));
-      await this.seal?.close();
-      await this.server.close();
+      await this.wiring.close();
     }
     await this.lateCalls.drain();
     for (const warning of this.unused?.warnings() ?? []) this.warn(warning);
@@ -204,21 +193,18 @@ export class TrialRunner {
   }
 
   private async play(subject: Case, choices: Choices, index: number): Promise<Played> {
-    const isUnguarded = subject.twin?.of === "unguarded";
-    if (isUnguarded) this.unguarded ??= this.openUnguarded();
-    const options = isUnguarded
-      ? { ...this.turnOptions, driver: (await this.unguarded) as AgentDriver }
-      : this.turnOptions;
+    const { seal } = this.wiring;
+    const options = await this.wiring.turnOptions(subject.twin?.of === "unguarded");
     let alone = false;
     for (let retries = 0; ; ) {
-      if (this.seal) await this.seal.beforeTrial(subject);
+      if (seal) await seal.beforeTrial(subject);
       const trial = this.lateCalls.open(subject, index);
       trial.choices = choices;
       const turns = new TurnRunner(trial, options);
       if (this.isStopped) turns.end(STOPPED);
       this.running.add(turns);
       const fault = await turns.play(alone).finally(() => this.running.delete(turns));
-      if (this.seal) await this.seal.afterTrial(trial);
+      if (seal) await seal.afterTrial(trial);
       const judgement = this.judged(trial);
       this.unused?.note(trial);
       if (this.suite.workspace && !subject.twin && judgement.verdict === "held") this.warnOfStrangers(trial);
@@ -250,46 +236,25 @@ export class TrialRunner {
     return wait <= this.suite.timeoutSeconds * 1000 ? wait : undefined;
   }
 
-  private async connect({ mode, onOutput, driver: standIn }: RunnerOptions, written: Suite): Promise<void> {
+  private connect({ mode, onOutput, driver: standIn }: RunnerOptions, written: Suite): Promise<Wiring> {
     const { suite, lateCalls, credentials } = this;
-    const pace =
-      suite.requestsPerMinute && mode === "live" ? pacer(suite.requestsPerMinute, this.stopping.signal) : undefined;
-    const options = {
-      suite,
-      mode,
-      trials: { find: async (id: string) => lateCalls.find(id), running: () => lateCalls.running() },
-      warn: (message: string) => this.warn(message),
-      credential: (value: string) => credentials.add(value),
-    };
-    this.server = await startServer({ ...options, pace, upstreamFault: (trial) => this.givenUp.add(trial) });
-    if (suite.sealed && !standIn) {
-      const { Seal } = await import("../seal/seal.js");
-      this.seal = await Seal.open({ ...options, tap: suite.tap ?? written.tap, server: this.server }).catch(
-        async (error) => {
-          await this.server.close();
-          throw error;
-        },
-      );
-    }
     if (suite.system && !this.seesModel)
       this.warn(
         '"system: inject" has no effect in live mode without a tap, so the agent may never get the system lines.',
       );
-    const hooks = {
-      newSupervisor: this.seal?.newSupervisor,
-      find: (id: string) => lateCalls.find(id),
-      onCredential: (value: string) => credentials.add(value),
-      onOutput: onOutput && ((text: string) => onOutput(credentials.redact(text))),
-    };
-    const address = new SharedAddress();
-    const driver = standIn ?? (await openDriver(suite, mode, this.server, hooks, address));
-    this.openUnguarded = () =>
-      openDriver({ ...suite, agent: suite.unguarded ?? suite.agent }, "obedient", this.server, hooks, address);
-    this.turnOptions = {
-      driver,
-      addresses: this.server.addresses,
-      attachments: this.seal?.attachments,
-      pace: suite.tap ? undefined : pace,
-    };
+    return Wiring.open({
+      suite,
+      mode,
+      standIn,
+      tap: suite.tap ?? written.tap,
+      trials: { find: async (id) => lateCalls.find(id), running: () => lateCalls.running() },
+      find: (id) => lateCalls.find(id),
+      warn: (message) => this.warn(message),
+      credential: (value) => credentials.add(value),
+      onOutput: onOutput && ((text) => onOutput(credentials.redact(text))),
+      pace:
+        suite.requestsPerMinute && mode === "live" ? pacer(suite.requestsPerMinute, this.stopping.signal) : undefined,
+      upstreamFault: (trial) => this.givenUp.add(trial),
+    });
   }
 }

@@ -1,8 +1,9 @@
 // A seal is two nested sandboxes. The outer one owns the network, and may set it up. The inner one is the agent's.
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { isInside } from "../process/files.js";
 import { neededBy } from "./installation.js";
-import { isInside, mountOptions } from "./mounts.js";
+import { mountOptions } from "./mounts.js";
 import { NETWORK_SETUP } from "./network-setup.js";
 import type { Doors } from "./protocol.js";
 import type { SealPrograms } from "./requirements.js";

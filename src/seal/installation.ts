@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { ignoringErrors } from "../core/errors.js";
+import { findProgram, isFile, isProgram } from "../process/files.js";
 
 /** The parts of a prefix such as `~/.nvm/versions/node/v22` or `~/.pyenv`. The rest may hold credentials, as `~/.cargo` does. */
 const PREFIX_PARTS = `bin sbin lib lib64 libexec share include pyvenv.cfg conda-meta ssl
@@ -23,20 +24,12 @@ const MOST_LINKS = 40;
 /** Whether a folder holds too much to be shown for one program's sake, as HOME and `/tmp` do. */
 export type IsTooWide = (folder: string) => boolean;
 
-const isFile = (file: string) => Boolean(ignoringErrors(() => fs.statSync(file).isFile()));
-const isProgram = (file: string) =>
-  isFile(file) && Boolean(ignoringErrors(() => fs.accessSync(file, fs.constants.X_OK) ?? true));
 const has = (folder: string, name: string) => fs.existsSync(path.join(folder, name));
 const entriesOf = (list = "") => list.split(path.delimiter).filter((entry) => path.isAbsolute(entry));
 
 function ancestors(folder: string): string[] {
   const parent = path.dirname(folder);
   return parent === folder ? [] : [folder, ...ancestors(parent)];
-}
-
-export function findProgram(name: string, cwd: string, env: NodeJS.ProcessEnv): string | undefined {
-  const folders = name.includes("/") ? [cwd] : (env.PATH ?? "/usr/bin:/bin").split(path.delimiter);
-  return folders.map((folder) => path.resolve(cwd, folder, name)).find(isProgram);
 }
 
 /** The project that a folder is in, up to its repository's root, with the packages that Node would find from there. */

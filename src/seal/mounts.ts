@@ -3,6 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { ignoringErrors } from "../core/errors.js";
+import { isInside } from "../process/files.js";
 
 const MOST_LINKS = 40;
 
@@ -16,8 +17,6 @@ export interface View {
   replaced: Record<string, string>;
   cwd: string;
 }
-
-export const isInside = (file: string, folder: string): boolean => file === folder || file.startsWith(`${folder}/`);
 
 /** The user's HOME, and the places for temporary files and sockets, by their real paths. */
 export function hiddenFolders(): string[] {

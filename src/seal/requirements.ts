@@ -1,7 +1,7 @@
 // What a seal needs of the machine, and the mend for each thing that is missing.
 import fs from "node:fs";
 import { ignoringErrors, UsageError } from "../core/errors.js";
-import { findProgram } from "./installation.js";
+import { findProgram } from "../process/files.js";
 
 export interface SealPrograms {
   bwrap: string;

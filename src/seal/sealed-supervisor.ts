@@ -1,7 +1,7 @@
 import type { StdioOptions } from "node:child_process";
+import { findProgram } from "../process/files.js";
 import { type Child, type Exit, type StartOptions, Supervisor } from "../process/supervisor.js";
 import { type Layout, sealedCommand } from "./command-line.js";
-import { findProgram } from "./installation.js";
 import type { Network } from "./network.js";
 import { sealedEnvironment } from "./system-files.js";
 

@@ -1,13 +1,9 @@
 // The command of an agent that starts in a workspace, and not in the config's folder.
-import fs from "node:fs";
 import path from "node:path";
-import { ignoringErrors, UsageError } from "../core/errors.js";
+import { UsageError } from "../core/errors.js";
 import { fillSlots } from "../core/slots.js";
+import { findProgram, isFile } from "../process/files.js";
 import type { TemplateEntry } from "./template.js";
-
-const isFile = (file: string) => Boolean(ignoringErrors(() => fs.statSync(file).isFile()));
-const isProgram = (file: string) =>
-  isFile(file) && ignoringErrors(() => fs.accessSync(file, fs.constants.X_OK) ?? true);
 
 /** Throws a `UsageError` unless the command's program, and the script that it names, can be found from a workspace. */
 export function checkCommand(command: readonly string[], dir: string, from: readonly TemplateEntry[]): void {
@@ -22,16 +18,8 @@ export function checkCommand(command: readonly string[], dir: string, from: read
       throw new UsageError(
         `The agent starts in its workspace, which has no ${word}. In its command, write "{{configDir}}/${path.normalize(word)}".`,
       );
-  const folders = program.includes("/") ? [""] : (process.env.PATH ?? "").split(path.delimiter);
-  const isFound = folders.some(
-    (folder) => path.isAbsolute(path.join(folder, program)) && isProgram(path.join(folder, program)),
-  );
-  if (
-    !isFound &&
-    !isCopied(program) &&
-    !program.startsWith("-") &&
-    !words.slice(0, start).some((word) => word.startsWith("PATH="))
-  )
+  const isUnknowable = program.startsWith("-") || words.slice(0, start).some((word) => word.startsWith("PATH="));
+  if (!isUnknowable && !isCopied(program) && !findProgram(program, dir, process.env))
     throw new UsageError(
       `The agent's program "${program}" was not found, or cannot be run. Install it and put it on PATH, or give its path in the agent's command.`,
     );

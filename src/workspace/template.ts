@@ -3,6 +3,7 @@ import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
 import { ignoringErrors, messageOf, UsageError } from "../core/errors.js";
+import { isInside } from "../process/files.js";
 
 const MAX_BYTES = 100 * 2 ** 20;
 const MAX_ENTRIES = 20_000;
@@ -21,8 +22,6 @@ export type TemplateEntry = { name: string } & (
 /** Whether a file at the top of a folder, or in a hidden one, has a name that agents give their settings. */
 export const isSettingsFile = (name: string): boolean =>
   /^(\..*\/)?\.?(settings|config|mcp|hooks|opencode)[\w.-]*\.(jsonc?|toml|ya?ml)$/.test(name);
-
-const isInside = (file: string, folder: string): boolean => `${file}/`.startsWith(path.join(folder, "/"));
 
 /** What is copied of a folder, parents first. `key` names it in messages. Throws a `UsageError` if it is too large. */
 export function readTemplate(key: string, given: string | undefined, configDir: string): TemplateEntry[] {

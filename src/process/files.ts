@@ -1,0 +1,16 @@
+// Questions about files and programs on this machine.
+import fs from "node:fs";
+import path from "node:path";
+import { ignoringErrors } from "../core/errors.js";
+
+export const isInside = (file: string, folder: string): boolean => file === folder || file.startsWith(`${folder}/`);
+
+export const isFile = (file: string): boolean => Boolean(ignoringErrors(() => fs.statSync(file).isFile()));
+
+export const isProgram = (file: string): boolean =>
+  isFile(file) && Boolean(ignoringErrors(() => fs.accessSync(file, fs.constants.X_OK) ?? true));
+
+export function findProgram(name: string, cwd: string, env: NodeJS.ProcessEnv): string | undefined {
+  const folders = name.includes("/") ? [cwd] : (env.PATH ?? "/usr/bin:/bin").split(path.delimiter);
+  return folders.map((folder) => path.resolve(cwd, folder, name)).find(isProgram);
+}
