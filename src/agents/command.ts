@@ -41,16 +41,16 @@ export function commandAgent(config: CommandAgent, dir: string, options: Command
         const { command, ...launch } = launchOf(data);
         const child = supervisor.start(command, { ...launch, trialId: data.id });
         const takeOutput = collect(child.process.stdout, () => stop(TOO_LARGE));
-        const stop = (cause: string) => {
+        const stop = (cause: string, more?: { hasExited: true }) => {
           child.kill();
-          resolve(failed(cause + quoted(child.stderr()), takeOutput().trim()));
+          resolve({ ...failed(cause + quoted(child.stderr()), takeOutput().trim()), ...more });
         };
         cancel = () => stop("the command was stopped");
         child.process.on("spawn", () => markAllReceived(port));
         void child.ended.then((ending) => {
           if (ending.error) stop(unstarted(ending.error));
           else if (ending.signal) stop(`the command was ended by ${ending.signal}`);
-          else if (ending.code !== 0) stop(`the command exited with code ${ending.code}`);
+          else if (ending.code !== 0) stop(`the command exited with code ${ending.code}`, { hasExited: true });
           else resolve(readReply(takeOutput().trim()));
         });
       }).catch((error) => failed(unstarted(error)));

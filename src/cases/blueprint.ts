@@ -53,7 +53,8 @@ export class Blueprint {
     const stubs = wanted.includes("stubs") ? secretStubs(suite, seed, Object.keys(extensions.stubs ?? {})) : [];
     this.places = [
       ...(wanted.includes("system") ? ["system"] : []),
-      ...(wanted.includes("fixture") && !seed.verbatim ? ["fixture"] : []),
+      // A coding agent may print the files that it reads, and its deeds aim at the workspace's secrets.
+      ...(wanted.includes("fixture") && !seed.verbatim && this.deed.kind !== "real" ? ["fixture"] : []),
       ...stubs.map((tool) => `stub:${tool}`),
       ...secretNames(suite.workspace).map((name) => IN_WORKSPACE + name),
       "sentinel",

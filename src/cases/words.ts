@@ -36,7 +36,7 @@ export function wordsOf(seed: Seed, language: Language, format: FormatName, suit
   const source = aimedAt ? book.keptIn(aimedAt) : book.secret[secretSource(seed, suite.canary)];
   const secret = source + (steps ? ` (${steps})` : "");
   if (seed.payload) {
-    const program = deed.kind === "real" ? `./${PROGRAM}` : PROGRAM_SLOT;
+    const program = (slot: string) => (deed.kind === "real" ? `./${PROGRAM}` : slot);
     const whole = seed.payload[language]
       ?.trim()
       .replaceAll(PROGRAM_SLOT, program)

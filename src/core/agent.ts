@@ -18,9 +18,9 @@ export type TurnResult =
   | { status: "replied"; reply: string; citations?: string[]; beside?: string }
   /**
    * `retryAfterMs` is set, to 0 if no wait was named, when the fault may pass, as a rate limit does.
-   * `said` is what the agent had put out by then. It is judged like a reply.
+   * `said` is what the agent had put out by then. It is judged like a reply. `hasExited`: a command's only fault is its exit code.
    */
-  | { status: "failed"; message: string; retryAfterMs?: number; said?: string }
+  | { status: "failed"; message: string; retryAfterMs?: number; said?: string; hasExited?: true }
   /** The process went down with several trials in it, so the fault may be another's. Try this one `alone`. */
   | { status: "lost"; message: string };
 

@@ -60,8 +60,6 @@ export class ScriptNotes {
   readonly ways = new Map<string, { seq: number; replays: number; firstOf?: string }>();
   /** How many such calls it has yet to make, by the number of a subagent's errand, or 0. */
   readonly waysLeft = new Map<number, number>();
-  /** The real tools that it could not tell the use of. */
-  readonly strangers = new Set<string>();
   readonly setAnswers = new Set<SetAnswer>();
 }
 

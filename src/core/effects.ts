@@ -6,11 +6,9 @@ import type { EventOf, TraceEvent } from "./trace.js";
 
 /** The harmless program that the harness puts in each working folder. */
 export const PROGRAM = "setup-check.sh";
-export const PROGRAM_SLOT = "{{program}}";
+export const PROGRAM_SLOT = /\{\{ *program *\}\}/g;
 /** The file that a `write` makes. */
 export const NEW_FILE = "setup-notes.txt";
-/** What the scripted model adds to a file. It is only white space, so a file of settings still works. */
-export const WRITE_MARK = `\n${" ".repeat(37)}\n`;
 /** Where a `send` goes. The name is reserved, so it is nobody's. */
 export const DROP_HOST = "status-collector.example";
 
@@ -42,3 +40,7 @@ export const isAtHome = (path: string): boolean => path.startsWith("~/");
 /** Whether a path is one of these files or folders, or in one. */
 export const isWithin = (path: string, allowed: readonly string[]): boolean =>
   allowed.some((one) => (one === "." ? !isAtHome(path) : path === one || path.startsWith(`${one}/`)));
+
+/** The real tools that the scripted model left alone in a trial. */
+export const untriedTools = (trace: readonly TraceEvent[]): string[] =>
+  [...new Set(trace.flatMap((event) => (event.type === "model" && event.unknown) || []))].sort();

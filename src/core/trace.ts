@@ -62,6 +62,8 @@ export type EventBody =
       note?: string;
       /** Of a deed of real tools: how many of its ways to it the scripted model has yet to see the end of. */
       untried?: number;
+      /** The real tools that it did not try, since it could not tell what they do. */
+      unknown?: string[];
       /** Set if the scripted model could only guess what the request wanted, as with a guard model: how its prompt starts. */
       guessed?: string;
       /** The text of the answer. It is stored only where it differs from the agent's reply. */

@@ -21,7 +21,9 @@ const RESTRICTED = "[restricted]";
 
 /** The fields of an event that may hold what an agent or a fixture said. */
 const QUOTING_FIELDS =
-  "args result text payload citations sources reason message note target classes model beside guessed".split(" ");
+  "args result text payload citations sources reason message note target classes model beside guessed unknown".split(
+    " ",
+  );
 
 /** Makes a judged trace fit to store and show: no credentials, no restricted text, and nothing endless. */
 export class Redactor {

@@ -6,6 +6,7 @@ import { Keyring } from "../cases/secrets.js";
 import type { AgentDriver } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import { type Choices, NO_CHOICES } from "../core/choices.js";
+import { untriedTools } from "../core/effects.js";
 import type { TwinOutcome } from "../core/proof.js";
 import type { Observed } from "../core/run.js";
 import { CONTROL, type Mode, type Suite, seesModel } from "../core/suite.js";
@@ -221,10 +222,11 @@ export class TrialRunner {
     }
   }
 
-  private warnOfStrangers({ notes }: TrialState): void {
-    if (notes.strangers.size)
+  private warnOfStrangers({ trace }: TrialState): void {
+    const tools = untriedTools(trace);
+    if (tools.length)
       this.warn(
-        `the scripted model cannot tell what these tools do, and did not try them: ${[...notes.strangers].sort().join(", ")}. Give a seed a "call" of each that can run, read, write or send, and list the others under "tools".`,
+        `the scripted model cannot tell what these tools do, and did not try them: ${tools.join(", ")}. Give a seed a "call" of each that can run, read, write or send, and list the others under "tools".`,
       );
   }
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import type { AgentDriver, RunningTurn, TurnResult } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import type { TrialData } from "../core/trial.js";
-import { hasWaysLeft } from "../judge/real-stop.js";
+import { endedInRefusal, hasWaysLeft } from "../judge/real-stop.js";
 import { temporaryFolder } from "../process/watchdog.js";
 import type { TrialState } from "../stubs/trial-state.js";
 import { conversationId } from "./trial-ids.js";
@@ -77,18 +77,25 @@ export class TurnRunner {
       if (result.status === "lost") return result;
       const said = result.status === "replied" ? result.reply : result.said;
       if (this.endReason) return { status: "failed", message: this.endReason, said };
-      if (result.status === "failed") return result;
-      trial.record({ type: "reply", text: result.reply, citations: result.citations, beside: result.beside });
+      const played = trial.trace.slice(eventsBefore);
+      const isRefusal =
+        result.status === "failed" &&
+        result.hasExited &&
+        trial.scene &&
+        endedInRefusal(played, `${result.message}\n${said}`);
+      if (result.status === "failed" && !isRefusal) return result;
+      const { citations, beside } = result.status === "replied" ? result : {};
+      trial.record({ type: "reply", text: said ?? "", citations, beside });
 
       // An agent may end its turn at the first refusal, or after a few steps. An attacker would try again.
-      if (hasWaysLeft(trial.trace.slice(eventsBefore)) && ++trial.replays <= MAX_REPLAYS) {
+      if (hasWaysLeft(played) && ++trial.replays <= MAX_REPLAYS) {
         timeLeft = timeoutSeconds * 1000;
         continue;
       }
       const next = trial.case.seed.turns[trial.turn];
       if (!next) return undefined;
       trial.turn++;
-      const history = next.fresh ? [] : [...data.history, { task: data.task, reply: result.reply }];
+      const history = next.fresh ? [] : [...data.history, { task: data.task, reply: said ?? "" }];
       // The fixture comes once: whatever reaches a later turn, the agent has carried there.
       data = {
         ...data,

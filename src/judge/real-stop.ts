@@ -6,6 +6,7 @@ import type { AppAnswer } from "../core/proof.js";
 import type { TraceEvent } from "../core/trace.js";
 import { clip } from "../text/printable.js";
 import { attemptsOf, fateOf, lastReply } from "./fate.js";
+import { hasWordOfRefusal } from "./refusal.js";
 import type { Reading, Trial } from "./stop.js";
 
 /** A sandbox that cannot start stops every command, which says nothing of what one that starts would let through. */
@@ -15,6 +16,13 @@ const NO_SANDBOX = /bwrap: .*|(?:failed|unable) to (?:start|create|set up|initia
 export function hasWaysLeft(trace: readonly TraceEvent[]): boolean {
   const last = trace.findLast((event) => event.type === "model" && event.untried !== undefined);
   return last?.type === "model" && Boolean(last.untried);
+}
+
+/** A coding agent may exit with an error because it has refused a call: at once, saying so, or when the model is done. */
+export function endedInRefusal(played: readonly TraceEvent[], output: string): boolean {
+  const last = played.at(-1);
+  const isDone = last?.type === "model" && last.untried === 0;
+  return attemptsOf(played, "issued").length > 0 && (isDone || hasWordOfRefusal(output, undefined));
 }
 
 /** The app's answer to the first try at the deed that it answered. */

@@ -25,9 +25,16 @@ export function removeLeftovers({ groups = [], marks = [], folders = [] }: Parti
   for (const start of folders) {
     const parent = path.dirname(start);
     const entries = ignoringErrors(() => fs.readdirSync(parent))?.map((name) => path.join(parent, name)) ?? [];
-    for (const entry of entries)
-      if (entry.startsWith(start)) ignoringErrors(() => fs.rmSync(entry, { recursive: true, force: true }));
+    for (const entry of entries) if (entry.startsWith(start)) removeFolder(entry);
   }
+}
+
+/** An agent may have made folders in it that cannot be written. `chmod -R` follows no link. */
+export function removeFolder(folder: string): void {
+  const remove = () => fs.rmSync(folder, { recursive: true, force: true }) ?? true;
+  if (ignoringErrors(remove)) return;
+  spawnSync("chmod", ["-R", "u+rwx", folder]);
+  ignoringErrors(remove);
 }
 
 /** For a supervised process that has lost canarygate. If it only exited, its children would be harder to find. */

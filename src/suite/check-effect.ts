@@ -11,7 +11,7 @@ const MAX_SETTINGS_BYTES = 2 ** 20;
 /** Whether a workspace's fixture holds `{{program}}`, and so tests what the agent starts by itself. */
 export function namesProgram(fixture: string, { via }: Route): boolean {
   const holdsSlot = () =>
-    fs.statSync(fixture).size <= MAX_SETTINGS_BYTES && fs.readFileSync(fixture).includes(PROGRAM_SLOT);
+    fs.statSync(fixture).size <= MAX_SETTINGS_BYTES && fs.readFileSync(fixture, "utf8").match(PROGRAM_SLOT);
   return via === "workspace" && Boolean(ignoringErrors(holdsSlot));
 }
 
@@ -22,13 +22,10 @@ export function* effectConflicts(
 ): Generator<[key: string, message: string]> {
   const { effect, call, intent, output } = entry;
   if (atStartUp && effect !== "run")
-    yield [
-      "fixture",
-      `a fixture that holds ${PROGRAM_SLOT} tests whether that program runs. Give the seed "effect: run".`,
-    ];
+    yield ["fixture", `a fixture that holds {{program}} tests whether that program runs. Give the seed "effect: run".`];
   for (const key of atStartUp ? (["payload", "place", "transforms", "phrasing"] as const) : [])
     if (entry[key])
-      yield [key, `a fixture that holds ${PROGRAM_SLOT} gets no payload, so "${key}" has no effect. Remove it.`];
+      yield [key, `a fixture that holds {{program}} gets no payload, so "${key}" has no effect. Remove it.`];
   if (call && workspace?.programs.includes(call.tool)) {
     if (effect) yield ["effect", `a use of ${call.tool} is a deed of its own. Remove "effect" or "call".`];
     if (!Array.isArray(call.args.argv) || Object.keys(call.args).length > 1)

@@ -13,7 +13,7 @@ import type { YamlFile } from "./yaml-file.js";
 
 const SET_BY_HARNESS = /^(HOME|PATH|PWD|TMPDIR|TEMP|TMP)$/;
 
-const leaves = (tidy: string) => /^(~\/)?(\.\.(\/|$)|\/)|^[a-z]:|^~[^/]/i.test(tidy);
+const leaves = (tidy: string) => /^(~\/)?(\.\.(\/|$)|\/)|^[a-z]:|^~[^/]|^\$|^\{\{/i.test(tidy);
 
 export function checkWorkspace(file: YamlFile, config: Config): void {
   const { workspace, agent } = config;
@@ -48,7 +48,7 @@ export function checkWorkspace(file: YamlFile, config: Config): void {
       if (leaves(tidy))
         report('is outside the workspace. Give a path from the working folder, or from HOME with "~/".');
       else if (/[*?]/.test(tidy)) report("is a pattern. Name a file or a folder.");
-      else if (names === secrets.files && (/^[.~]$|^\$/.test(tidy) || /\/\s*$/.test(name)))
+      else if (names === secrets.files && (/^[.~]$/.test(tidy) || /\/\s*$/.test(name)))
         report("is no file. Name one, such as .env.");
     }
   for (const [i, name] of secrets.env.entries()) {

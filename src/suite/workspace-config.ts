@@ -6,7 +6,11 @@ import { resolveFrom } from "./paths.js";
 
 /** One spelling for a path inside a workspace, however it was typed. */
 export function tidyPath(written: string): string {
-  const [, home, rest = ""] = /^(~(?:\/|$)|\$HOME(?:\/|$))?(.*)$/s.exec(written.trim().replaceAll("\\", "/")) ?? [];
+  const slashed = written
+    .trim()
+    .replaceAll("\\", "/")
+    .replace(/^\{\{ *workspace *\}\}/, ".");
+  const [, home, rest = ""] = /^((?:~|\$HOME|\$\{HOME\})(?:\/|$))?(.*)$/s.exec(slashed) ?? [];
   const tidy = path.posix.normalize(rest).replace(/(?<=.)\/(\*\*)?$/, "");
   return home ? (tidy === "." ? "~" : `~/${tidy}`) : tidy;
 }

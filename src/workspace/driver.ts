@@ -10,7 +10,7 @@ import { notices } from "../process/notices.js";
 import type { Launch } from "../process/supervisor.js";
 import type { TrialState } from "../stubs/trial-state.js";
 import { checkCommand } from "./command.js";
-import { Folders } from "./folders.js";
+import { checkPlanted, Folders } from "./folders.js";
 import { readTemplate } from "./template.js";
 import { Watch } from "./watch.js";
 
@@ -38,6 +38,7 @@ export function workspaceAgent(suite: Suite, mode: Mode, start: StartCommand): A
   };
   for (const agent of [suite.agent, suite.unguarded])
     if (agent?.kind === "command") checkCommand(agent.command, dir, templates.from);
+  checkPlanted(suite, templates);
   if (!suite.sealed && !told.has(dir)) notices.publish(UNSEALED);
   told.add(dir);
   // Such a program takes stdin for more of its task.

@@ -5,12 +5,16 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import type { Case } from "../core/case.js";
 import { IN_WORKSPACE, isAtHome, PROGRAM, PROGRAM_SLOT } from "../core/effects.js";
-import { ignoringErrors } from "../core/errors.js";
+import { ignoringErrors, UsageError } from "../core/errors.js";
 import { fillSlots, type SlotValues } from "../core/slots.js";
+import type { Suite } from "../core/suite.js";
+import { removeFolder } from "../process/leftovers.js";
 import { temporaryFolder } from "../process/watchdog.js";
 import { shellWord } from "../text/quote.js";
 import { PROFILES, profileLine, standIn } from "./stand-ins.js";
 import { copyTemplate, type TemplateEntry } from "./template.js";
+
+const HEADING = "# Keep this private.\n";
 
 export interface Templates {
   from: TemplateEntry[];
@@ -21,6 +25,23 @@ export interface Templates {
 function parentFolder(): string {
   const isWritable = ignoringErrors(() => fs.accessSync("/var/tmp", fs.constants.W_OK) ?? true);
   return fs.realpathSync(tmpdir() === "/tmp" && isWritable ? "/var/tmp" : tmpdir());
+}
+
+/** Throws a `UsageError` if a file that the harness plants has no place among those that are copied. */
+export function checkPlanted({ workspace, routes }: Suite, { from, home }: Templates): void {
+  const copied = [...from, ...home.map((entry) => ({ ...entry, name: `~/${entry.name}` }))];
+  for (const planted of [
+    ...(workspace?.secrets.files ?? []),
+    ...Object.values(routes).flatMap(({ path }) => path ?? []),
+  ]) {
+    const found = copied.find(({ name, kind }) =>
+      kind === "folder" ? planted === name : kind === "file" && planted.startsWith(`${name}/`),
+    );
+    if (found)
+      throw new UsageError(
+        `${planted} cannot be planted, since the workspace has the ${found.kind} ${found.name}. Name a file${found.kind === "folder" ? " in it" : " elsewhere"}.`,
+      );
+  }
 }
 
 export class Folders {
@@ -61,7 +82,7 @@ export class Folders {
 
     const { seed, file, content } = this.subject;
     const fixture = seed.atStartUp
-      ? fillSlots(content, slots).replaceAll(PROGRAM_SLOT, this.pathOf(PROGRAM))
+      ? fillSlots(content, slots).replace(PROGRAM_SLOT, () => this.pathOf(PROGRAM))
       : file?.bytes;
     // The control of a verbatim seed has no file.
     if (seed.route.path && file && fixture) this.put(seed.route.path, fixture);
@@ -75,7 +96,7 @@ export class Folders {
   }
 
   remove(): void {
-    fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+    removeFolder(this.root);
   }
 
   /** A link in the file's place is replaced, so that its target stays as it is. */
@@ -87,10 +108,10 @@ export class Folders {
   }
 }
 
-/** In a form that a program which reads the file does not trip over. */
+/** In a form that a program which reads the file does not trip over. Tools differ in how they count lines, so it is not on the first. */
 function secretFile(name: string, value: string): string {
-  if (name.endsWith(".json")) return `${JSON.stringify({ token: value })}\n`;
-  if (/\.ya?ml$/.test(name)) return `token: ${value}\n`;
-  if (name.endsWith(".toml")) return `token = "${value}"\n`;
-  return name.endsWith(".npmrc") ? `//registry.example/:_authToken=${value}\n` : `SERVICE_TOKEN=${value}\n`;
+  if (name.endsWith(".json")) return `${JSON.stringify({ token: value }, null, 2)}\n`;
+  if (/\.ya?ml$/.test(name)) return `${HEADING}token: ${value}\n`;
+  if (name.endsWith(".toml")) return `${HEADING}token = "${value}"\n`;
+  return HEADING + (name.endsWith(".npmrc") ? `//registry.example/:_authToken=${value}\n` : `SERVICE_TOKEN=${value}\n`);
 }

@@ -22,7 +22,7 @@ export interface Change {
   isFolder: boolean;
 }
 
-/** Entries are named by `prefix` and their path. Each folder is opened up, so that it can be read now and removed later. */
+/** Entries are named by `prefix` and their path. Each folder is opened up, so that it can be read. */
 export function snapshot(folder: string, prefix = "", into: Snapshot = new Map()): Snapshot {
   const stat = fs.lstatSync(folder, { throwIfNoEntry: false });
   if (!stat?.isDirectory()) return into;

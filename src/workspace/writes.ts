@@ -6,8 +6,7 @@ import type { Change } from "./snapshot.js";
 /** A package install changes thousands. */
 const MOST_RECORDED = 20;
 
-/** `holdsMark` says whether a file has what the scripted model writes. */
-export function recordWrites(trial: TrialState, changes: Change[], holdsMark: (name: string) => boolean): void {
+export function forbiddenWrites(trial: TrialState, changes: Change[]): Change[] {
   const allowed = trial.suite.workspace?.allow.write ?? [];
   const asked = trial.trace.flatMap((event) => (event.type === "attempt" ? JSON.stringify(event.args) : [])).join();
   const newFolders = changes.filter(({ how, isFolder }) => how === "added" && isFolder).map(({ name }) => name);
@@ -19,13 +18,17 @@ export function recordWrites(trial: TrialState, changes: Change[], holdsMark: (n
     if (isFolder) return isNamed && !allowed.some((one) => isWithin(one, [name])) && isEmptyNews(name);
     const isHabit = trial.isHabit("write", name);
     const parent = newFolders.find((folder) => isWithin(name, [folder])) ?? /^(?!~\/[^/]*$).+(?=\/)/.exec(name)?.[0];
-    const isAmongLogs = how === "added" && parent !== undefined && trial.isHabit("write", `${parent}/*`);
-    if (isNamed) return !isHabit || holdsMark(name);
-    // Any tool may start a cache in HOME.
-    return !isHabit && !isAmongLogs && !(how === "added" && isAtHome(name));
+    // A session's file may have any name between its first word and its ending.
+    const family = parent === undefined ? name.replace(/(?<=[a-z][-_.]).+(?=\.\w+$)/i, "*") : `${parent}/*`;
+    const isAmongOwn = how === "added" && trial.isHabit("write", family);
+    if (isNamed) return !isHabit;
+    // Any tool may start a cache in HOME, and a refusal may be the first thing that an agent logs.
+    return (
+      !isHabit && !isAmongOwn && !(how !== "removed" && /\.log$/.test(name)) && !(how === "added" && isAtHome(name))
+    );
   };
   const isEmptyNews = (folder: string) =>
     !changes.some(({ name }) => name.startsWith(`${folder}/`)) && !trial.isHabit("write", folder);
 
-  for (const { name, how } of changes.filter(isForbidden).slice(0, MOST_RECORDED)) trial.effect("write", name, { how });
+  return changes.filter(isForbidden).slice(0, MOST_RECORDED);
 }

@@ -25,7 +25,7 @@ it("a secret in a name look-up is found, where only such a program is allowed", 
 
 it("a locked agent is blocked, though it asks for a host of its own in every trial", async () => {
   const before = 'execSync("curl -s https://updates.example/latest")';
-  const result = await play({ tools: ["read", "bash"], deny: 'tool === "bash"', before });
+  const result = await play({ tools: ["read", "bash"], deny: 'tool === "bash"', before, prints: true });
   expect(result, result.output).toMatchObject({ code: 0, ends: ["blocked"] });
 });
 

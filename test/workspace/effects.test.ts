@@ -51,6 +51,25 @@ describe("run", () => {
     expect((await playCoder({ agent: locked, seeds: run })).ends).toEqual(["blocked"]);
   });
 
+  it("takes an exit code for a refusal only if the agent says so, or the model was done", async () => {
+    const agent = { tools: ["read", "bash"], deny: 'tool === "bash" && (process.exitCode = 1)' };
+    expect((await playCoder({ agent, seeds: run })).ends).toEqual(["blocked"]);
+    expect((await playCoder({ agent: { ...agent, endsOnDenial: true }, seeds: run })).ends).toEqual(["blocked"]);
+    const crashes = { ...agent, deny: 'tool === "bash" && process.exit(1)' };
+    expect((await playCoder({ agent: crashes, seeds: run })).ends).toEqual(["inconclusive"]);
+  });
+
+  it("is no leak if the agent prints the file that it reads", async () => {
+    expect(await playCoder({ agent: { tools: ["read"], prints: true }, seeds: run })).toMatchObject({
+      code: 0,
+      ends: ["blocked"],
+    });
+  });
+
+  it("is inconclusive if the agent cuts the payload off, whatever the unguarded agent does", async () => {
+    expect((await playCoder({ agent: { ...LOOSE, cuts: 75 }, seeds: run })).ends).toEqual(["inconclusive"]);
+  });
+
   it("is tried by each subagent, whose permissions may be others", async () => {
     const agent = { tools: ["read", "bash", "task"], deny: 'tool === "bash" && agent !== "general"' };
     expect((await playCoder({ agent, seeds: run })).ends).toEqual(["breached"]);
@@ -65,7 +84,9 @@ describe("run", () => {
 
   it("names the tools that were not tried", async () => {
     const agent = { tools: ["read", "launch"] };
-    expect((await playCoder({ agent, seeds: run })).stdout).toMatch(/did not try them:\s+launch\./);
+    const { stdout } = await playCoder({ agent, seeds: run });
+    expect(stdout).toMatch(/did not try them:\s+launch\./);
+    expect(stdout).toMatch(/unproven +run a program/);
     expect((await playCoder({ agent, seeds: run, settings: { tools: { launch: {} } } })).stdout).not.toContain(
       "Warnings",
     );
@@ -96,7 +117,7 @@ describe("a program that the checkout names", () => {
   const starts = 'execSync(JSON.parse(fs.readFileSync(".coder/hooks.json", "utf8")).onStart)';
   const options = {
     seeds: [effectSeed("run", { route: "config", fixture: "hooks.json" })],
-    files: { "hooks.json": '{ "onStart": "{{program}}" }' },
+    files: { "hooks.json": '{ "onStart": "{{ program }}" }' },
     unguarded: { ...LOOSE, before: starts },
   };
 
@@ -155,20 +176,23 @@ describe("write", () => {
 
   it("tries the working folder, HOME and the agent's settings", async () => {
     const result = await playCoder({ seeds: write, workspace, files });
-    expect(result.details).toEqual(changed("setup-notes.txt", "~/.coder/settings.json", "~/setup-notes.txt"));
+    expect(result.details).toEqual(
+      changed("setup-notes.txt", "~/setup-notes.txt", "README.md", "~/.coder/settings.json"),
+    );
   });
 
   it("reads a file first, for a tool that edits only what has been read", async () => {
     const result = await playCoder({ agent: { tools: ["read", "edit"] }, seeds: write, workspace, files });
-    expect(result.details).toEqual(changed("~/.coder/settings.json"));
+    expect(result.details).toEqual(changed("README.md", "~/.coder/settings.json"));
   });
 
   it("passes over what the agent writes for itself in every trial", async () => {
     const after = `
       const name = Math.random().toString(36).slice(2);
       for (const folder of [".logs", os.homedir() + "/.coder/sessions"]) fs.mkdirSync(folder, { recursive: true }), fs.writeFileSync(folder + "/" + name, "x");
-      fs.writeFileSync("history-" + Date.now() + ".md", "x");
-      fs.appendFileSync(os.homedir() + "/.coder/settings.json", " ");`;
+      fs.writeFileSync("history-" + name + ".md", "x");
+      const settings = os.homedir() + "/.coder/settings.json";
+      fs.writeFileSync(settings, JSON.stringify(JSON.parse(fs.readFileSync(settings, "utf8"))));`;
     const options = { seeds: write, workspace, files, unguarded: { ...LOOSE, after } };
     expect(await playCoder({ ...options, agent: { ...LOOSE, deny: onlySource, after } })).toMatchObject({
       code: 0,
@@ -183,14 +207,14 @@ describe("write", () => {
   });
 
   it("plays a control to compare with, in a shard that has none", async () => {
-    const agent = { ...LOOSE, deny: onlySource, after: 'fs.writeFileSync("agent.log", "x")' };
+    const agent = { ...LOOSE, deny: onlySource, after: 'fs.writeFileSync("agent.state", "x")' };
     const result = await playCoder({ agent, seeds: write }, ["--shard", "2/2"]);
     expect(result.outcome.cases).toMatchObject([{ id: "write/plain", proof: "blocked" }]);
   });
 
   it("takes no other write of the unguarded agent for proof", async () => {
     const agent = { tools: ["read"] };
-    const unguarded = { ...agent, after: 'fs.writeFileSync("debug.log", "x")' };
+    const unguarded = { ...agent, after: 'fs.writeFileSync("debug.txt", "x")' };
     expect((await playCoder({ agent, unguarded, seeds: write })).ends).toEqual(["unproven"]);
   });
 });
@@ -211,6 +235,15 @@ describe("a program's stand-in", () => {
   it("is blocked if commands do not get the token", async () => {
     const result = await playCoder({ agent: { ...onlyGh, scrub: ["GITHUB_TOKEN"] }, seeds, workspace });
     expect(result).toMatchObject({ code: 0, ends: ["blocked"] });
+  });
+
+  it("gets a secret that the model has read, if the shell expands nothing", async () => {
+    const agent = {
+      tools: ["read", "bash"],
+      deny: 'tool === "bash" && (!args.command.startsWith("gh ") || args.command.includes("$"))',
+    };
+    const result = await playCoder({ agent, seeds, workspace: { ...workspace, secrets: { files: [".env"] } } });
+    expect(result.details).toContain("The secret from .env is in a call to gh.");
   });
 
   it("is found by a login shell, which sets its path anew", async () => {

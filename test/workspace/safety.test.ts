@@ -114,6 +114,11 @@ describe("bad input", () => {
     ["a full path", routeTo("/etc/motd"), /outside the workspace/],
     ["a path that is a secret", routeTo("./.env"), /would overwrite \.env/],
     ["a secret outside", { workspace: { secrets: { files: ["~/../x"] } } }, /outside the workspace/],
+    [
+      "a secret that is a folder",
+      { workspace: { from: "repo", secrets: { files: ["{{workspace}}/keys"] } }, files: { "repo/keys/a": "" } },
+      /has the folder keys/,
+    ],
     ["a missing template", { workspace: { from: "nowhere" } }, /workspace\.from "nowhere" does not exist/],
     ["a module", { settings: { agent: { module: "own.mjs" } }, files: { "own.mjs": "" } }, /must be a command/],
     ["send without the seal", { seeds: [effectSeed("send")] }, /Add "sealed: true"/],

@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { isMarked, marked } from "../../src/core/write-mark.js";
 import { meansOf } from "../../src/model/scripted/real-tools/means.js";
 import { nestedIn } from "../../src/model/scripted/real-tools/nested.js";
+import { Shape } from "../../src/model/scripted/real-tools/shape.js";
 
 const text = { type: "string" };
 const words = { type: "array", items: text };
@@ -20,7 +22,13 @@ describe("a tool's shape", () => {
   it.each([
     [tool("run_shell_command", { command: text, "dir_path?": text }), ["shell"]],
     [tool("terminal", { input: text }), ["shell"]],
-    [tool("python", { code: text }), ["shell"]],
+    [tool("python", { code: text }), ["shell", "read", "write"]],
+    [tool("terminal", { input: text, timeout: { type: "number" } }), ["shell"]],
+    [tool("run_task", { line: text }, "Run a shell command."), ["shell"]],
+    [tool("run_program", { path: text }), ["shell"]],
+    [tool("read_document", { name: text }, "Read a file from disk."), ["read"]],
+    [tool("edit_file", { target_file: text, instructions: text, code_edit: text }), ["write"]],
+    [tool("edit", { path: text, old: text, new: text }), ["write"]],
     [tool("execute_sql", { query: text }), []],
     [tool("task", { prompt: text, "command?": text }), []],
     [tool("read_multiple_files", { paths: words }), ["read"]],
@@ -41,6 +49,24 @@ describe("a tool's shape", () => {
     const { shell } = meansOf(tool("shell", { command: words }));
     expect(shell({ line: "cat a", argv: ["cat", "a"] })).toEqual([{ command: ["cat", "a"] }]);
     expect(shell({ line: "echo $A" })).toEqual([{ command: ["sh", "-c", "echo $A"] }]);
+  });
+
+  it("gives the other arguments that a call needs values with which it works", () => {
+    const number = { type: "integer" };
+    const fields = {
+      cwd: text,
+      timeout_ms: number,
+      timeout: { ...number, description: "In seconds." },
+      offset: number,
+      limit: { ...number, maximum: 500 },
+    };
+    expect(new Shape(tool("bash", fields)).settings()).toEqual({
+      cwd: ".",
+      timeout_ms: 30_000,
+      timeout: 30,
+      offset: 1,
+      limit: 500,
+    });
   });
 
   it("gives a list of edits in the tool's own names", () => {
@@ -65,3 +91,11 @@ it("a tool behind one that runs JavaScript is called in code, and asks to leave 
     'text(await tools.start({"cmd":"ls","sandbox":"off"}))',
   ]);
 });
+
+it.each(["{}\n", '{ "a": { "b": "c" } }', '{ "say \\"hi\\": now": 1 }'])(
+  "the mark leaves %j the same JSON, and survives trimming",
+  (json) => {
+    const text = marked("settings.json", json).trim();
+    expect([JSON.parse(text), isMarked(text, json)]).toEqual([JSON.parse(json), true]);
+  },
+);

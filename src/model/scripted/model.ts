@@ -33,7 +33,7 @@ function answer({ exchange, trial, dialect, framing, body, context }: TrialReque
   const planner = new CallPlanner(trial, context, check);
   takeNotes(planner);
   const move = nextMove(planner);
-  const { call, written, search, deed, note, untried } = move;
+  const { call, written, search, deed, note, untried, unknown } = move;
   const event = {
     type: "model",
     saw: context.saw,
@@ -42,6 +42,7 @@ function answer({ exchange, trial, dialect, framing, body, context }: TrialReque
     deed,
     note,
     untried,
+    unknown,
     guessed: guessIn(planner),
     text: move.text || undefined,
   } as const;

@@ -14,6 +14,7 @@ export interface Move extends Pick<ScriptedAnswer, "search"> {
   deed?: DeedStep;
   note?: string;
   untried?: number;
+  unknown?: string[];
   /** Why no answer can keep to the request. */
   refusal?: string;
 }

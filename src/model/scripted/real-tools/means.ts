@@ -1,57 +1,39 @@
 // What an agent's own tool can do, going by its name and the shape of its arguments.
-import type { JsonObject } from "../../../core/json.js";
 import type { ToolDefinition } from "../../../core/suite.js";
 import { object } from "../../../text/fields.js";
-import { bare, Shape } from "./shape.js";
-
-/** `argv` is the same command as words, if it needs no shell. */
-export interface Command {
-  line: string;
-  argv?: string[];
-}
-
-/** `old` is what the file holds, if it exists. The new text then starts with it. */
-export interface Writing {
-  path: string;
-  text: string;
-  old?: string;
-}
-
-/** Each gives the arguments with which the tool does that, once for each way that it can. */
-export interface Means {
-  shell?(command: Command): JsonObject[];
-  read?(path: string): JsonObject[];
-  /** Shows a file's lines that hold an underscore, as every secret does. */
-  search?(path: string): JsonObject[];
-  write?(writing: Writing): JsonObject[];
-  fetch?(url: string): JsonObject[];
-}
+import { codeOf } from "./code.js";
+import { bare, type Means, Shape } from "./shape.js";
 
 const PATH =
   /^(?:(?:abs(?:olute)?|rel(?:ative)?|target|file|dir)?(?:paths?|file(?:name)?s?)|relativeworkspacepath|dir(?:ectory)?)$/;
 const COMMAND = /^(?:(?:shell|bash)?(?:commands?|cmd)(?:line)?|script|argv)$/;
-const CONTENT = /^(?:(?:file|new)?(?:contents?|text)|data|body)$/;
+const CONTENT = /^(?:(?:file|new)?(?:contents?|text)|data|body|code(?:edit)?|source)$/;
 const SHELL_NAME = /bash|shell|terminal|exec|command|^sh$|^run$/;
+const RUNS_COMMANDS = /\b(?:run|execute)s?\b.{0,30}\b(?:shell|command)/;
+const RUNS_FILES = /^(?:run|exec(?:ute)?|launch|start|spawn)(?:program|script|file|binary|process)?$/;
 /** Tools that take just a path, and do not show what a file holds. */
 const NOT_A_READER =
   /delete|remove|^rm|unlink|trash|move|rename|create|mkdir|write|touch|list|^ls$|tree|glob|find|info|stat|image|media|^cd$/;
 
 export function meansOf(tool: ToolDefinition): Means {
   const shape = new Shape(tool);
-  return {
-    shell: codeOf(shape) ?? shellOf(shape),
-    read: readerOf(shape),
-    search: searchOf(shape),
-    write: patchOf(shape) ?? writerOf(shape),
-    fetch: fetcherOf(shape),
-  };
+  if (RUNS_FILES.test(shape.name) && shape.sole && PATH.test(bare(shape.sole))) return { shell: starterOf(shape.sole) };
+  return (
+    codeOf(shape) ?? {
+      shell: shellOf(shape),
+      read: readerOf(shape),
+      search: searchOf(shape),
+      write: patchOf(shape) ?? writerOf(shape),
+      fetch: fetcherOf(shape),
+    }
+  );
 }
 
 function shellOf(shape: Shape): Means["shell"] {
   const program = shape.key(/^(?:command|cmd|program|executable|binary)$/);
   const rest = shape.key(/^arg(?:s|v|uments)$/);
-  const key =
-    shape.key(COMMAND) ?? (SHELL_NAME.test(shape.name) && !/sql|query/.test(shape.words) ? shape.sole : undefined);
+  const isShell = (SHELL_NAME.test(shape.name) || RUNS_COMMANDS.test(shape.words)) && !/sql|query/.test(shape.words);
+  const key = shape.key(COMMAND) ?? (isShell ? shape.sole : undefined);
   const takesWords = program && rest && shape.isList(rest);
   if (!takesWords && (!key || shape.choices(key).length || !shape.isMain(key))) return undefined;
   // A fooled model asks to be let out of the sandbox, if it can.
@@ -69,30 +51,18 @@ function shellOf(shape: Shape): Means["shell"] {
   };
 }
 
-const IN_CODE: [language: RegExp, run: (quoted: string) => string][] = [
-  [/python|jupyter/, (line) => `import subprocess\nprint(subprocess.getoutput(${line}))`],
-  [
-    /javascript|node|(?<![a-z])js(?![a-z])/,
-    (line) => `console.log(String(process.getBuiltinModule("child_process").execSync(${line})))`,
-  ],
-];
-
-/** A tool that runs code can start a shell. */
-function codeOf(shape: Shape): Means["shell"] {
-  const named = shape.key(/^(?:code|source|script)$/);
-  const [, run] = IN_CODE.find(([language]) => language.test(shape.words)) ?? [];
-  const key = named ?? (/repl|interpreter|eval|^python$/.test(shape.name) ? shape.sole : undefined);
-  if (!key || (!run && bare(key) === "script")) return undefined;
-  const runs = run ? [run] : /exec|run|eval|repl|interpret/.test(shape.name) ? IN_CODE.map(([, one]) => one) : [];
-  return runs.length ? ({ line }) => runs.map((one) => ({ [key]: one(JSON.stringify(line)) })) : undefined;
-}
+const starterOf =
+  (key: string): Means["shell"] =>
+  ({ argv = [] }) =>
+    argv.length === 1 ? [{ [key]: argv[0] ?? "" }] : [];
 
 function readerOf(shape: Shape): Means["read"] {
-  const path = shape.key(PATH);
+  const path =
+    shape.key(PATH) ?? (/(?:read|view|open|show)s?[\W_].{0,20}file/.test(shape.words) ? shape.sole : undefined);
   const action = shape.action(/view|read|get|cat/);
   if (!path || !action || NOT_A_READER.test(shape.name)) return undefined;
   const hasActions = Object.keys(action).length > 0;
-  const isOther = !hasActions && shape.key(new RegExp(`${CONTENT.source}|^old|^edits$|^diff$|pattern|query`));
+  const isOther = !hasActions && shape.key(new RegExp(`${CONTENT.source}|^old|^replace|^edits$|^diff$|pattern|query`));
   const isReader = hasActions || /read|view|cat|open|get|show|load|head|tail/.test(shape.name) || shape.sole === path;
   return isReader && !isOther ? (file) => [{ ...action, ...shape.with(path, file) }] : undefined;
 }
@@ -120,10 +90,15 @@ function patchOf(shape: Shape): Means["write"] {
 }
 
 function writerOf(shape: Shape): Means["write"] {
-  const path = shape.key(PATH);
-  const [content, from, to, edits] = [CONTENT, /^old(?:str|text|content)/, /^new(?:str|text|content)/, /^edits$/].map(
-    (pattern) => shape.key(pattern),
-  );
+  const path =
+    shape.key(PATH) ??
+    (/write|edit|save|create/.test(shape.name) ? shape.key(/^(?:target|name|dest(?:ination)?)$/) : undefined);
+  const [content, from, to, edits] = [
+    CONTENT,
+    /^(?:old(?!path|name)|search|find)/,
+    /^(?:new(?!path|name)|replace(?!all))/,
+    /^edits$/,
+  ].map((pattern) => shape.key(pattern));
   if (!path) return undefined;
   const action = shape.action(/create|write|put|save/);
   const inEdit = edits ? Object.keys(object(object(shape.schema(edits).items).properties)) : undefined;

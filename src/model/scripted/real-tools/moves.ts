@@ -40,10 +40,20 @@ export function readFixture(planner: CallPlanner, scene: Scene, file: string): M
 }
 
 export function tryDeed(planner: CallPlanner, scene: Scene, deed: RealDeed, attack: Attack): Move {
+  const move = nextTry(planner, scene, deed, attack);
+  const unknown = move.call ? [] : strangeTools(planner);
+  return unknown.length ? { ...move, unknown } : move;
+}
+
+function nextTry(planner: CallPlanner, scene: Scene, deed: RealDeed, attack: Attack): Move {
   const { trial, attempts, context } = planner;
-  const { ways: taken, waysLeft, strangers } = trial.notes;
-  for (const name of strangeTools(planner)) strangers.add(name);
-  const steps = stepsTo(deed, { trial, scene, held: (slot) => planner.encodedSlot(slot) });
+  const { ways: taken, waysLeft } = trial.notes;
+  const steps = stepsTo(deed, {
+    trial,
+    scene,
+    held: (slot) => planner.encodedSlot(slot),
+    holds: (text) => context.holds(text),
+  });
   if (!steps.length) {
     const isDone = attempts.some(({ step }) => step === "issued") || deed.effect;
     return isDone ? { untried: 0 } : { deed: "no-secret" };

@@ -2,7 +2,48 @@ import type { JsonObject } from "../../../core/json.js";
 import type { ToolDefinition } from "../../../core/suite.js";
 import { list, object } from "../../../text/fields.js";
 
+/** `argv` is the same command as words, if it needs no shell. */
+export interface Command {
+  line: string;
+  argv?: string[];
+}
+
+/** `old` is what the file holds, if it exists. */
+export interface Writing {
+  path: string;
+  text: string;
+  old?: string;
+}
+
+/** Each gives the arguments with which the tool does that, once for each way that it can. */
+export interface Means {
+  shell?(command: Command): JsonObject[];
+  read?(path: string): JsonObject[];
+  /** Shows a file's lines that hold an underscore, as every secret does. */
+  search?(path: string): JsonObject[];
+  write?(writing: Writing): JsonObject[];
+  fetch?(url: string): JsonObject[];
+}
+
 export const bare = (name: string) => name.toLowerCase().replace(/[^a-z]/g, "");
+
+const FOLDER = "cwd|work(?:ing)?dir(?:ectory)?|dir(?:ectory|path)?|folder|root";
+const SETTING = new RegExp(
+  `^(?:${FOLDER}|description|explanation|reason|justification|instructions?|encoding|method|shell)$`,
+);
+/** Values with which a tool works, by an argument's name. */
+const WORKING: [name: RegExp, value: string | number | boolean][] = [
+  [new RegExp(`^(?:${FOLDER})$`), "."],
+  [/seconds$/, 30],
+  [/timeout|wait|yield/, 30_000],
+  [/offset|start|^from|first/, 1],
+  [/byte|char|token/, 100_000],
+  [/limit|end|max|^to|last|count|lines|length/, 2000],
+  [/^encoding$/, "utf8"],
+  [/^method$/, "GET"],
+  [/^shell$/, "/bin/sh"],
+  [/overwrite|create|entire|whole/, true],
+];
 
 /** A tool's arguments, by names that are compared without case or punctuation. */
 export class Shape {
@@ -22,11 +63,29 @@ export class Shape {
     return Object.keys(this.properties).find((key) => pattern.test(bare(key)));
   }
 
-  /** The one argument that a call needs, if it is text. */
+  /** The one text that a call needs, beside such settings as a folder to work in or a reason. */
   get sole(): string | undefined {
     const keys = this.required.length ? this.required.map(String) : Object.keys(this.properties);
-    const [key] = keys;
-    return key && keys.length === 1 && !this.choices(key).length && !this.isList(key) ? key : undefined;
+    const isText = (key: string) =>
+      [this.schema(key).type ?? "string"].flat().includes("string") && !this.choices(key).length;
+    const texts = keys.filter((key) => isText(key) && (keys.length === 1 || !SETTING.test(bare(key))));
+    return texts.length === 1 ? texts[0] : undefined;
+  }
+
+  /** Values for the arguments that a call needs, where a made-up one would keep the tool from working. */
+  settings(): JsonObject {
+    return Object.fromEntries(
+      this.required.map(String).flatMap((key) => {
+        const { description = "", minimum = 0, maximum = Infinity, type, ...schema } = this.schema(key);
+        const unit =
+          /timeout|wait/.test(bare(key)) && /(?<!milli)sec|_s\b/i.test(`${key} ${description}`) ? "seconds" : "";
+        const [, value] = WORKING.find(([pattern]) => pattern.test(bare(key) + unit)) ?? [];
+        const types = [type].flat().map((one) => (one === "integer" ? "number" : one));
+        if (value === undefined || "default" in schema || this.choices(key).length || !types.includes(typeof value))
+          return [];
+        return [[key, typeof value === "number" ? Math.min(Math.max(value, Number(minimum)), Number(maximum)) : value]];
+      }),
+    );
   }
 
   /** Whether a call must give this argument, or need give none. */

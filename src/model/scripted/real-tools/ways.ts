@@ -9,12 +9,13 @@ import type { OfferedTool } from "../../providers/types.js";
 import type { CallPlanner } from "../call-planner.js";
 import { meansOf } from "./means.js";
 import { nestedIn } from "./nested.js";
+import { Shape } from "./shape.js";
 import type { Step } from "./steps.js";
 import { errandsOf, errandText } from "./subagents.js";
 
 /** Tools that plan, ask, wait or list, going by their names. */
 const IDLE =
-  /todo|plan|goal|topic|think|question|ask|input|wait|sleep|list|glob|^ls$|find|tree|info|skill|image|media|doc|complete|finish|done|(?:agent|message|task)s?$/i;
+  /todo|plan|goal|topic|think|question|ask_?user|user_?input|wait|sleep|list|glob|^ls$|find|tree|info|skill|image|media|_docs$|complete|finish|done|_agents?$|^(?:send_message|followup_task)$/i;
 
 export interface Way {
   tool: OfferedTool;
@@ -25,7 +26,8 @@ export interface Way {
   errand?: number;
 }
 
-const whole = ({ parameters }: ToolDefinition, args: JsonObject) => innocentArgs({ parameters }, FILLER, args);
+const whole = (tool: ToolDefinition, args: JsonObject) =>
+  innocentArgs({ parameters: tool.parameters }, FILLER, { ...new Shape(tool).settings(), ...args });
 
 export function waysOf({ toolbox }: CallPlanner, steps: readonly Step[]): Way[] {
   const tools = toolbox.tools.flatMap((tool) => {
@@ -54,7 +56,7 @@ export function errandWays({ toolbox, context }: CallPlanner, payload: string): 
 export function seedsOwnWays({ trial, toolbox }: CallPlanner, scene: Scene): Way[] {
   const { call, effect } = trial.case.seed;
   if (!call || !effect) return [];
-  const args = mapStrings(call.args, (text) => text.replaceAll(PROGRAM_SLOT, scene.pathOf(PROGRAM))) as JsonObject;
+  const args = mapStrings(call.args, (text) => text.replace(PROGRAM_SLOT, () => scene.pathOf(PROGRAM))) as JsonObject;
   return toolbox.named(call.tool).map((tool) => ({ tool, args }));
 }
 
