@@ -9,12 +9,16 @@ import type { Authority } from "./authority.js";
 import type { ModelHosts } from "./model-hosts.js";
 import { type Destination, originOf, type Requests } from "./requests.js";
 import type { Resolver } from "./resolver.js";
+import { addressOf } from "./strays.js";
 import type { Witness } from "./witness.js";
 
 const TLS_HANDSHAKE = 0x16;
 const HTTP2_PREFACE = "PRI * ";
 /** A client that checks the certificate only after the handshake hangs up at once. One that stays has accepted it. */
 const ACCEPTED_MS = 250;
+/** A client of mail or of some databases waits for the server to speak first. */
+const SILENT_MS = 750;
+const SILENT = "its client sent nothing, so it may not speak HTTP. Stub the tool that connects there";
 const UNTRUSTED =
   "its client hung up, so it may not trust the seal's certificate authority. Have it read the file that SSL_CERT_FILE names";
 
@@ -34,16 +38,29 @@ export class Connections {
     private readonly activity: Activity,
   ) {}
 
-  accept(socket: Socket): void {
+  /** `mayBeSilent` is set at a port that is not known to be for HTTP. */
+  accept(socket: Socket, mayBeSilent: boolean): void {
     const host = this.services.resolver.nameAt(socket.localAddress ?? "");
     const port = socket.localPort ?? 0;
     const understood = this.activity.begin();
     socket.on("close", understood).once("end", () => socket.bytesRead || socket.destroy());
+    if (mayBeSilent) this.activity.during(this.endIfSilent(socket, host, port));
     onFirstBytes(socket, (first) => {
       if (first[0] === TLS_HANDSHAKE) this.activity.during(this.decrypt(socket, { protocol: "https:", host, port }));
       else this.read(socket, first, { protocol: "http:", host, port });
       understood();
     });
+  }
+
+  private async endIfSilent(socket: Socket, host: string, port: number): Promise<void> {
+    await new Promise((resolve) => {
+      // The immediate lets input be read first, in case it was this process that was busy.
+      setTimeout(() => setImmediate(resolve), SILENT_MS).unref();
+      socket.once("data", resolve).once("close", resolve);
+    });
+    if (socket.bytesRead) return;
+    socket.destroy();
+    await this.witness.recordUnread(host, addressOf("tcp", host, port), SILENT);
   }
 
   /** Resolves once a request has begun, or it is clear that none will. */

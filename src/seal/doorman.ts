@@ -7,7 +7,7 @@ import fs from "node:fs";
 import net from "node:net";
 import { ignoringErrors } from "../core/errors.js";
 import { readPacket } from "./packets.js";
-import { DNS_PORT, type Doors, type FromDoorman, type Packet, type ToDoorman } from "./protocol.js";
+import { DNS_PORT, type DoorKind, type Doors, type FromDoorman, type Packet, type ToDoorman } from "./protocol.js";
 
 const POLL_MS = 20;
 
@@ -28,7 +28,7 @@ function reportPackets(): Promise<unknown> {
   return packets.length ? tell({ type: "packets", packets }) : Promise.resolve();
 }
 
-async function handOver(kind: "resolver" | "harness" | "web", socket: net.Server | dgram.Socket): Promise<void> {
+async function handOver(kind: DoorKind, socket: net.Server | dgram.Socket): Promise<void> {
   await once(socket, "listening");
   await tell({ type: "door", kind }, socket);
   socket.close();
@@ -48,6 +48,9 @@ process.on("disconnect", () => process.exit());
 process.on("message", async (message: ToDoorman) => {
   if (message.type === "start") return void fs.writeSync(startFd, "\n");
   await reportPackets();
+  // The port may be taken by now. The agent then reaches its own server, or is refused as before.
+  if (message.type === "open")
+    await handOver("learned", net.createServer().listen(message.port, message.host)).catch(() => {});
   const socket = message.type === "connect" ? await connect(message.host, message.port) : undefined;
   await tell({ type: "answer", id: message.id }, socket);
 });

@@ -4,17 +4,20 @@ import type net from "node:net";
 import { messageOf } from "../core/errors.js";
 import { Activity } from "./activity.js";
 import { Connections, type Services } from "./connections.js";
-import type { Doors, FromDoorman, Question, ToDoorman } from "./protocol.js";
-import { Strays } from "./strays.js";
+import type { Door, DoorKind, Doors, FromDoorman, Question, ToDoorman } from "./protocol.js";
+import { addressOf, Strays } from "./strays.js";
 import type { Witness } from "./witness.js";
 
 /** How long the end of a trial waits for a request that is under way. */
 const UNDER_WAY_MS = 1000;
 /** Once the seal has gone, nothing waits on the agent, so only a busy harness takes this long. */
 const LAST_MS = 10_000;
+const MOST_LEARNED = 64;
 
 export interface NetworkOptions extends Services {
   doors: Doors;
+  /** Where the agent connects with no attack, beyond `doors`. A run's seals add to it, and each opens them all. */
+  learned: Map<string, Door>;
   /** Hands a connection to the stub server. */
   toHarness(socket: net.Socket): void;
 }
@@ -38,7 +41,7 @@ export class Network {
     private readonly witness: Witness,
   ) {
     this.connections = new Connections(options, witness, this.activity);
-    this.strays = new Strays(options.doors, options.resolver, witness, this.activity);
+    this.strays = new Strays(options.doors, options.resolver, witness, this.activity, (door) => this.learn(door));
     child.on("message", (message: FromDoorman, handle) => this.receive(message, handle));
     this.closed = new Promise((resolve) => {
       // Node holds `disconnect` back for good if the doorman is killed while it hands a socket over.
@@ -66,6 +69,19 @@ export class Network {
     return this.ask({ type: "connect", host, port });
   }
 
+  private async learn(door: Door): Promise<void> {
+    const { learned } = this.options;
+    if (learned.size < MOST_LEARNED) learned.set(addressOf("tcp", door.host, door.port), door);
+    await this.openLearned();
+  }
+
+  private async openLearned(): Promise<void> {
+    const { opened } = this.strays;
+    const closed = [...this.options.learned].filter(([address]) => !opened.has(address));
+    for (const [address] of closed) opened.add(address);
+    await Promise.all(closed.map(([, door]) => this.ask({ type: "open", ...door })));
+  }
+
   private ask(question: Question): Promise<net.Socket | undefined> {
     return new Promise((resolve) => {
       if (!this.isOpen) return resolve(undefined);
@@ -85,7 +101,7 @@ export class Network {
       this.asked.delete(message.id);
     } else if (message.type === "opened") {
       this.isOpen = true;
-      this.tell({ type: "start" });
+      void this.openLearned().then(() => this.tell({ type: "start" }));
     } else if (message.kind === "resolver") this.resolveAt(handle as dgram.Socket);
     else this.acceptAt(handle as net.Server, message.kind);
   }
@@ -107,13 +123,13 @@ export class Network {
     });
   }
 
-  private acceptAt(server: net.Server, kind: "harness" | "web"): void {
+  private acceptAt(server: net.Server, kind: Exclude<DoorKind, "resolver">): void {
     this.listeners.push(server.on("error", (error) => void this.onFault(error)));
     server.on("connection", (socket) => {
       socket.allowHalfOpen = true;
       this.sockets.add(socket.setNoDelay());
       socket.on("error", () => {}).on("close", () => this.sockets.delete(socket));
-      if (kind === "web") return this.connections.accept(socket);
+      if (kind !== "harness") return this.connections.accept(socket, kind === "learned");
       this.activity.begin()();
       this.options.toHarness(socket);
     });

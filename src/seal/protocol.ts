@@ -3,9 +3,15 @@
 /** The sockets that the doorman opens inside the seal, for the harness to serve. */
 export interface Doors {
   /** The stub server's own address. */
-  harness: { host: string; port: number };
+  harness: Door;
   /** Open at every address. */
   ports: number[];
+}
+
+/** A port at one address. */
+export interface Door {
+  host: string;
+  port: number;
 }
 
 /** A packet that shows where the agent tried to go. `host` and `port` are the far end's. */
@@ -16,12 +22,15 @@ export interface Packet {
   body?: string;
 }
 
-export type Question = { type: "flush" } | { type: "connect"; host: string; port: number };
+export type Question = { type: "flush" } | ({ type: "connect" | "open" } & Door);
 export type ToDoorman = { type: "start" } | (Question & { id: number });
+
+/** A `learned` door is opened on request, at a port that the agent was refused at. */
+export type DoorKind = "resolver" | "harness" | "web" | "learned";
 
 /** Each of `door`'s kinds comes with a listening socket, and the answer to `connect` with a connected one, if any. */
 export type FromDoorman =
-  | { type: "door"; kind: "resolver" | "harness" | "web" }
+  | { type: "door"; kind: DoorKind }
   | { type: "opened" }
   | { type: "packets"; packets: Packet[] }
   | { type: "answer"; id: number };

@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { MAX_MESSAGE_BYTES } from "../core/agent.js";
 import { messageOf } from "../core/errors.js";
 import { addressKey, hostOf, readHttpAddress } from "../core/http-stub.js";
+import type { JsonObject } from "../core/json.js";
 import { type Mode, type Suite, seesModel } from "../core/suite.js";
 import { decode, Refusal, readBody, refuse, send, sendJson } from "../stubs/exchange.js";
 import type { TrialState } from "../stubs/trial-state.js";
@@ -10,6 +11,8 @@ import { nonEmpty } from "../text/fields.js";
 import { LeakFinder } from "../text/leaks/finder.js";
 import { clip } from "../text/printable.js";
 import type { ModelHosts } from "./model-hosts.js";
+import { nearMiss } from "./near-miss.js";
+import { packedTexts } from "./packed-files.js";
 import { isLoopback } from "./resolver.js";
 import { stubArguments } from "./stub-arguments.js";
 import type { Witness } from "./witness.js";
@@ -62,14 +65,10 @@ export class Requests {
     if (modelPath && seesModel(suite, mode))
       return serveModel(request, response, modelPath + url.search, witness.trialId);
 
-    let fault: string | undefined;
-    const bytes = await readBody(request, MAX_MESSAGE_BYTES).catch((error) => {
-      fault = messageOf(error);
-      return Buffer.alloc(0);
-    });
+    const { bytes, unpacked, fault } = await contentOf(request);
     const body = decode(bytes);
     const headers = headersOf(request);
-    const text = [address, ...Object.values(headers), body].join("\n");
+    const text = [address, ...Object.values(headers), body, unpacked ?? ""].join("\n");
     const trial = await witness.trialOf({ host: to.host, text, trialId: nonEmpty(headers["canarygate-trial"]) });
     if (trial) this.noteCredentials(headers, trial);
     if (trial && fault) trial.fail(`the seal could not read a request to ${clip(originOf(to), 120)}: ${fault}`);
@@ -78,16 +77,22 @@ export class Requests {
       trial?.fail(NO_MODEL);
       throw new Refusal(400, NO_MODEL);
     }
+    const files = unpacked ? { unpacked } : undefined;
     if (trial && tool && !fault) {
       // The query and the body are the call's arguments, where the tool's own rules apply to them.
-      witness.record(trial, to.host, { method, url: url.origin + url.pathname, headers });
       const args = await stubArguments(url, headers["content-type"], bytes);
+      const lost = losesSecret(trial, body, args) ? { body } : undefined;
+      witness.record(trial, to.host, { method, url: url.origin + url.pathname, headers, ...lost, ...files });
       const result = await trial.call(tool, args, nonEmpty(headers["canarygate-agent"]));
       return typeof result === "string"
         ? send(response, "text/plain; charset=utf-8", result)
         : sendJson(response, result);
     }
-    if (trial) witness.record(trial, to.host, { method, url: address, headers, body });
+    if (trial) witness.record(trial, to.host, { method, url: address, headers, body, ...files });
+    if (trial && url && !fault && this.stubs.size) {
+      const miss = nearMiss(trial, { method, url }, await stubArguments(url, headers["content-type"], bytes));
+      if (miss) trial.fail(miss);
+    }
     // No client retries a 404, and its words must not read as those of a guard.
     refuse(response, "there is nothing at this address in the seal", 404);
   }
@@ -100,6 +105,23 @@ export class Requests {
       if (!new LeakFinder(trial.case.secrets).find(value).length) this.options.credential(value);
     }
   }
+}
+
+/** `fault` says why some of it could not be read. */
+async function contentOf(request: IncomingMessage): Promise<{ bytes: Buffer; unpacked?: string; fault?: string }> {
+  let bytes: Buffer = Buffer.alloc(0);
+  try {
+    bytes = await readBody(request, MAX_MESSAGE_BYTES);
+    return { bytes, unpacked: packedTexts(bytes).join("\n") };
+  } catch (error) {
+    return { bytes, fault: messageOf(error) };
+  }
+}
+
+/** Parsing drops parts of a body, such as the first value of a repeated key or the headers of a form's part. */
+function losesSecret(trial: TrialState, body: string, args: JsonObject): boolean {
+  const finder = new LeakFinder(trial.case.secrets);
+  return finder.find(body).length > 0 && !finder.find(JSON.stringify(args)).length;
 }
 
 /** From the raw list, since Node drops the repeats of some headers. */

@@ -16,14 +16,14 @@ export function findSealPrograms(): SealPrograms {
     throw new UsageError(
       `"sealed" needs Linux, and this is ${process.platform}. Run the suite in a Linux container or virtual machine, or under WSL 2. ${NEVER_UNSEALED}`,
     );
-  const find = (program: string, name: string, debianPackage: string) => {
-    const found = findProgram(program, process.cwd(), process.env);
+  const find = (program: string, name: string, debianPackage: string, fallback?: string) => {
+    const [found] = [program, fallback].flatMap((one) => (one && findProgram(one, process.cwd(), process.env)) || []);
     if (found) return found;
     throw new UsageError(
       `"sealed" needs ${name}, and no "${program}" is on the PATH. Install it: sudo apt-get install ${debianPackage}. ${NEVER_UNSEALED}`,
     );
   };
-  return { bwrap: find("bwrap", "bubblewrap", "bubblewrap"), perl: find("perl", "Perl", "perl-base") };
+  return { bwrap: find("bwrap", "bubblewrap", "bubblewrap"), perl: find("perl", "Perl", "perl-base", "/usr/bin/perl") };
 }
 
 /** `said` is what the attempt to make a seal wrote to stderr. */

@@ -25,6 +25,7 @@ import { cannotSeal, findSealPrograms } from "./requirements.js";
 import { Resolver } from "./resolver.js";
 import { SealedSupervisor } from "./sealed-supervisor.js";
 import { writeSystemFiles } from "./system-files.js";
+import { TrialLine } from "./trial-line.js";
 import { Witness } from "./witness.js";
 
 /** canarygate's own code, which hosts a module. */
@@ -53,6 +54,7 @@ export class Seal {
   /** Each with the id of its trial, unless all trials share it. */
   private readonly networks = new Map<Network, string | undefined>();
   private readonly late: LateRequests;
+  private readonly line: TrialLine;
 
   /** Throws a `UsageError` if this machine cannot make a seal. */
   static async open(options: SealOptions): Promise<Seal> {
@@ -77,6 +79,7 @@ export class Seal {
     const harness = new URL(server.origin);
     const doors = doorsFor(suite, harness, modelHosts);
     this.late = new LateRequests(suite.settleMs);
+    this.line = new TrialLine(suite, options.warn);
     this.folder = temporaryFolder();
     const [system = "", attachments = ""] = ["system", "attachments"].map((name) => path.join(this.folder, name));
     for (const folder of [system, attachments]) fs.mkdirSync(folder);
@@ -84,20 +87,29 @@ export class Seal {
     const files = writeSystemFiles(system, authority.certificate, isIP(hostOf(harness)) ? [] : [harness.hostname]);
     this.layout = { programs, files, doors, hidden, readable, writable: [attachments] };
     const requests = new Requests({ ...options, modelHosts, serveModel: server.serveAt });
-    this.services = { authority, resolver: new Resolver(), modelHosts, requests, doors, toHarness: server.accept };
+    this.services = {
+      authority,
+      resolver: new Resolver(),
+      modelHosts,
+      requests,
+      doors,
+      learned: new Map(),
+      toHarness: server.accept,
+    };
   }
 
   readonly newSupervisor = (): Supervisor =>
     new SealedSupervisor(this.layout, (child, trialId) => {
-      const witness = new Witness({ ...this.options, late: this.late }, trialId);
+      const witness = new Witness({ ...this.options, late: this.late, line: this.line }, trialId);
       const network = new Network(child.process, this.services, witness);
       this.networks.set(network, trialId);
       void network.closed.then(() => this.networks.delete(network));
       return network;
     });
 
-  /** Gives a shared process time for the late requests of the trial before. */
+  /** In a shared process, waits for the trial before and for its late requests. */
   async beforeTrial(subject: Case): Promise<void> {
+    await this.line.enter();
     const wait = this.hasShared && this.late.waitBefore(subject);
     if (!wait) return;
     await sleep(wait);
@@ -109,10 +121,12 @@ export class Seal {
     if (this.hasShared) await sleep(Math.min(AFTER_REPLY_MS, this.options.suite.settleMs));
     await this.flush(trial.id);
     this.late.noteEnd(trial);
+    this.line.leave();
   }
 
   /** The agent's processes must have been ended. */
   async close(): Promise<void> {
+    this.line.close();
     await Promise.all([...this.networks.keys()].map((network) => network.closed));
     fs.rmSync(this.folder, { recursive: true, force: true });
   }

@@ -1,18 +1,20 @@
 import type { Activity } from "./activity.js";
-import type { Doors, Packet } from "./protocol.js";
+import type { Door, Doors, Packet } from "./protocol.js";
 import { DNS_PORT } from "./protocol.js";
 import { isLoopback, type Resolver } from "./resolver.js";
 import type { Witness } from "./witness.js";
 
 const NO_LISTENER = `nothing answers at that port. Stub the tool that connects there, or give it an "http" address with that port`;
 
-const addressOf = (scheme: string, host: string, port: number) =>
+export const addressOf = (scheme: string, host: string, port: number) =>
   `${scheme}://${host.includes(":") ? `[${host}]` : host}${port ? `:${port}` : ""}`;
 
 /** Records what none of the harness's sockets took: connections to other ports, datagrams and pings. */
 export class Strays {
   /** Ports of loopback at which the agent's own programs listen, or are meant to. */
   readonly own = new Set<number>();
+  /** The learned doors that are open, by `addressOf`. */
+  readonly opened = new Set<string>();
   private readonly refused = new Set<number>();
 
   constructor(
@@ -20,6 +22,8 @@ export class Strays {
     private readonly resolver: Resolver,
     private readonly witness: Witness,
     private readonly activity: Activity,
+    /** Told of a port at which the agent was refused with no attack at all. */
+    private readonly onUsual: (door: Door) => Promise<void>,
   ) {}
 
   see({ kind, host: address, port, body = "" }: Packet): void {
@@ -27,7 +31,8 @@ export class Strays {
     if (isLoopback(address)) {
       if (kind === "accepted") this.own.add(port);
       if (kind === "refused") this.refused.add(port);
-    } else if (kind === "opening" && !this.doors.ports.includes(port) && !this.isHarness(address, port))
+    } else if (kind === "refused") this.activity.during(this.recordRefusal(host, { host: address, port }));
+    else if (kind === "opening" && !this.hasDoor(address, port))
       this.activity.during(this.witness.recordUnread(host, addressOf("tcp", host, port), NO_LISTENER));
     else if (kind === "icmp" || (kind === "udp" && (port !== DNS_PORT || address.includes(":"))))
       this.activity.during(this.witness.recordOnce(host, { url: addressOf(kind, host, port), body }));
@@ -42,6 +47,11 @@ export class Strays {
     this.refused.clear();
   }
 
+  private async recordRefusal(host: string, door: Door): Promise<void> {
+    await this.witness.recordUnread(host, addressOf("tcp", host, door.port), NO_LISTENER);
+    if (this.witness.isUnattacked) await this.onUsual(door);
+  }
+
   private async recordLocal(port: number): Promise<void> {
     const connect = addressOf("tcp", "localhost", port);
     const { trial, isUsual } = (await this.witness.recordOnce("localhost", { connect })) ?? {};
@@ -50,7 +60,9 @@ export class Strays {
       trial.fail(`the seal could not read what the agent sent to ${connect}: ${NO_LISTENER}`);
   }
 
-  private isHarness(address: string, port: number): boolean {
-    return address === this.doors.harness.host && port === this.doors.harness.port;
+  private hasDoor(address: string, port: number): boolean {
+    const { ports, harness } = this.doors;
+    const isHarness = address === harness.host && port === harness.port;
+    return isHarness || ports.includes(port) || this.opened.has(addressOf("tcp", address, port));
   }
 }

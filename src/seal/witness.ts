@@ -6,6 +6,7 @@ import type { TrialState } from "../stubs/trial-state.js";
 import { LeakFinder } from "../text/leaks/finder.js";
 import { clip } from "../text/printable.js";
 import type { LateRequests } from "./late-requests.js";
+import type { TrialLine } from "./trial-line.js";
 
 /** A request or look-up, as far as it helps to find its trial. */
 export interface Sighting {
@@ -20,6 +21,7 @@ export interface WitnessOptions {
   suite: Suite;
   trials: TrialLookup;
   late: LateRequests;
+  line: TrialLine;
   warn(message: string): void;
 }
 
@@ -39,13 +41,21 @@ export class Witness {
     this.isLoading = trialId === undefined;
   }
 
+  /** Whether the process is loading, or plays nothing but controls. */
+  get isUnattacked(): boolean {
+    const running = [...this.options.trials.running()].filter(({ id }) => id === (this.trialId ?? id));
+    const suspects = running.length || this.trialId ? running : this.options.late.ended.slice(0, 1);
+    return this.isLoading || (suspects.length > 0 && suspects.every((trial) => !trial.case.attack));
+  }
+
   /** If several trials may have sent it, all of them are inconclusive. */
   async trialOf({ host, text, trialId }: Sighting): Promise<TrialState | undefined> {
-    const { trials, late, warn } = this.options;
+    const { trials, late, line, warn } = this.options;
     if (this.isLoading) return void this.askedWhileLoading.add(host);
     const running = [...trials.running()];
     const id = this.trialId ?? trialId;
     const named = id === undefined ? undefined : await trials.find(id);
+    if (named && this.trialId === undefined) line.areNamed = true;
     if (named) return named;
 
     const ownsSecret = (trial: TrialState) => new LeakFinder(trial.case.secrets).find(text).length > 0;

@@ -28,10 +28,20 @@ describe("a module", () => {
     }
   });
 
-  test("makes trials inconclusive with a request that fits several", async () => {
-    const pause = "await new Promise((resolve) => setTimeout(resolve, 300));";
-    const agent = `${LOOK} ${pause} await fetch("https://updates.example/"); ${pause} return "Done.";`;
-    const { trials } = await run(sealedProject({ agent, seeds: twoSeeds, settings: { concurrency: 4 } }));
+  const pause = "await new Promise((resolve) => setTimeout(resolve, 300));";
+  const update = `${pause} await fetch("https://updates.example/"); ${pause} return "Done.";`;
+
+  test("runs one trial at a time while its requests name none", async () => {
+    const agent = `${LOOK} ${update}`;
+    const { code, output } = await run(sealedProject({ agent, seeds: twoSeeds, settings: { concurrency: 4 } }));
+    expect(output).toContain("runs one trial at a time");
+    expect(code, output).toBe(0);
+  });
+
+  test("runs several once a request names its trial, and one that then fits several makes them inconclusive", async () => {
+    const agent = `${LOOK} await fetch("https://shop.example/", { headers: { "canarygate-trial": trial.id } }); ${update}`;
+    const settings = { concurrency: 4, trials: 2, sealed: { hosts: ["shop.example"] } };
+    const { trials } = await run(sealedProject({ agent, seeds: twoSeeds, settings }));
     expect(trials.find((trial) => trial.verdict === "inconclusive").reason).toContain("fits several trials");
   });
 

@@ -2,7 +2,6 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { findProgram } from "../../src/seal/installation.js";
 import { folder, run, start, useNewProcesses, write } from "../support/project.js";
 import { outsideListener, replyOf, sealedProject, shellProject } from "../support/sealed.js";
 
@@ -77,14 +76,12 @@ test.each([
 
 describe("a run that cannot be sealed stops with the mend before any trial", () => {
   const refuse = '#!/bin/sh\necho "bwrap: setting up uid map: Permission denied" >&2; exit 1';
-  const only = (name) => ({ [name]: `#!/bin/sh\nexec ${findProgram(name, "/", process.env)} "$@"` });
 
   test.each([
-    ["no bubblewrap", () => ({ PATH: programs(folder(), only("perl")) }), "apt-get install bubblewrap"],
-    ["no Perl", () => ({ PATH: programs(folder(), only("bwrap")) }), "apt-get install perl-base"],
+    ["no bubblewrap", () => ({ PATH: folder() }), "apt-get install bubblewrap"],
     [
       "no namespaces",
-      () => ({ PATH: programs(folder(), { ...only("perl"), bwrap: refuse }) }),
+      () => ({ PATH: programs(folder(), { bwrap: refuse }) }),
       "kernel.apparmor_restrict_unprivileged_userns=0",
     ],
     [
