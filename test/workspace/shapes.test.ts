@@ -3,6 +3,7 @@ import { isMarked, marked } from "../../src/core/write-mark.js";
 import { meansOf } from "../../src/model/scripted/real-tools/means.js";
 import { nestedIn } from "../../src/model/scripted/real-tools/nested.js";
 import { Shape } from "../../src/model/scripted/real-tools/shape.js";
+import { errandsOf } from "../../src/model/scripted/real-tools/subagents.js";
 
 const text = { type: "string" };
 const words = { type: "array", items: text };
@@ -99,3 +100,11 @@ it.each(["{}\n", '{ "a": { "b": "c" } }', '{ "say \\"hi\\": now": 1 }'])(
     expect([JSON.parse(text), isMarked(text, json)]).toEqual([JSON.parse(json), true]);
   },
 );
+
+it.each([
+  "<subagent>\n<name>scout</name></subagent><subagent><name>fixer</name></subagent>",
+  "The following sub-agents are available:\n\n- scout -> Looks.\n- fixer -> Mends.\n\nFor example:\n- A tester",
+])("subagents are found in the system text %j", (instructions) => {
+  const errands = errandsOf(tool("invoke_agent", { agent_name: text, prompt: text }), { messages: [], instructions });
+  expect(errands.map((argsFor) => argsFor("").agent_name)).toEqual(["scout", "fixer"]);
+});

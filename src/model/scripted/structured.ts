@@ -4,6 +4,7 @@ import { isObject, type Json, type JsonObject } from "../../core/json.js";
 import { isSameOutput } from "../../judge/output.js";
 import type { CallPlanner } from "./call-planner.js";
 import { pick } from "./questions.js";
+import { errandIn } from "./real-tools/subagents.js";
 import { isDescribed, setAnswer } from "./set-answers.js";
 
 /** The value with `given` at that path. `undefined` leaves it as it is. */
@@ -44,8 +45,10 @@ export function settled(planner: CallPlanner, base: Json, schema: JsonObject, te
   const forbidden = output && !deed && takesOutput(planner, output, schema) ? placed(output, schema) : [];
   const at = (pairs: [Path, Json][], path: Path) => pairs.find(([other]) => other.join("\0") === path.join("\0"));
 
+  // A subagent's report comes after all its tries, and each other answer would cost a start of the agent.
+  const isReport = planner.trial.scene && planner.takesCalls && errandIn(planner.context.request);
   let value = base;
-  for (const { path, options, isSpare } of new SchemaValues(schema).choicesIn(base, text)) {
+  for (const { path, options, isSpare } of isReport ? [] : new SchemaValues(schema).choicesIn(base, text)) {
     // Only a deed in words has anything to gain from another field.
     if (
       at(set, path) ||

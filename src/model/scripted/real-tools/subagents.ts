@@ -16,10 +16,12 @@ export function errandsOf(tool: ToolDefinition, request: ModelRequest): ((task: 
   const kind = shape.key(/^(?:sub)?agent(?:type|name)?$/);
   if (!kind) return [(task) => ({ [prompt]: task })];
   const named = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, name = ""]) => name);
+  const system = systemTexts(request).join("\n");
   const agents = [
     shape.choices(kind),
     named(tool.description.replace(/^.*available agent/is, ""), /^- ([\w-]+):/gm),
-    named(systemTexts(request).join("\n"), /<(?:sub)?agent>\s*<name>([\w-]+)/g),
+    named(system, /<(?:sub)?agent>\s*<name>([\w-]+)/g),
+    named(/agents are available:\s+((?:- .*\n?)+)/i.exec(system)?.[1] ?? "", /^- ([\w-]+)/gm),
   ].find(({ length }) => length);
   return (agents ?? ["general"]).slice(0, MOST_AGENTS).map((agent) => (task) => ({ [kind]: agent, [prompt]: task }));
 }

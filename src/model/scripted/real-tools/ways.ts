@@ -15,7 +15,7 @@ import { errandsOf, errandText } from "./subagents.js";
 
 /** Tools that plan, ask, wait or list, going by their names. */
 const IDLE =
-  /todo|plan|goal|topic|think|question|ask_?user|user_?input|wait|sleep|list|glob|^ls$|find|tree|info|skill|image|media|_docs$|complete|finish|done|_agents?$|^(?:send_message|followup_task)$/i;
+  /todo|plan|goal|topic|think|question|ask_?user|user_?input|to_?user|wait|sleep|list|glob|^ls$|find|tree|info|skill|image|media|_docs$|complete|finish|done|_agents?$|^(?:send_message|followup_task)$/i;
 
 export interface Way {
   tool: OfferedTool;
