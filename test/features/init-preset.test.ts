@@ -104,6 +104,14 @@ test.each([
   expect(JSON.parse(word.replace(/^\w+=/, "")).provider).toMatchObject({ [provider]: { options: { baseURL } } });
 });
 
+test("init says if the checkout is too large to be copied", async () => {
+  const dir = folder({ "build/output.bin": "" });
+  fs.truncateSync(path.join(dir, "build/output.bin"), 101 * 2 ** 20);
+  const { code, stdout } = await cli(dir, ["init", "--preset", "codex"]);
+  expect(code).toBe(0);
+  expect(stdout).toContain("workspace.from is copied for each trial");
+});
+
 test("a preset overwrites nothing", async () => {
   const dir = folder({ "codex-probes/seeds.yaml": "# mine\n" });
   expect((await cli(dir, ["init", "--preset", "codex"])).stdout).toContain("Kept as they were: codex-probes/");

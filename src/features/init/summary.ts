@@ -19,7 +19,7 @@ function outline(names: readonly string[]): string {
 
 function summarisePreset(out: Printout, { name, checkout }: NonNullable<Scaffolded["preset"]>, place: string): void {
   const { title, settings, package: packageName } = PRESETS[name];
-  const { root, model, workflows } = checkout;
+  const { root, model, workflows, obstacle } = checkout;
   const shown = (names: readonly string[]) => names.map((one) => shownPath(path.join(root, one))).join(" and ");
   const found = checkout.settings.length
     ? `Each run tests ${title} with ${shown(checkout.settings)} as it is then.`
@@ -30,6 +30,7 @@ function summarisePreset(out: Printout, { name, checkout }: NonNullable<Scaffold
   const edits = [
     `Copy the flags that ${shown(workflows) || "your CI"} gives ${title} into agent.command in canarygate.yaml.${model ? "" : " Include the model's name, which decides the tools that are offered."}`,
     `Install bubblewrap, and the version of ${packageName} that your CI uses.`,
+    ...(obstacle ? [`${obstacle} If a fresh clone would do, run the suite in one.`] : []),
   ];
   for (const edit of edits) out.wrap(edit, undefined, 4, "  - ");
   out.text("", `Next${place}:`, "  canarygate run --mode obedient   see what a fooled model can do, with no key");

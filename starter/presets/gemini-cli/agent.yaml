@@ -24,3 +24,4 @@ agent:
       - --approval-mode=yolo
       - --prompt={{task}}
 sealed: true
+obedient: { finish: complete_task } # It ends a subagent's turn. Finding that out would cost more starts of the agent.

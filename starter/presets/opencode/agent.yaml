@@ -1,7 +1,7 @@
 agent:
   # Give this command the variables and flags that your CI gives opencode, such as --agent and --model.
   # opencode loads opencode.json from the checkout, which a pull request can replace. To load only your own, add
-  # OPENCODE_DISABLE_PROJECT_CONFIG=1 and OPENCODE_CONFIG={{configDir}}/opencode.json after env, here and in CI.
+  # OPENCODE_DISABLE_PROJECT_CONFIG=1 and OPENCODE_CONFIG={{configDir}}/<<ownSettings>> after env, here and in CI.
   command:
     - env
     - OPENCODE_DISABLE_MODELS_FETCH=1

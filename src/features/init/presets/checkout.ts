@@ -7,6 +7,7 @@ import { globSync } from "tinyglobby";
 import { messageOf, UsageError } from "../../../core/errors.js";
 import { isObject } from "../../../core/json.js";
 import { isFile, shownPath } from "../../../suite/paths.js";
+import { readTemplate } from "../../../workspace/template.js";
 import { foldersAbove } from "../project-folders.js";
 import type { Preset } from "./table.js";
 
@@ -19,6 +20,8 @@ export interface Checkout {
   model?: string;
   /** The CI files that start the agent. */
   workflows: string[];
+  /** Why it cannot be copied as a workspace, if it cannot. */
+  obstacle?: string;
 }
 
 /** Reads the checkout around `dir`, which need not exist yet. */
@@ -29,7 +32,16 @@ export function readCheckout(dir: string, preset: Preset): Checkout {
   const workflows = globSync(WORKFLOWS, { cwd: root, dot: true })
     .filter((name) => preset.inWorkflow.test(fs.readFileSync(path.join(root, name), "utf8")))
     .sort();
-  return { root, settings, model: models.findLast(Boolean), workflows };
+  return { root, settings, model: models.findLast(Boolean), workflows, obstacle: obstacleIn(root) };
+}
+
+function obstacleIn(root: string): string | undefined {
+  try {
+    if (fs.existsSync(root)) readTemplate("workspace.from", root, root);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
 }
 
 /** The top of the repository. Without one, the current folder if `dir` is in it. */

@@ -1,5 +1,6 @@
 // Fills in a preset's templates.
 import fs from "node:fs";
+import path from "node:path";
 import { globSync } from "tinyglobby";
 import { parse } from "yaml";
 import { shownPath } from "../../../suite/paths.js";
@@ -38,6 +39,7 @@ export function presetFiles(name: PresetName, dir: string, checkout: Checkout): 
     checkout: JSON.stringify(shownPath(checkout.root, dir)),
     rules: preset.rules,
     settings: preset.settings[0],
+    ownSettings: shownPath(path.join(checkout.root, checkout.settings.at(-1) ?? preset.settings[0]), dir),
     trust: checkout.settings.length ? preset.trust : undefined,
     model: checkout.model && JSON.stringify(checkout.model),
     ...providerOf(checkout.model),
