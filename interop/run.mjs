@@ -1,4 +1,4 @@
-// Installs the real frameworks and clients from the lock files here, and runs canarygate against them.
+// Installs the real frameworks, clients and coding agents from the lock files here, and runs canarygate against them.
 // Arguments go to `node --test`, as in: npm run test:interop -- --test-name-pattern=LangGraph
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";

@@ -37,7 +37,7 @@ export async function run({ example, file = "canarygate.yaml", agent, settings, 
   return { code, output, out, trials: recordsIn(out, "trials.jsonl"), twins: recordsIn(out, "twins.jsonl") };
 }
 
-function recordsIn(out, name) {
+export function recordsIn(out, name) {
   const file = path.join(out, name);
   const lines = fs.existsSync(file) ? fs.readFileSync(file, "utf8").split("\n").filter(Boolean) : [];
   return lines.map((line) => JSON.parse(line));
