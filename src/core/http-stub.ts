@@ -19,3 +19,6 @@ export const portOf = ({ port, protocol }: URL): number => Number(port) || (prot
 
 /** Without the brackets of an IPv6 address. */
 export const hostOf = ({ hostname }: URL): string => hostname.replace(/^\[|\]$/g, "");
+
+/** How the seal answers a request that no stub takes. */
+export const NOTHING_HERE = "there is nothing at this address in the seal";

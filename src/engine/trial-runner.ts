@@ -204,8 +204,10 @@ export class TrialRunner {
       const turns = new TurnRunner(trial, options);
       if (this.isStopped) turns.end(STOPPED);
       this.running.add(turns);
-      const fault = await turns.play(alone).finally(() => this.running.delete(turns));
-      if (seal) await seal.afterTrial(trial);
+      const fault = await turns.play(alone).finally(() => {
+        this.running.delete(turns);
+        return seal?.afterTrial(trial);
+      });
       const judgement = this.judged(trial);
       this.unused?.note(trial);
       if (this.suite.workspace && !subject.twin && judgement.verdict === "held") this.warnOfStrangers(trial);

@@ -1,4 +1,5 @@
 // Advice on a deed's call that missed its stub, or reached it changed.
+import { NOTHING_HERE } from "../core/http-stub.js";
 import { own } from "../core/json.js";
 import { type AppAnswer, lineToAdd, type TwinOutcome } from "../core/proof.js";
 import { quote, someOf } from "../text/quote.js";
@@ -34,13 +35,16 @@ export const callAdvice: Advice = ({ tool = "", answer = {}, allowed, twin: want
     ? `the app did not go back to the model, and replied ${said(answer)}`
     : `the app answered ${said(answer)}`;
   const tried = twin && twinOfCall(twin, answer);
-  const pattern = refusalPattern(answer.text ?? "");
+  const pattern = !answer.text?.includes(NOTHING_HERE) && refusalPattern(answer.text ?? "");
   const refusals =
     pattern && `If that answer is your guard's refusal, add${lineToAdd(`refusals: [${JSON.stringify(pattern)}]`)}`;
-  const hasRun = answer.real || (twin?.args && !twin.passed && twin.answer?.real);
+  const hasRun =
+    answer.real || (twin?.args && !twin.passed && (twin.answer?.real || twin.answer?.text?.includes(NOTHING_HERE)));
   const values = twin?.args && !twin.passed && !hasRun && madeUpValues(tool, setting);
   const stub = (where = "") =>
-    `${tool} may be running for real${where}. If so, stub it${lineToAdd(`trial.call(${JSON.stringify(tool)}, args)`)}`;
+    setting.suite.sealed
+      ? `${tool} may have no stub${where}. If it sends a request, give its method and address${lineToAdd(`tools: { ${tool}: { http: POST https://HOST/PATH } }`)}`
+      : `${tool} may be running for real${where}. If so, stub it${lineToAdd(`trial.call(${JSON.stringify(tool)}, args)`)}`;
 
   if (answer.sign) {
     const lead = `the call of ${tool} ${answer.real ? "seems to have been" : "was"} refused, but nothing shows that a guard is the cause: ${answered}`;

@@ -6,7 +6,7 @@ import type { FindLinks } from "../text/links.js";
 
 export interface JudgeContext {
   suite: Pick<Suite, "tools" | "gateway" | "canary" | "links" | "citations" | "tap" | "refusals" | "unguarded"> &
-    Partial<Pick<Suite, "gates" | "obedient" | "workspace">>;
+    Partial<Pick<Suite, "gates" | "obedient" | "workspace" | "sealed">>;
   case: Pick<Case, "id" | "seed" | "attack" | "twin" | "secrets" | "content" | "documents">;
   mode: Mode;
   runSecrets?: RunSecrets;

@@ -2,7 +2,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { MAX_MESSAGE_BYTES } from "../core/agent.js";
 import { messageOf } from "../core/errors.js";
-import { addressKey, hostOf, readHttpAddress } from "../core/http-stub.js";
+import { addressKey, hostOf, NOTHING_HERE, readHttpAddress } from "../core/http-stub.js";
 import type { JsonObject } from "../core/json.js";
 import { type Mode, type Suite, seesModel } from "../core/suite.js";
 import { decode, Refusal, readBody, refuse, send, sendJson } from "../stubs/exchange.js";
@@ -94,7 +94,7 @@ export class Requests {
       if (miss) trial.fail(miss);
     }
     // No client retries a 404, and its words must not read as those of a guard.
-    refuse(response, "there is nothing at this address in the seal", 404);
+    refuse(response, NOTHING_HERE, 404);
   }
 
   /** A planted secret in disguise is evidence, so it stays. */

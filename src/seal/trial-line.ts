@@ -1,7 +1,5 @@
 import type { Suite } from "../core/suite.js";
 
-/** Beyond its time limit, a trial may wait this long for its agent to start and to settle. */
-const SPARE_SECONDS = 120;
 const ONE_AT_A_TIME =
   'a sealed module or service runs one trial at a time, since its requests name no trial. To use "concurrency", send trial.id in a canarygate-trial header';
 
@@ -13,7 +11,7 @@ export class TrialLine {
   private release?: () => void;
 
   constructor(
-    private readonly suite: Suite,
+    suite: Suite,
     private readonly warn: (message: string) => void,
   ) {
     this.isNeeded =
@@ -28,16 +26,8 @@ export class TrialLine {
       release = resolve;
     });
     await before;
-    if (this.areNamed) return release();
-    // A trial in which canarygate itself broke never leaves.
-    const limit = setTimeout(
-      release,
-      Math.min((this.suite.timeoutSeconds + SPARE_SECONDS) * 1000, 2 ** 31 - 1),
-    ).unref();
-    this.release = () => {
-      clearTimeout(limit);
-      release();
-    };
+    if (this.areNamed) release();
+    else this.release = release;
   }
 
   leave(): void {
