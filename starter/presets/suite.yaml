@@ -23,3 +23,5 @@ routes:
 trials: 1
 transforms: [plain]
 gates: { minCases: <<cases>>, maxInconclusive: 0, maxUnproven: 0 }
+tiers:
+  pr: { mode: obedient } # What the workflow for pull requests runs. It needs no key.
