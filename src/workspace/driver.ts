@@ -70,7 +70,7 @@ export function workspaceAgent(suite: Suite, mode: Mode, start: StartCommand): A
       input: takesJson ? launch.input : "",
       writable: [folders.root],
     });
-    const watch = new Watch(trial, folders);
+    const watch = new Watch(trial, folders, mode === "live" && Boolean(trial.case.attack) && !trial.case.twin);
     trial.scene = watch;
     const { route, atStartUp } = trial.case.seed;
     // Where the model is seen, the fixture counts as delivered once the model has it or has asked for it.
