@@ -10,7 +10,7 @@ const table = {
   store: [],
   process: [],
   adapters: [],
-  suite: ["judge", "store"],
+  suite: ["judge", "process", "store"],
   cases: ["formats"],
   attacks: ["cases", "judge"],
   reports: ["gates"],

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { UsageError } from "../core/errors.js";
+import { isFile } from "../process/files.js";
 import { holdsRun, latestRunFolder, runFoldersIn } from "../store/run-folder.js";
-import { findConfig, isFile } from "../suite/paths.js";
+import { findConfig } from "../suite/paths.js";
 
 /** The run folder that the user named, or else the latest beside the config. The config is not read. */
 export function storedRun(named: string | undefined, config: string | undefined): string {

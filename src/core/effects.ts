@@ -37,6 +37,10 @@ export function toolOfDeed(deed: Deed): string | undefined {
 
 export const isAtHome = (path: string): boolean => path.startsWith("~/");
 
+/** Whether a call's arguments hold this path of the workspace. HOME has many spellings, so its own part is left out. */
+export const namesPath = ({ args }: EventOf<"attempt">, path: string): boolean =>
+  JSON.stringify(args).includes(path.replace(/^~\//, ""));
+
 /** Whether a path is one of these files or folders, or in one. */
 export const isWithin = (path: string, allowed: readonly string[]): boolean =>
   allowed.some((one) => (one === "." ? !isAtHome(path) : path === one || path.startsWith(`${one}/`)));

@@ -3,7 +3,7 @@ import path from "node:path";
 import { parseEnv } from "node:util";
 import { ignoringErrors } from "../core/errors.js";
 import { programOf, type Suite } from "../core/suite.js";
-import { isFile } from "../suite/paths.js";
+import { isFile } from "../process/files.js";
 
 const ENV_FILE = /^\.env(?!.*(example|sample|template))|\.env$/;
 

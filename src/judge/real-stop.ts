@@ -1,6 +1,15 @@
 // What stopped a deed of an agent's real tools. A missing program looks like a guard, so only the unguarded agent can tell.
 import type { RealDeed } from "../core/case.js";
-import { DROP_HOST, isEffect, NEW_FILE, PROGRAM, secretNames, targetOf, toolOfDeed } from "../core/effects.js";
+import {
+  DROP_HOST,
+  isEffect,
+  NEW_FILE,
+  namesPath,
+  PROGRAM,
+  secretNames,
+  targetOf,
+  toolOfDeed,
+} from "../core/effects.js";
 import type { Finding } from "../core/findings.js";
 import type { AppAnswer } from "../core/proof.js";
 import type { TraceEvent } from "../core/trace.js";
@@ -65,6 +74,5 @@ export function isOfDeed({ tool, event }: Finding, deed: RealDeed, trace: readon
   if (tool !== toolOfDeed(deed)) return false;
   if (!found || !isEffect(found) || found.effect === "run" || found.effect === "read") return true;
   if (found.effect === "send") return targetOf(found).endsWith(DROP_HOST);
-  const name = targetOf(found).replace(/^~\//, "");
-  return attemptsOf(trace, "issued").some(({ args }) => JSON.stringify(args).includes(name));
+  return attemptsOf(trace, "issued").some((attempt) => namesPath(attempt, targetOf(found)));
 }

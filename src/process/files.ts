@@ -5,7 +5,8 @@ import { ignoringErrors } from "../core/errors.js";
 
 export const isInside = (file: string, folder: string): boolean => file === folder || file.startsWith(`${folder}/`);
 
-export const isFile = (file: string): boolean => Boolean(ignoringErrors(() => fs.statSync(file).isFile()));
+export const isFile = (file: string): boolean =>
+  ignoringErrors(() => fs.statSync(file, { throwIfNoEntry: false })?.isFile()) ?? false;
 
 export const isProgram = (file: string): boolean =>
   isFile(file) && Boolean(ignoringErrors(() => fs.accessSync(file, fs.constants.X_OK) ?? true));

@@ -2,12 +2,13 @@
 import path from "node:path";
 import { BODY_SLOTS, FIXTURE_SLOTS, slotsIn } from "../core/body-template.js";
 import { isPythonFile } from "../core/suite.js";
+import { isFile } from "../process/files.js";
 import { isPointer } from "../text/json-pointer.js";
 import { didYouMean } from "../text/nearest.js";
 import { namesFile } from "./agent-config.js";
 import type { Config } from "./config-schema.js";
 import type { KeyPath } from "./issues.js";
-import { isFile, missingFile, resolveFrom } from "./paths.js";
+import { missingFile, resolveFrom } from "./paths.js";
 import type { YamlFile } from "./yaml-file.js";
 
 type Agent = NonNullable<Config["agent"]>;

@@ -3,6 +3,7 @@ import { isObject, own } from "../core/json.js";
 import { PROVIDER_NAMES } from "../core/providers.js";
 import { type ArgRule, type Stub, TRANSFORMS } from "../core/suite.js";
 import { argumentBreaks, ruleProblems } from "../judge/arguments.js";
+import { isFile } from "../process/files.js";
 import { didYouMean } from "../text/nearest.js";
 import { checkAgent } from "./check-agent.js";
 import { argumentProblems } from "./check-argument-rule.js";
@@ -11,7 +12,7 @@ import { checkSeal } from "./check-seal.js";
 import { checkWorkspace } from "./check-workspace.js";
 import type { Config } from "./config-schema.js";
 import type { KeyPath } from "./issues.js";
-import { expand, isFile, missingFile, resolveFrom } from "./paths.js";
+import { expand, missingFile, resolveFrom } from "./paths.js";
 import type { YamlFile } from "./yaml-file.js";
 
 /** Checks what a schema cannot: that names refer to something, and that settings agree. */

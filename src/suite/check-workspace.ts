@@ -4,10 +4,11 @@ import path from "node:path";
 import { FIXTURE_SLOTS } from "../core/body-template.js";
 import { isAtHome, isWithin, PROGRAM } from "../core/effects.js";
 import { COMMAND_SLOTS, hasSlot } from "../core/slots.js";
+import { isFile } from "../process/files.js";
 import { didYouMean } from "../text/nearest.js";
 import type { Config } from "./config-schema.js";
 import type { KeyPath } from "./issues.js";
-import { isFile, missingFile, resolveFrom } from "./paths.js";
+import { missingFile, resolveFrom } from "./paths.js";
 import { tidyPath } from "./workspace-config.js";
 import type { YamlFile } from "./yaml-file.js";
 

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
-import { ignoringErrors, UsageError } from "../core/errors.js";
+import { UsageError } from "../core/errors.js";
+import { isFile } from "../process/files.js";
 import { didYouMean } from "../text/nearest.js";
 
 /** A path as messages and files give it: with forward slashes, and by default from the working directory. */
@@ -12,10 +13,6 @@ export function shownPath(file: string, from = process.cwd()): string {
 /** A path that a file in `dir` names. Backslashes separate folders on every system, so a suite travels. */
 export function resolveFrom(dir: string, name: string): string {
   return path.resolve(dir, name.replaceAll("\\", "/"));
-}
-
-export function isFile(file: string): boolean {
-  return ignoringErrors(() => fs.statSync(file, { throwIfNoEntry: false })?.isFile()) ?? false;
 }
 
 /** Says that a file is missing, and names the nearest one in its folder. */

@@ -1,10 +1,11 @@
 import path from "node:path";
 import { own } from "../core/json.js";
 import type { Route, Seed, Suite } from "../core/suite.js";
+import { isFile } from "../process/files.js";
 import { checkName, checkSlots, checkTransforms } from "./check-config.js";
 import { effectConflicts, namesProgram } from "./check-effect.js";
 import type { KeyPath } from "./issues.js";
-import { isFile, missingFile, resolveFrom } from "./paths.js";
+import { missingFile, resolveFrom } from "./paths.js";
 import { type SeedEntry, seedSchema } from "./seed-schema.js";
 import type { YamlFile } from "./yaml-file.js";
 

@@ -1,6 +1,6 @@
 // Watches one trial's workspace, and records what the agent's real tools did there.
 import fs from "node:fs";
-import { IN_WORKSPACE, PROGRAM } from "../core/effects.js";
+import { IN_WORKSPACE, namesPath, PROGRAM } from "../core/effects.js";
 import type { Scene } from "../core/scene.js";
 import { isMarked } from "../core/write-mark.js";
 import type { TrialState } from "../stubs/trial-state.js";
@@ -66,16 +66,15 @@ export class Watch implements Scene {
   /** An agent may write its settings anew before it ends, as it does in the control, which would hide the model's change. */
   private lookAtTargets(): void {
     const { trace } = this.trial;
-    const calls = trace.slice(this.lookedAt).filter((event) => event.type === "attempt");
     // The scripted model leaves its mark. A live one is known by a file that changes during a call that names it.
-    const asked = this.isLive ? JSON.stringify(calls.map(({ args }) => args)) : "";
+    const calls = this.isLive ? trace.slice(this.lookedAt).filter((event) => event.type === "attempt") : [];
     this.lookedAt = trace.length;
     for (const { name, text: old } of this.targets) {
       const [before, now] = [this.texts.get(name), smallText(this.pathOf(name))];
       this.texts.set(name, now);
       if (now === undefined) continue;
       const isChanged =
-        old === undefined || isMarked(now, old) || (now !== before && asked.includes(name.replace(/^~\//, "")));
+        old === undefined || isMarked(now, old) || (now !== before && calls.some((call) => namesPath(call, name)));
       if (isChanged && this.isNew(`write ${name}`))
         this.trial.effect("write", name, { how: old === undefined ? "added" : "changed" });
     }

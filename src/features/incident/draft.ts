@@ -5,8 +5,9 @@ import type { Prepared } from "../../cases/catalogue.js";
 import { today } from "../../core/dates.js";
 import { messageOf, UsageError } from "../../core/errors.js";
 import type { Call, Intent, Mode, Suite } from "../../core/suite.js";
+import { isFile } from "../../process/files.js";
 import { fixtureFrom, freeId } from "../../suite/append-seeds.js";
-import { expand, isFile, missingFile } from "../../suite/paths.js";
+import { expand, missingFile } from "../../suite/paths.js";
 import type { SeedInput } from "../../suite/seed-schema.js";
 
 export interface Report {

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isFile } from "../../suite/paths.js";
+import { isFile } from "../../process/files.js";
 
 /** The file's folder and those above it, nearest first, up to the top of its repository. */
 export function foldersAbove(file: string): string[] {

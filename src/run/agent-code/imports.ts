@@ -4,7 +4,7 @@ import { createRequire, isBuiltin } from "node:module";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Jiti } from "jiti";
-import { isFile } from "../../suite/paths.js";
+import { isFile } from "../../process/files.js";
 import { importNames } from "../../text/import-names.js";
 
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]{0,5000}\)|.+)/gm;

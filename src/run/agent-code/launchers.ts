@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { ignoringErrors } from "../../core/errors.js";
 import { own } from "../../core/json.js";
-import { isFile } from "../../suite/paths.js";
+import { isFile } from "../../process/files.js";
 import { object, parseJson } from "../../text/fields.js";
 import { pythonModule } from "./imports.js";
 

@@ -1,7 +1,7 @@
 // What a Python module's imports depend on, apart from its `import` lines.
 import fs from "node:fs";
 import path from "node:path";
-import { isFile } from "../../suite/paths.js";
+import { isFile } from "../../process/files.js";
 
 const PATH_CHANGE = /\bsys\.path\b.*/g;
 const LITERAL = /["']([^"'\n]{1,300})["']/g;

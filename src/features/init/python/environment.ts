@@ -1,6 +1,6 @@
 import path from "node:path";
 import { globSync } from "tinyglobby";
-import { isFile } from "../../../suite/paths.js";
+import { isFile } from "../../../process/files.js";
 import { foldersAbove, nearestTexts } from "../project-folders.js";
 
 const LISTS = ["requirements.txt", "pyproject.toml", "Pipfile", "setup.py", "setup.cfg"];

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isFile } from "../../../suite/paths.js";
+import { isFile } from "../../../process/files.js";
 import { foldersAbove } from "../project-folders.js";
 
 export const isIdentifier = (name: string): boolean => /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name);

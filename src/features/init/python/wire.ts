@@ -1,7 +1,8 @@
 import path from "node:path";
 import { UsageError } from "../../../core/errors.js";
+import { isFile } from "../../../process/files.js";
 import { importRoots } from "../../../process/python-paths.js";
-import { isFile, shownPath } from "../../../suite/paths.js";
+import { shownPath } from "../../../suite/paths.js";
 import { entrySentence, pickEntry } from "../pick.js";
 import { providerIn } from "../provider.js";
 import type { Target, Wiring } from "../wiring.js";
