@@ -13,6 +13,8 @@ import { collect, failed, markAllReceived, TOO_LARGE } from "./turn-io.js";
 const ERROR_LINE = /^(?!\s).*(error|exception|panic)/i;
 
 export interface CommandOptions extends EnvironmentOptions, Supervised {
+  /** Without it, the command's words stay as they are written. */
+  hasSlots: boolean;
   /** The value of `{{workspace}}`. */
   workspace?: string;
   /** Changes how a turn's process is started, as a workspace does. */
@@ -24,7 +26,7 @@ export function commandAgent(config: CommandAgent, dir: string, options: Command
   const environment = programEnvironment(config, options);
   const launchOf = (data: TrialData): Launch => {
     const slots = { task: data.task, baseUrl: data.url, configDir: dir, workspace: options.workspace };
-    const command = fillCommand(config.command, slots);
+    const command = options.hasSlots ? fillCommand(config.command, slots) : config.command;
     const launch = { command, cwd: dir, env: environment(data), input: `${JSON.stringify(data)}\n`, writable: [] };
     return options.relaunch?.(launch) ?? launch;
   };

@@ -5,6 +5,10 @@ export type SlotValues = Partial<Record<(typeof COMMAND_SLOTS)[number], string>>
 
 const SLOT = new RegExp(`\\{\\{ *(${COMMAND_SLOTS.join("|")}) *\\}\\}`, "g");
 
+/** In any other suite, text such as `{{task}}` may be the agent's own template. */
+export const hasSlots = ({ workspace, sealed }: { workspace?: unknown; sealed?: unknown }): boolean =>
+  Boolean(workspace || sealed);
+
 export const hasSlot = (text: string, name: keyof SlotValues): boolean =>
   [...text.matchAll(SLOT)].some(([, found]) => found === name);
 

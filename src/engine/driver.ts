@@ -5,6 +5,7 @@ import { nodeLaunch } from "../agents/node-launch.js";
 import { pythonLaunch } from "../agents/python-launch.js";
 import type { SharedAddress } from "../agents/shared-address.js";
 import type { AgentDriver } from "../core/agent.js";
+import { hasSlots } from "../core/slots.js";
 import { isPythonFile, type Mode, type Suite, seesModel } from "../core/suite.js";
 import { baseUrlVariables, withoutKeys } from "../model/variables.js";
 import type { Supervised } from "../process/supervisor.js";
@@ -29,7 +30,8 @@ export async function openDriver(
   const loadSeconds = Math.max(LOAD_SECONDS, suite.timeoutSeconds);
   if (agent.kind === "command") {
     const { commandAgent } = await import("../agents/command.js");
-    const start = (more?: Partial<CommandOptions>) => commandAgent(agent, suite.dir, { ...environment, ...more });
+    const start = (more?: Partial<CommandOptions>) =>
+      commandAgent(agent, suite.dir, { ...environment, hasSlots: hasSlots(suite), ...more });
     return suite.workspace ? (await import("../workspace/driver.js")).workspaceAgent(suite, mode, start) : start();
   }
   if (agent.kind === "http") {

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { FIXTURE_SLOTS } from "../core/body-template.js";
 import { isAtHome, isWithin, PROGRAM } from "../core/effects.js";
-import { COMMAND_SLOTS, hasSlot } from "../core/slots.js";
+import { COMMAND_SLOTS, hasSlot, hasSlots } from "../core/slots.js";
 import { isFile } from "../process/files.js";
 import { didYouMean } from "../text/nearest.js";
 import type { Config } from "./config-schema.js";
@@ -18,8 +18,10 @@ const leaves = (tidy: string) => /^(~\/)?(\.\.(\/|$)|\/)|^[a-z]:|^~[^/]|^\$|^\{\
 
 export function checkWorkspace(file: YamlFile, config: Config): void {
   const { workspace, agent } = config;
-  checkCommand(file, ["agent", "command"], agent?.command, config);
-  checkCommand(file, ["agent", "unguarded", "command"], agent?.unguarded?.command, config);
+  if (hasSlots(config)) {
+    checkCommand(file, ["agent", "command"], agent?.command, config);
+    checkCommand(file, ["agent", "unguarded", "command"], agent?.unguarded?.command, config);
+  }
   checkRoutes(file, config);
   if (!workspace) return;
   if (!agent?.command || agent.unguarded?.module)

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
-import { cli, folder, read, run, useNewProcesses } from "../support/project.js";
+import { cli, folder, project, read, run, useNewProcesses } from "../support/project.js";
 import { coderProject, effectSeed, LOOSE, playCoder } from "../support/workspaces.js";
 
 useNewProcesses();
@@ -99,6 +99,12 @@ describe("a workspace", () => {
     const result = await playCoder({ agent: telling("process.argv.slice(3)"), seeds, files, settings });
     expect(told(result)).toEqual([` ${files["readme.md"]}`]);
   });
+});
+
+it("a command's words stay as they are in a suite with neither a workspace nor the seal", async () => {
+  const agent = { command: ["sh", "-c", "echo '{{task}} in {{workspace}}'"] };
+  const result = await run(project({ settings: { agent, routes: { page: { via: "task" } } } }));
+  expect(result.trial("one/control").trace.at(-1).text).toBe("{{task}} in {{workspace}}");
 });
 
 describe("bad input", () => {
