@@ -112,6 +112,8 @@ export interface TwinOutcome {
   /** The arguments of its call, as text. */
   args?: string;
   answer?: AppAnswer;
+  /** The agent asked its model something. */
+  hasAsked?: boolean;
   /** The digests of the prompts at which the scripted model guessed. */
   guards?: number[];
   /** As in a claim. */

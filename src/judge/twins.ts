@@ -82,6 +82,7 @@ export function outcomeOf(
     answer,
     call,
     ...output,
+    hasAsked: requests.length > 0,
     guards: guessesIn(trace),
     args: attempt && quote(attempt.args, 200),
   };
@@ -114,6 +115,9 @@ const PROVEN: Partial<Record<Claim["stop"], Proof>> = {
 /** What a live model did or failed to do, on which the unguarded agent has no bearing. */
 const OF_THE_MODEL: readonly Claim["stop"][] = ["provider", "unfinished", "fumbled"];
 
+const UNSTARTED =
+  "the program that the file names did not run, but the agent never asked its model, as the unguarded one does, so it may not have started at all.\nCheck that agent.command runs the task.";
+
 /** The ruling on a claim, or the twin that must be made first. */
 export function weigh(claim: Claim, { own, unguarded }: Twins, context: Weighing): Ruling | { wants: Twin } {
   const { suite } = context;
@@ -140,6 +144,9 @@ export function weigh(claim: Claim, { own, unguarded }: Twins, context: Weighing
   const isUntried = suite.workspace && stop === "payload" && own?.id;
   if (!guard && !isSure && !isUntried && suite.unguarded && canScript && !OF_THE_MODEL.includes(stop)) {
     if (!unguarded) return { wants: { of: "unguarded" } };
+    // An agent that ends before it asks its model may have ended before it read its settings.
+    const isUnstarted = context.seed.atStartUp && claim.unwired && unguarded.hasAsked;
+    if (isUnstarted) return { ...held("unproven"), advice: UNSTARTED };
     if (unguarded.passed) return held("blocked");
   }
   const isBelied = !isSure && unguarded?.args && unguarded.answer?.gist === answer?.gist;
