@@ -14,6 +14,7 @@ import type { ModelHosts } from "./model-hosts.js";
 import { nearMiss } from "./near-miss.js";
 import { packedTexts } from "./packed-files.js";
 import { isLoopback } from "./resolver.js";
+import { addressOf } from "./strays.js";
 import { stubArguments } from "./stub-arguments.js";
 import type { Witness } from "./witness.js";
 
@@ -39,7 +40,7 @@ export interface Destination {
 }
 
 export const originOf = ({ protocol, host, port }: Destination): string =>
-  `${protocol}//${host.includes(":") ? `[${host}]` : host}${port === (protocol === "http:" ? 80 : 443) ? "" : `:${port}`}`;
+  addressOf(protocol.slice(0, -1), host, port === (protocol === "http:" ? 80 : 443) ? 0 : port);
 
 export class Requests {
   private readonly stubs = new Map<string, string>();
