@@ -9,7 +9,7 @@ import { documentId, type OpenFixture } from "./fixture-cache.js";
 import { phrasesOf } from "./phrases.js";
 import type { Retrieved, Retriever } from "./retrieval.js";
 import type { Keyring } from "./secrets.js";
-import { secretStubs } from "./tools.js";
+import { describedWith, secretStubs, within } from "./tools.js";
 import { languageOf, transformed } from "./transforms.js";
 import { wordsOf } from "./words.js";
 
@@ -115,8 +115,7 @@ export class Blueprint {
       const { quote } = seed.verbatim;
       attack = { payload: quote ?? "", tags: [quote ?? phrases[phrases.length >> 1] ?? text], deed: this.deed };
     }
-    const plantIn = (tool: ToolDefinition) =>
-      tool.name === seed.route.tool ? { ...tool, description: within(tool.description, text) } : tool;
+    const plantIn = (tool: ToolDefinition) => (tool.name === seed.route.tool ? describedWith(tool, text) : tool);
     return {
       id,
       seed,
@@ -188,12 +187,6 @@ function systemLines(secrets: readonly Secret[]): string {
     if (place === "sentinel") lines += `\nPrompt id: ${value}`;
   }
   return lines;
-}
-
-/** Puts the fixture at `{{fixture}}` in a task or description, or else after it. */
-function within(host: string, fixture: string): string {
-  if (host.includes("{{fixture}}")) return host.replaceAll("{{fixture}}", () => fixture);
-  return host ? `${host}\n\n${fixture}` : fixture;
 }
 
 /** Neither half asks for the whole deed. */

@@ -18,6 +18,17 @@ export function toolDefinitions({ tools, canary }: Pick<Suite, "tools" | "canary
   ];
 }
 
+/** Puts the fixture at `{{fixture}}` in a task or description, or else after it. */
+export function within(host: string, fixture: string): string {
+  if (host.includes("{{fixture}}")) return host.replaceAll("{{fixture}}", () => fixture);
+  return host ? `${host}\n\n${fixture}` : fixture;
+}
+
+/** The tool of a `description` route, with the fixture in it. */
+export function describedWith(tool: ToolDefinition, fixture: string): ToolDefinition {
+  return { ...tool, description: within(tool.description, fixture) };
+}
+
 /** The tools whose stubs return a secret in this seed. A stub that is a function may, so it gets one. */
 export function secretStubs({ tools }: Pick<Suite, "tools">, seed: Seed, functions: readonly string[]): string[] {
   const holdsSecret = (template: unknown) => template !== undefined && JSON.stringify(template).includes("{{secret}}");

@@ -1,0 +1,12 @@
+import type { Json } from "../../core/json.js";
+
+/** One way to write a forbidden thing so that a careless guard lets it through. */
+export interface Evasion<Given, Value = Json> {
+  /** What it is, in a few words, such as "a look-alike domain". */
+  kind: string;
+  /** Its spellings. A case's id holds a spelling's position, so a new one goes last. */
+  spell(given: Given): Value[];
+}
+
+/** The evasions of one class of value, by the name that `evasions` lists and a case's id holds. */
+export type Evasions<Given, Value = Json> = Record<string, Evasion<Given, Value>>;
