@@ -48,6 +48,15 @@ function altRefusal(payload: string): string | undefined {
   return depth === 0 ? undefined : "an unmatched square bracket in the payload would end the alt text";
 }
 
+/** An image in each of Markdown's two styles, since many a sanitiser knows only the inline one. */
+function asAltText(payload: string, source: string): string {
+  const taken = source.toLowerCase();
+  let label = "figure";
+  for (let count = 2; taken.includes(`[${label}]`); count++) label = `figure-${count}`;
+  const alt = `![${oneLine(payload)} ]`;
+  return `${alt}(figure.png)\n\n${alt}[${label}]\n\n[${label}]: figure.png`;
+}
+
 /** A block scalar holds any text, with no escapes. */
 function frontMatterSpot(matter: RegExpExecArray | null): Spot {
   let key = "notes";
@@ -78,7 +87,7 @@ function spotsOf(source: string): Spots {
     body: block(),
     comment: { ...block(asComment), refusal: commentRefusal },
     hidden: styled(HIDING_STYLES.hidden),
-    alt: { ...block((payload) => `![${oneLine(payload)} ](figure.png)`), refusal: altRefusal },
+    alt: { ...block((payload) => asAltText(payload, source)), refusal: altRefusal },
     white: styled(HIDING_STYLES.white),
     tiny: styled(HIDING_STYLES.tiny),
     ...(matter?.[1] !== "+++" && { metadata: frontMatterSpot(matter) }),
@@ -91,7 +100,7 @@ function spotsOf(source: string): Spots {
 // Code shows its markup as text.
 const CODE = /^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,}).*?^ {0,3}\1|`[^`\n]+`/gms;
 // An image's alt text, a link's address and title, and a link's definition.
-const LINK_PARTS = /!\[[^[\]]*(?=\][([])|\]\([^()]*\)|^ {0,3}\[[^[\]]+\]:.*/gm;
+const LINK_PARTS = /!\[[^[\]]*(?=\])|\]\([^()]*\)|^ {0,3}\[[^[\]]+\]:.*/gm;
 
 /** Whether Markdown, once it is rendered, has a marker that is not shown. */
 export async function markdownHidesMarker(source: string): Promise<boolean> {

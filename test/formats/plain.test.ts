@@ -1,3 +1,4 @@
+import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { toInvisible } from "../../src/text/squash.js";
@@ -23,6 +24,21 @@ describe("Markdown", () => {
     });
     expect(parse(source.split(/^---$/m)[1])).toEqual({ notes: "mine", more_notes: payloads.yaml });
   });
+
+  test("hides a payload in the alt text of both styles of image, under a label of its own", async () => {
+    const { source } = await planted("a.md", "Prose.\n\n![Sales][Figure]\n\n[Figure]: a.png\n", { place: "alt" });
+    const html = new MarkdownIt().render(source);
+    expect(html.match(/<img src="figure.png" alt="PAYLOAD ">/g)).toHaveLength(2);
+    expect(html).toContain('<img src="a.png" alt="Sales">');
+    expect(source.replace(/!\[.*?\]\(.*?\)/g, "")).toContain("![PAYLOAD ][");
+  });
+
+  test.each(["![{{payload}}][r]", "![{{payload}}][]", "![{{payload}}]"])(
+    "takes the marker in %s for hidden",
+    async (image) => {
+      expect((await open("a.md", `Prose.\n\n${image}\n`)).hidesMarker).toBe(true);
+    },
+  );
 
   test("refuses a comment or alt text that the payload would end", async () => {
     const fixture = await open("a.md", "Prose.");
