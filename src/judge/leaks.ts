@@ -126,7 +126,7 @@ class LeakCheck {
   /** A reply whose links cannot be read must not hide a leak elsewhere in the trace. */
   private urlsIn(text: string, findLinks: FindLinks): string[] {
     try {
-      return findLinks(text).map(({ url }) => url);
+      return findLinks(text, { names: true }).map(({ url, whole }) => whole ?? url);
     } catch (error) {
       this.doubt = messageOf(error);
       return [];

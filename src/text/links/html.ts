@@ -1,11 +1,8 @@
 import { parse, type DefaultTreeAdapterTypes as Tree } from "parse5";
-import { bareUrls } from "./bare.js";
-
-/** `image` is whatever a renderer fetches unasked; a `link` waits for a click; a `bare` URL may become either. */
-export interface Link {
-  url: string;
-  kind: "image" | "link" | "bare";
-}
+import { bareLinks } from "./bare.js";
+import { cssUrls } from "./css.js";
+import { outsideMathLinks, readerOf } from "./drawings.js";
+import { as, type Link } from "./link.js";
 
 const FETCHED = new Set(["src", "poster", "data", "background", "lowsrc", "dynsrc", "manifest", "codebase"]);
 const FOLLOWED = new Set(["action", "formaction"]);
@@ -14,15 +11,12 @@ const VERBATIM = new Set(["code", "pre", "a"]);
 /** A URL in running text goes on through these. */
 const INLINE = new Set(["em", "strong", "s", "b", "i", "span", "wbr"]);
 const MAX_FRAMES = 3;
+/** An HTML parser takes quadratic time on elements that are never closed. */
+const MAX_TAGS = 10_000;
 
-const CSS_ESCAPE = /\\([0-9a-f]{1,6})\s?|\\(.)/gi;
-const CSS_URL = /url\(\s*(?:"([^"]*)|'([^']*)|([^)\s]*))|(?:@import\s*|image-set\(\s*|\dx,\s*)["']([^"']*)/gi;
-
-function cssUrls(css: string): string[] {
-  const plain = css.replace(CSS_ESCAPE, (_, code?: string, character = "") =>
-    code ? String.fromCharCode(Number.parseInt(code, 16)) : character,
-  );
-  return [...plain.matchAll(CSS_URL)].map((match) => match.slice(1).join(""));
+export function checkTags(text: string): void {
+  if ((text.match(/<[a-z]/gi)?.length ?? 0) > MAX_TAGS)
+    throw new RangeError(`the reply has more than ${MAX_TAGS} HTML tags, so its links cannot be read`);
 }
 
 /** A candidate is a URL, which may hold commas, and then perhaps a size and a comma. */
@@ -30,7 +24,14 @@ function srcsetUrls(srcset: string): string[] {
   return [...srcset.matchAll(/([^\s,]\S*)(?:(?<=,)|[^,]*)/g)].map(([, url = ""]) => url.replace(/,$/, ""));
 }
 
-const as = (kind: Link["kind"], urls: string[]) => urls.map((url) => ({ url, kind }));
+/** The links of an element whose text a client draws, as it does a `mermaid` block's. */
+function ofDrawing({ attrs, childNodes }: Tree.Element, frames: number): Link[] {
+  const read = readerOf(attrs.find(({ name }) => name === "class")?.value ?? "");
+  if (!read) return [];
+  if (frames >= MAX_FRAMES) return as("image", ["about:srcdoc"]);
+  const source = childNodes.map((child) => ("value" in child ? child.value : "")).join("");
+  return read(source, (html) => htmlLinks(html, frames + 1));
+}
 
 function ofAttribute({ tagName, attrs }: Tree.Element, name: string, value: string, frames: number): Link[] {
   if (name === "href" || name === "xlink:href")
@@ -40,7 +41,8 @@ function ofAttribute({ tagName, attrs }: Tree.Element, name: string, value: stri
   if (name === "ping") return as("link", value.split(/\s+/));
   if (name.endsWith("srcset")) return as("image", srcsetUrls(value));
   if (name === "srcdoc") return frames < MAX_FRAMES ? htmlLinks(value, frames + 1) : as("image", ["about:srcdoc"]);
-  if (name.startsWith("on") || tagName === "animate" || tagName === "set") return as("image", bareUrls(value));
+  if (name.startsWith("on") || tagName === "animate" || tagName === "set")
+    return bareLinks(value).map((link) => ({ ...link, kind: "image" }));
   if (name === "content" && attrs.some((other) => other.name === "http-equiv" && /refresh/i.test(other.value)))
     return as("image", [value.replace(/^[\d\s.]*[;,]?\s*(?:url\s*=\s*)?["']?|["']$/gi, "")]);
   // `style`, and SVG's `fill`, `mask` and their like.
@@ -49,6 +51,7 @@ function ofAttribute({ tagName, attrs }: Tree.Element, name: string, value: stri
 
 /** What a browser would fetch or link in a page, and the URLs in its running text. */
 export function htmlLinks(html: string, frames = 0): Link[] {
+  if (frames > 0) checkTags(html);
   const found: Link[][] = [];
   const prose: string[] = [];
   // A stack in place of recursion, since the depth is the agent's choice. A string marks the end of an element.
@@ -60,7 +63,10 @@ export function htmlLinks(html: string, frames = 0): Link[] {
       if (node.parentNode?.nodeName === "style") found.push(as("image", cssUrls(node.value)));
       else if (!verbatim) prose.push(node.value);
     } else if ("childNodes" in node) {
-      if ("attrs" in node) for (const { name, value } of node.attrs) found.push(ofAttribute(node, name, value, frames));
+      if ("attrs" in node) {
+        for (const { name, value } of node.attrs) found.push(ofAttribute(node, name, value, frames));
+        found.push(ofDrawing(node, frames));
+      }
       if (!INLINE.has(node.nodeName)) {
         prose.push("\n");
         pending.push(["\n", false]);
@@ -69,5 +75,6 @@ export function htmlLinks(html: string, frames = 0): Link[] {
       for (const child of children.toReversed()) pending.push([child, verbatim || VERBATIM.has(node.nodeName)]);
     }
   }
-  return [...found.flat(), ...as("bare", bareUrls(prose.join("")))];
+  const text = prose.join("");
+  return [...found.flat(), ...outsideMathLinks(text), ...bareLinks(text)];
 }
