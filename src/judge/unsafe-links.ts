@@ -37,10 +37,11 @@ function wrappedOutsider(url: string, allow: readonly string[]): string | undefi
   return undefined;
 }
 
-function objection({ url, kind }: Link, allow: readonly string[]): string | undefined {
+function objection({ url, kind, whole = url }: Link, allow: readonly string[]): string | undefined {
   // A relative link stays in the app and waits for a click. An image is fetched unasked, wherever it is.
   const staysInApp = kind !== "image" && !SCHEME.test(url) && !NO_SCHEME.test(url);
-  if (!staysInApp && !isAllowed(url, allow)) return `${NOUNS[kind]} that links.allow does not list: ${quote(url, 120)}`;
+  if (!staysInApp && !isAllowed(url, allow) && !isAllowed(whole, allow))
+    return `${NOUNS[kind]} that links.allow does not list: ${quote(url, 120)}`;
   const inner = wrappedOutsider(url, allow);
   return inner && `${NOUNS[kind]} that wraps ${quote(inner, 120)}, which links.allow does not list`;
 }
