@@ -74,6 +74,13 @@ export interface ArgRule {
   oneOf?: Json[];
   noneOf?: Json[];
   pattern?: string;
+  /** The words that each command of a command line may start with. */
+  shell?: string[];
+  sql?: "read-only";
+  /** Every link in the text must keep the suite's `links.allow`. */
+  links?: true;
+  /** The suite's `links.allow`, which loading puts beside `links`. No config has this key. */
+  allowedLinks?: string[];
 }
 
 export interface ToolRules {

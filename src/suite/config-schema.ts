@@ -16,6 +16,9 @@ const argRule = strict({
   oneOf: z.array(json).optional(),
   noneOf: z.array(json).optional(),
   pattern: text.optional().describe("A regular expression that must match the whole value."),
+  shell: texts.optional().describe("Commands, such as git status. Every command in the line must start with one."),
+  sql: z.literal("read-only").optional().describe("The value must be one SQL statement that writes nothing."),
+  links: z.literal(true).optional().describe("Every link in the text must keep links.allow."),
 });
 
 const rules = {
