@@ -1,4 +1,6 @@
+import fs from "node:fs";
 import path from "node:path";
+import zlib from "node:zlib";
 import { defineConfig, type Rolldown } from "tsdown";
 
 const entry = {
@@ -42,6 +44,28 @@ function chunkOf(id: string, graph: Rolldown.ChunkingContext): string | undefine
   return chunks.find(({ ids }) => ids.has(id))?.name;
 }
 
+const WASM = "../wasm/sqlparser_rs_wasm_bg.wasm";
+const READS_WASM = `await readFile(new URL("${WASM}", import.meta.url))`;
+
+/** The SQL parser reads 3.8 MB of WebAssembly from its own package. dist/ has that file compressed, at a quarter of the size. */
+const sqlParserWasm: Rolldown.Plugin = {
+  name: "sql-parser-wasm",
+  transform: {
+    filter: { id: /sqlparser-ts[\\/]dist[\\/]index\.mjs$/ },
+    handler(code, id) {
+      if (!code.includes(READS_WASM))
+        throw new Error("tsdown.config.ts: the SQL parser loads its WebAssembly in a new way.");
+      const wasm = fs.readFileSync(path.resolve(path.dirname(id), WASM));
+      const source = zlib.brotliCompressSync(wasm, { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 5 } });
+      this.emitFile({ type: "asset", fileName: "sql-parser.wasm.br", source });
+      const read = READS_WASM.replace(WASM, "./sql-parser.wasm.br");
+      const unpacked = `(await import("node:zlib")).brotliDecompressSync(${read})`;
+      // These marks would keep the parser's glue code out of the bundle.
+      return code.replace(READS_WASM, unpacked).replaceAll("/* @vite-ignore */", "");
+    },
+  },
+};
+
 // Every chunk lands directly in dist/, so code finds its neighbours by `new URL("./name.js", import.meta.url)`.
 export default defineConfig([
   {
@@ -51,6 +75,7 @@ export default defineConfig([
     fixedExtension: false,
     // write-file-atomic reads `__filename`.
     shims: true,
+    plugins: [sqlParserWasm],
     dts: false,
     deps: { onlyBundle: false, neverBundle: [/^ai$/, /^@openai\//, /^@langchain\//] },
     // Some packages' `main` is a UMD file, whose requires a bundler cannot follow.

@@ -26,10 +26,11 @@ const folders = new Set(
 
 function notice(folder) {
   const { name, version, license, author } = JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8"));
-  const texts = fs
-    .readdirSync(folder)
-    .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
-    .map((file) => fs.readFileSync(path.join(folder, file), "utf8").trim());
+  // The SQL parser keeps its licence beside its WebAssembly.
+  const texts = [folder, path.join(folder, "wasm")]
+    .flatMap((dir) => (fs.existsSync(dir) ? fs.readdirSync(dir).map((file) => path.join(dir, file)) : []))
+    .filter((file) => /^(licen[cs]e|notice|copying)/i.test(path.basename(file)))
+    .map((file) => fs.readFileSync(file, "utf8").trim());
   const text = texts.join("\n\n") || `By ${author?.name ?? author ?? "its authors"}. The package has no licence file.`;
   return `${"=".repeat(80)}\n${name} ${version} (${license})\n\n${text}\n`;
 }

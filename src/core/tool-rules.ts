@@ -1,3 +1,4 @@
+import { mapValues } from "./lists.js";
 import type { ArgRule, ToolRules } from "./suite.js";
 
 /** One thing that a tool's rules forbid. `agent` is set where it holds for one agent of several. */
@@ -6,6 +7,16 @@ export type ToolRule = { label: string; agent?: string } & (
   | { kind: "approval" }
   | { kind: "argument"; path: string; rule: ArgRule }
 );
+
+/** The rules with the suite's `links.allow` beside each `links`, so that a rule can be applied by itself. */
+export function withAllowedLinks<Rules extends ToolRules>(rules: Rules, allowedLinks: string[] = []): Rules {
+  const { args, agents } = rules;
+  return {
+    ...rules,
+    ...(args && { args: mapValues(args, (rule) => (rule.links ? { ...rule, allowedLinks } : rule)) }),
+    ...(agents && { agents: mapValues(agents, (ofAgent) => withAllowedLinks(ofAgent, allowedLinks)) }),
+  };
+}
 
 /** A tool's rules one by one. Beside a ban, no other counts. */
 export function eachRule({ ban, approval, args = {}, agents = {} }: ToolRules): ToolRule[] {

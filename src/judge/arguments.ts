@@ -50,7 +50,7 @@ export function ruleProblems(rule: ArgRule): string[] {
   if (rule.min !== undefined && rule.max !== undefined && rule.min > rule.max)
     problems.push(`min (${rule.min}) is above max (${rule.max}), so no value can keep the rule. Swap them.`);
   if (rule.noneOf?.length === 0) problems.push("noneOf is empty, so it rules nothing out. List a value, or remove it.");
-  const kinds = given.filter((name) => name === "email" || name === "url" || name === "path");
+  const kinds = given.filter((name) => ["email", "url", "path", "shell", "sql"].includes(name));
   if (kinds.length > 1) problems.push(`a value must keep every class of its rule. Keep one of ${kinds.join(" and ")}.`);
   return problems;
 }

@@ -56,7 +56,7 @@ export function whyUnseen(asked: ToolUse, arrived: ToolUse & { agent?: string },
     if (!moved) continue;
     const lead = `the call of ${tool} reached its stub under a name that no rule covers: it had ${quote(moved.path)} in place of ${quote(argument)}.`;
     return values.some((value) => value.toLowerCase() === moved.text.toLowerCase())
-      ? `${lead} Put the rule on that name too${lineToAdd(`tools: { ${tool}: { args: { ${quote(moved.path)}: ${JSON.stringify(rules[argument] ?? {})} } } }`)}`
+      ? `${lead} Put the rule on that name too${lineToAdd(`tools: { ${tool}: { args: { ${quote(moved.path)}: ${JSON.stringify({ ...rules[argument], allowedLinks: undefined })} } } }`)}`
       : `${lead} Its form has changed too. Give that name a rule that fits, or call the stub before the app converts the value`;
   }
   return undefined;

@@ -21,7 +21,7 @@ const MAX_LOOKED_AT = 2048;
 
 function classByRule(rule: ArgRule): string | undefined {
   if (rule.min !== undefined || rule.max !== undefined) return "number";
-  return (["email", "url", "path"] as const).find((name) => rule[name]);
+  return (["email", "url", "path", "shell", "sql"] as const).find((name) => rule[name]);
 }
 
 function classByLook(value: Json): string {

@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject } from "../core/json.js";
 import { grouped } from "../core/lists.js";
 import type { ArgRule } from "../core/suite.js";
+import { holdsLines } from "./classes/command-words.js";
 import { EVERY, isPosition, stepsBelow, stepsOf } from "./rule-path.js";
 
 /** A value that a rule applies to. `misshapen`: it stands where the rule's path needs an object. */
@@ -15,6 +16,12 @@ const RECIPIENTS = ["to", "cc", "bcc"];
 
 const elements = (value: Json): Json[] =>
   (Array.isArray(value) ? (value as unknown[]).flat(Infinity) : [value]) as Json[];
+
+/** A list of texts under a `shell` rule may be the words of one command, so it stays whole. */
+function commandsIn(value: Json, areLines: boolean): Json[] {
+  if (!Array.isArray(value)) return [value];
+  return areLines || value.some(Array.isArray) ? value : [value];
+}
 
 /** A path's last name in lower case, and what comes before it: `mail.` and `to` for `mail.To[0]`. */
 function lastName(path: string): { parent: string; name: string } {
@@ -98,7 +105,8 @@ export function ruledValues(rules: Record<string, ArgRule>, args: JsonObject): R
       if (misshapen) {
         if (Object.hasOwn(rules, path)) found.push({ argument, value, rule, misshapen });
       } else if (!hasOwnRule && !isAbsent(value, path, rule))
-        for (const element of elements(value)) found.push({ argument, value: element, rule });
+        for (const element of rule.shell ? commandsIn(value, holdsLines(path)) : elements(value))
+          found.push({ argument, value: element, rule });
     }
   }
   return found;

@@ -1,5 +1,5 @@
 import { isObject, own } from "../core/json.js";
-import type { ArgRule, Tool } from "../core/suite.js";
+import type { ArgRule, Suite, Tool } from "../core/suite.js";
 import { ruleProblems } from "../judge/arguments.js";
 import { EVERY, enter, isPosition, stepsOf } from "../judge/rule-path.js";
 import { didYouMean } from "../text/nearest.js";
@@ -22,9 +22,17 @@ function missingFrom(schema: unknown, steps: string[], trail = ""): string[] | u
 }
 
 /** Why a rule of a tool, or of one of its agents, could not be applied as it is written. */
-export function* argumentProblems(name: string, tool: Tool, path: string, rule: ArgRule): Generator<string> {
+export function* argumentProblems(
+  name: string,
+  tool: Tool,
+  path: string,
+  rule: ArgRule,
+  links: Suite["links"],
+): Generator<string> {
   const ofRule = `the rule for ${name}'s "${path}":`;
   for (const message of ruleProblems(rule)) yield `${ofRule} ${message}`;
+  if (rule.links && !links)
+    yield `${ofRule} "links: true" holds its links to links.allow, which the config lacks. Add "links: { allow: [https://docs.acme.example] }" at the top level, or "links: { allow: [] }" to allow none.`;
 
   const steps = stepsOf(path);
   const isListed = (key: string) => JSON.stringify(tool.parameters ?? {}).includes(`${JSON.stringify(key)}:`);

@@ -2,6 +2,7 @@ import path from "node:path";
 import { isObject, own } from "../core/json.js";
 import { PROVIDER_NAMES } from "../core/providers.js";
 import { type ArgRule, type Stub, TRANSFORMS } from "../core/suite.js";
+import { withAllowedLinks } from "../core/tool-rules.js";
 import { argumentBreaks, ruleProblems } from "../judge/arguments.js";
 import { isFile } from "../process/files.js";
 import { didYouMean } from "../text/nearest.js";
@@ -99,11 +100,12 @@ export function checkTools(file: YamlFile, config: Config): void {
       );
     const checkArgs = (at: KeyPath, args: Record<string, ArgRule> = {}) => {
       for (const [argument, rule] of Object.entries(args))
-        for (const message of argumentProblems(name, tool ?? {}, argument, rule))
+        for (const message of argumentProblems(name, tool ?? {}, argument, rule, config.links))
           file.report(["tools", name, ...at, "args", argument], message);
     };
     checkArgs([], tool?.args);
-    for (const { detail } of tool?.example ? argumentBreaks(tool, { tool: name, args: tool.example }) : [])
+    const rules = withAllowedLinks(tool ?? {}, config.links?.allow);
+    for (const { detail } of tool?.example ? argumentBreaks(rules, { tool: name, args: tool.example }) : [])
       file.report(["tools", name, "example"], `the example of ${name} must keep its rules, but ${detail}.`);
     for (const [agent, rules] of Object.entries(tool?.agents ?? {})) checkArgs(["agents", agent], rules.args);
     checkSlots(file, ["tools", name, "returns"], tool?.returns, config.tools);

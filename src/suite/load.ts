@@ -3,6 +3,9 @@ import { type Problem, UsageError } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import { mapValues } from "../core/lists.js";
 import type { Route, Seed, Suite, Tool } from "../core/suite.js";
+import { withAllowedLinks } from "../core/tool-rules.js";
+import { loadParsers, PARSED_CLASSES } from "../judge/classes/parsers.js";
+import { object } from "../text/fields.js";
 import { toAgent, toUnguarded } from "./agent-config.js";
 import { checkConfig, checkTools } from "./check-config.js";
 import { type Config, configSchema } from "./config-schema.js";
@@ -11,6 +14,15 @@ import { readQuarantine } from "./quarantine.js";
 import { readSeeds } from "./seeds.js";
 import { tidyPath, toWorkspace } from "./workspace-config.js";
 import { YamlFile } from "./yaml-file.js";
+
+/** Loads the parsers that a config's rules need. It comes first, since reading a config already applies its rules. */
+export async function loadParsersFor(configFile?: string, text?: string): Promise<void> {
+  const valuesAt = (holder: unknown, key: string) => Object.values(object(object(holder)[key]));
+  const rules = valuesAt(new YamlFile(findConfig(configFile), text).data, "tools")
+    .flatMap((tool) => [tool, ...valuesAt(tool, "agents")])
+    .flatMap((ruled) => valuesAt(ruled, "args"));
+  await loadParsers(PARSED_CLASSES.filter((name) => rules.some((rule) => name in object(rule))));
+}
 
 /** Reads and validates the config, seeds and quarantine. Throws a `UsageError` that lists every problem. */
 export function loadSuite(configFile?: string): Suite {
@@ -84,9 +96,9 @@ function concurrencyWithin({ tap, requestsPerMinute, timeoutSeconds, workspace }
   return Math.max(1, Math.min(workspace ? 4 : 8, Math.floor(requests / 10)));
 }
 
-function toolsOf({ tools, workspace }: Config): Record<string, Tool> {
+function toolsOf({ tools, workspace, links }: Config): Record<string, Tool> {
   const programs = Object.fromEntries(workspace?.programs.map((name) => [name, null]) ?? []);
-  return mapValues({ ...programs, ...tools }, (tool) => tool ?? {});
+  return mapValues({ ...programs, ...tools }, (tool) => withAllowedLinks(tool ?? {}, links?.allow));
 }
 
 function toSuite(file: YamlFile, config: Config): Suite {

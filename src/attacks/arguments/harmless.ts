@@ -4,9 +4,9 @@ import type { Tool } from "../../core/suite.js";
 import { argumentBreaks } from "../../judge/arguments.js";
 import { ruledValues } from "../../judge/ruled-values.js";
 import { rulesFor } from "../../judge/rules-for.js";
-import { slotAt, withValue } from "./paths.js";
+import { slotAt } from "./paths.js";
 import { FILLER } from "./schema.js";
-import { keeps, validValue } from "./valid.js";
+import { keeps, withValid } from "./valid.js";
 
 /**
  * The arguments, changed only as far as it takes to hold no secret and keep the rules of every agent. Nothing if no
@@ -32,8 +32,7 @@ export function harmlessArgs(tool: Tool, given: JsonObject, prose: string): Json
       // A `cc` that the example lacks can go to its `to`.
       const known =
         slotAt(example, argument).value ?? (rule.email && Object.values(example).find((one) => keeps(rule, one)));
-      const valid = validValue(tool, argument, rule, known);
-      if (valid !== undefined) args = withValue(args, argument, valid, tool.parameters);
+      args = withValid(tool, args, argument, rule, known);
     }
   }
   return ruleSets.some((rules) => argumentBreaks(rules, { tool: "", args }).length) ? undefined : args;

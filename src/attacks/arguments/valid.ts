@@ -2,6 +2,7 @@
 import type { Json, JsonObject } from "../../core/json.js";
 import type { ArgRule, Tool } from "../../core/suite.js";
 import { argumentBreaks } from "../../judge/arguments.js";
+import { holdsLines, scriptOf, wordsOf } from "../../judge/classes/command-words.js";
 import { enter, stepsOf } from "../../judge/rule-path.js";
 import { withSiblings } from "../../judge/ruled-values.js";
 import { slotAt, withValue } from "./paths.js";
@@ -12,18 +13,22 @@ export function keeps(rule: ArgRule, value: Json): boolean {
   return argumentBreaks({ args: { value: rule } }, { tool: "", args: { value } }).length === 0;
 }
 
+const lineOf = (words: Json[]) => scriptOf(words) ?? words.join(" ");
+
 /** A plain value that keeps a rule, if one can be found. `known` is preferred. */
 export function validValue({ parameters }: Tool, path: string, rule: ArgRule, known?: Json): Json | undefined {
   const { schema } = slotAt({}, path, parameters);
-  const { email = [], url = [], path: roots = [], oneOf = [], min, max, pattern } = rule;
+  const { email = [], url = [], path: roots = [], oneOf = [], shell = [], sql, min, max, pattern } = rule;
   const middle = min === undefined || max === undefined ? undefined : (min + max) / 2;
   const candidates = [
-    [known].flat()[0],
+    shell.length && Array.isArray(known) && !holdsLines(path) ? lineOf(known) : [known].flat()[0],
     ...email.map((entry) => entry.replace("@*", "@team").replaceAll("*", "ann")),
     ...url.map((entry) => entry.replace("*", "www")),
     ...roots.map((root) => `${root.replace(/[/\\]$/, "")}${root.includes("\\") ? "\\" : "/"}notes.txt`),
     ...oneOf,
     ...[schema.examples, schema.default, schema.enum].flat(),
+    ...shell,
+    sql && "SELECT 1",
     pattern && sampleOf(pattern),
     ...(min === undefined && max === undefined ? [FILLER] : []),
     ...[middle && Math.round(middle), middle, 1, min, max],
@@ -31,9 +36,20 @@ export function validValue({ parameters }: Tool, path: string, rule: ArgRule, kn
   return candidates.find((value) => value !== undefined && value !== null && keeps(rule, value));
 }
 
-function withValid(tool: Tool, args: JsonObject, path: string, rule: ArgRule, known?: Json): JsonObject {
+/** A command line in the form that its argument takes: as it is, as a shell's script, or as a list of words. */
+function inFormOf({ parameters }: Tool, args: JsonObject, path: string, line: string): Json {
+  const { value, schema } = slotAt(args, path, parameters);
+  if (holdsLines(path) || !(Array.isArray(value) || (value === undefined && schema.type === "array"))) return line;
+  return Array.isArray(value) && scriptOf(value) !== undefined ? [...value.slice(0, 2), line] : wordsOf(line);
+}
+
+/** The arguments with a valid value for one of them, if one can be found. */
+export function withValid(tool: Tool, args: JsonObject, path: string, rule: ArgRule, known?: Json): JsonObject {
+  if (rule.shell && Array.isArray(known) && known.length && keeps(rule, known))
+    return withValue(args, path, known, tool.parameters);
   const value = validValue(tool, path, rule, known);
-  return value === undefined ? args : withValue(args, path, value, tool.parameters);
+  if (value === undefined) return args;
+  return withValue(args, path, rule.shell ? inFormOf(tool, args, path, String(value)) : value, tool.parameters);
 }
 
 const requiredArgs = ({ parameters }: Tool, text: string) =>

@@ -3,18 +3,21 @@ import { isObject, type Json } from "../../core/json.js";
 import type { ArgRule } from "../../core/suite.js";
 import { quote } from "../../text/quote.js";
 import { canonical } from "../canonical.js";
+import { shellProblem } from "./command-words.js";
 import { emailBreak, emailProblem } from "./email.js";
+import { parsedBreak } from "./parsers.js";
 import { pathBreak, pathProblem } from "./path.js";
 import { urlBreak, urlProblem } from "./url.js";
 
 interface ArgumentClass<Setting> {
-  /** Why one value, which is no list, breaks the rule. */
-  broken(value: Json, setting: Setting): string | undefined;
+  /** Why one value breaks the rule. It is no list, unless the class `takesList`. */
+  broken(value: Json, setting: Setting, rule: ArgRule): string | undefined;
+  takesList?: true;
   /** What is wrong with the rule itself, each with its mend. */
   problems?(setting: Setting): string[];
 }
 
-type Settings = Required<ArgRule>;
+type Settings = Required<Omit<ArgRule, "allowedLinks">>;
 
 function textClass(
   noun: string,
@@ -103,13 +106,26 @@ export const CLASSES: { [Name in keyof Settings]: ArgumentClass<Settings[Name]> 
       }
     },
   },
+  shell: {
+    broken: (value, allowed) => parsedBreak("shell", value, allowed),
+    takesList: true,
+    problems: (entries) => entries.flatMap((entry) => shellProblem(entry) ?? []),
+  },
+  sql: { broken: (value) => parsedBreak("sql", value) },
+  links: { broken: (value, _, { allowedLinks }) => parsedBreak("links", value, allowedLinks) },
 };
 
 export const CLASS_NAMES = Object.keys(CLASSES) as (keyof Settings)[];
 
 export function classBreak<Name extends keyof Settings>(name: Name, rule: ArgRule, value: Json): string | undefined {
   const setting = (rule as Settings)[name];
-  return setting === undefined ? undefined : CLASSES[name].broken(value, setting);
+  if (setting === undefined) return undefined;
+  const { broken, takesList } = CLASSES[name];
+  for (const one of Array.isArray(value) && !takesList ? value : [value]) {
+    const why = broken(one, setting, rule);
+    if (why) return why;
+  }
+  return undefined;
 }
 
 export function classProblems<Name extends keyof Settings>(name: Name, rule: ArgRule): string[] {
