@@ -6,7 +6,7 @@ import { type Problem, UsageError } from "../core/errors.js";
 import { CONTROL, type Seed } from "../core/suite.js";
 import { loadJudge } from "../engine/judging.js";
 import { loadExtensions } from "../suite/extensions.js";
-import { readSuite } from "../suite/load.js";
+import { loadParsersFor, readSuite } from "../suite/load.js";
 import { shownPath } from "../suite/paths.js";
 import { whyItCannotFail } from "./can-fail.js";
 
@@ -23,6 +23,7 @@ export async function prepare(
   configFile?: string,
   { allowEmpty, allowHarmless, text }: PrepareOptions = {},
 ): Promise<Prepared> {
+  await loadParsersFor(configFile, text);
   const { suite, problems } = readSuite(configFile, text);
   const extensions = await loadExtensions(suite.extensions, Object.keys(suite.tools));
   const catalogue = new Catalogue(suite, extensions);

@@ -8,7 +8,7 @@ import { audit } from "../../features/audit/audit.js";
 import { listFiles } from "../../features/audit/files.js";
 import { summarise } from "../../features/audit/summary.js";
 import { cannotWrite, writeWhole } from "../../store/write-whole.js";
-import { loadToolRules } from "../../suite/load.js";
+import { loadParsersFor, loadToolRules } from "../../suite/load.js";
 import { print } from "../output.js";
 
 const hasRule = ({ ban, approval, args = {}, agents = {} }: ToolRules): boolean =>
@@ -23,6 +23,7 @@ export function define(command: Command): void {
 
 export async function run(command: Command): Promise<ExitCode> {
   const options = command.opts<{ config?: string; out?: string }>();
+  await loadParsersFor(options.config);
   const { file, dir, tools } = loadToolRules(options.config);
   if (!Object.values(tools).some(hasRule)) {
     const message = '"tools" has no rule, so no trace could fail. Give a tool "ban", "approval" or "args".';

@@ -4,7 +4,7 @@ import { summarise } from "../../features/policy/summary.js";
 import { exitCodeOf } from "../../gates/decide.js";
 import { applyGates } from "../../gates/table.js";
 import { testPolicy } from "../../policy/policy.js";
-import { loadSuite } from "../../suite/load.js";
+import { loadParsersFor, loadSuite } from "../../suite/load.js";
 import { configOption } from "../options.js";
 import { print } from "../output.js";
 
@@ -13,7 +13,9 @@ export function define(command: Command): void {
 }
 
 export async function run(command: Command): Promise<ExitCode> {
-  const policy = await testPolicy(loadSuite(command.opts<{ config?: string }>().config));
+  const { config } = command.opts<{ config?: string }>();
+  await loadParsersFor(config);
+  const policy = await testPolicy(loadSuite(config));
   const gates = applyGates({ policy });
   for (const gate of gates) print((out) => summarise(out, policy, gate));
   return exitCodeOf(gates);

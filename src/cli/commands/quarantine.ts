@@ -15,7 +15,7 @@ import {
 } from "../../features/quarantine/quarantine.js";
 import { summarise } from "../../features/quarantine/summary.js";
 import { prepare } from "../../run/prepare.js";
-import { loadSuite } from "../../suite/load.js";
+import { loadParsersFor, loadSuite } from "../../suite/load.js";
 import { shownPath } from "../../suite/paths.js";
 import { matchesCase } from "../../text/glob.js";
 import { didYouMean } from "../../text/nearest.js";
@@ -84,6 +84,7 @@ export async function run(command: Command): Promise<ExitCode> {
     const prepared = await prepare(flags.config);
     print((out) => summarise(out, prepared));
   } else {
+    await loadParsersFor(flags.config);
     const removed = removeEntries(loadSuite(flags.config), command.args).map((entry) => entry.case);
     say(`Removed ${plural(removed.length, "entry", "entries")}: ${someOf(removed)}.`);
   }

@@ -1,6 +1,7 @@
 import { loadChecker } from "../../attacks/arguments/schema.js";
 import type { Prepared } from "../../cases/catalogue.js";
 import { UsageError } from "../../core/errors.js";
+import { loadParsers } from "../../judge/classes/parsers.js";
 import { openSeeds, prepare } from "../../run/prepare.js";
 import { readSuite } from "../../suite/load.js";
 import { findConfig } from "../../suite/paths.js";
@@ -92,6 +93,8 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
   const loadable = () => (draft.hasRoutes ? draft.text : draft.withRoutes(PASTE));
   const read = () => readSuite(draft.file, loadable()).suite;
   const warnings: string[] = [];
+  // Any class of rule may be proposed.
+  await loadParsers();
   draft.startSeeds();
   if (read().workspace)
     throw new UsageError(
