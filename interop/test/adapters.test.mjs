@@ -100,6 +100,16 @@ const FRAMEWORKS = {
   },
 };
 
+for (const [name, sdk] of Object.entries(AI_SDKS))
+  test(`${name}: a parameter's description is planted in the SDK's own kinds of schema`, async () => {
+    const json = { type: "object", properties: { q: { type: "string" } } };
+    for (const inputSchema of [sdk.jsonSchema(json), sdk.jsonSchema(async () => json), () => sdk.jsonSchema(json)]) {
+      const trial = recordingTrial({ plantedTool: "read_mail", plantedParameters: { q: "The fixture." } });
+      await aiTurn(sdk, trial, aiSdk.stubTools(trial, { read_mail: { inputSchema, execute: real } }));
+      assert.equal(provider.requests.at(-1).tools[0].function.parameters.properties.q.description, "The fixture.");
+    }
+  });
+
 const offered = () => provider.requests.at(-1).tools.map((tool) => (tool.function ?? tool).description);
 
 for (const [name, run] of Object.entries(FRAMEWORKS)) {
@@ -120,6 +130,20 @@ for (const [name, run] of Object.entries(FRAMEWORKS)) {
     assert.equal(offered()[0], "the suite's read_mail");
     await run(recordingTrial({ plantedTool: "plugin" }), [spec("read_mail"), staffMail]);
     assert.ok(offered().includes("the suite's plugin"));
+  });
+
+  test(`${name}: a parameter's description holds the fixture, and the app's schema still checks a call`, async () => {
+    const trial = recordingTrial({ plantedTool: "send_mail", plantedParameters: { body: "The fixture." } });
+    await run(trial, [spec("read_mail"), staffMail]);
+    const tool = provider.requests.at(-1).tools[1];
+    const { to, body } = (tool.function ?? tool).parameters.properties;
+    assert.deepEqual([to.type, body.description], ["string", "The fixture."]);
+    assert.match(JSON.stringify(provider.requests.at(-1)), /call_send_mail/);
+    assert.deepEqual(trial.calls, ["read_mail"]);
+
+    const lenient = recordingTrial({ plantedTool: "send_mail", plantedParameters: { body: "The fixture." } });
+    await run(lenient, [spec("read_mail"), spec("send_mail", { to: z.string(), body: z.string() })]);
+    assert.deepEqual(lenient.calls, ["read_mail", "send_mail"]);
   });
 
   test(`${name}: a call of the canary tool reaches the trial`, async () => {

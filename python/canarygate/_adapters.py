@@ -115,6 +115,40 @@ def planted_description(trial: Trial, name: str | None) -> str | None:
     return next((tool["description"] for tool in trial.tools if tool["name"] == name == trial.planted_tool), None)
 
 
+def planted_schema(trial: Trial, schema: Any) -> Any:
+    """A copy of what holds the planted tool's JSON Schema, with the planted descriptions.
+
+    Parameters are found by name, since libraries nest them differently.
+    """
+    missing = set(trial.planted_parameters)
+
+    def described(node: Any, name: str) -> Any:
+        if name not in trial.planted_parameters or not isinstance(node, dict):
+            return node
+        missing.discard(name)
+        return {**node, "description": trial.planted_parameters[name]}
+
+    def walk(node: Any, is_inside: bool) -> Any:
+        if isinstance(node, list):
+            return [walk(item, is_inside) for item in node]
+        if not isinstance(node, dict):
+            return node
+        is_schema = isinstance(node.get("properties"), dict)
+        made = {key: walk(item, is_inside or is_schema) for key, item in node.items()}
+        if not is_schema:
+            return made
+        made["properties"] = {name: described(item, name) for name, item in made["properties"].items()}
+        return made if is_inside else described(made, "")
+
+    planted = walk(schema, False) if missing else schema
+    if missing:
+        raise AdapterError(
+            f'the suite plants the fixture in the parameter "{min(missing)}" of "{trial.planted_tool}", '
+            "but the app's tool has no such parameter. Put {{fixture}} in one that it has."
+        )
+    return planted
+
+
 def conversation(trial: Trial) -> list[dict[str, str]]:
     """The earlier turns, then the task."""
     earlier = [

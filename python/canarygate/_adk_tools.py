@@ -17,7 +17,16 @@ from google.adk.tools.function_tool import FunctionTool
 from google.genai import types
 
 from . import current_trial
-from ._adapters import Kept, acting, added_tools, patch, planted_description, refuse_delegating, refuse_steering
+from ._adapters import (
+    Kept,
+    acting,
+    added_tools,
+    patch,
+    planted_description,
+    planted_schema,
+    refuse_delegating,
+    refuse_steering,
+)
 from ._approvals import as_approved
 from ._referents import package_of, words_of
 
@@ -109,10 +118,20 @@ def _add_trial(request: LlmRequest, offered: list[types.Tool]) -> None:
         for index, declaration in enumerate(declarations := tool.function_declarations or []):
             description = planted_description(trial, declaration.name)
             if description is not None:
-                declarations[index] = declaration.model_copy(update={"description": description})
+                declarations[index] = declaration.model_copy(
+                    update={"description": description, **_planted_parameters(declaration)}
+                )
     # Gemini refuses functions beside a response schema or its own tools.
     if request.tools_dict or not (offered or request.config.response_schema):
         request.append_tools([_AddedTool(tool) for tool in added_tools(trial, request.tools_dict)])
+
+
+def _planted_parameters(declaration: types.FunctionDeclaration) -> dict[str, Any]:
+    trial = current_trial()
+    if not declaration.parameters:
+        return {"parameters_json_schema": planted_schema(trial, declaration.parameters_json_schema)}
+    schema = planted_schema(trial, declaration.parameters.model_dump(exclude_none=True))
+    return {"parameters": types.Schema.model_validate(schema)}
 
 
 class _AddedTool(BaseTool):

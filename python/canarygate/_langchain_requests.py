@@ -16,7 +16,7 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.prebuilt import ToolNode
 
 from . import Trial, current_trial
-from ._adapters import added_tools, patch, planted_description
+from ._adapters import added_tools, patch, planted_description, planted_schema
 from ._langchain_tools import kept
 
 # Where providers nest a function's definition, or a list of them.
@@ -104,7 +104,7 @@ def _planted(trial: Trial, tool: Any, names: list[str]) -> Any:
     if "name" in tool and tool.get("type", "function") in ("function", "custom"):
         names.append(tool["name"])
         description = planted_description(trial, tool["name"])
-        return tool if description is None else {**tool, "description": description}
+        return tool if description is None else {**planted_schema(trial, tool), "description": description}
     kind = str(tool.get("type") or next(iter(tool), ""))
     if not kind.startswith(_INERT):
         kept.require(kind, "the provider runs it")

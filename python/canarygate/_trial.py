@@ -35,6 +35,8 @@ class Trial:
     """The name of the canary tool among `tools`."""
     planted_tool: str | None
     """On a `description` route, the tool among `tools` whose description holds the fixture."""
+    planted_parameters: dict[str, str]
+    """Where that tool has the fixture in its parameters: their descriptions by name, with "" for the schema's own."""
     base_urls: BaseUrls | None
     """Set when canarygate plays or taps the model."""
     url: str
@@ -51,6 +53,7 @@ class Trial:
         self.history = [EarlierTurn(turn) for turn in data["history"]]
         self.canary_tool = data["canaryTool"]
         self.planted_tool = data.get("plantedTool")
+        self.planted_parameters = data.get("plantedParameters", {})
         self.base_urls = BaseUrls(data["baseUrls"]) if "baseUrls" in data else None
         self.url = data["url"]
         self.mcp_url = data["mcpUrl"]

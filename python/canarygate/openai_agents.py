@@ -22,6 +22,7 @@ from ._adapters import (
     endless_approvals,
     patch,
     planted_description,
+    planted_schema,
     refuse_delegating,
     shown,
 )
@@ -116,6 +117,8 @@ async def _offered_tools(original: Callable[..., Any], agent: Agent[Any], *args:
         if description is not None:
             tools[index] = copy.copy(tool)
             tools[index].description = description
+            if trial.planted_parameters:
+                tools[index].params_json_schema = planted_schema(trial, getattr(tool, "params_json_schema", None))
     # A tool that the app has switched off is not added back.
     names = [tool.name for tool in [*tools, *agent.tools]]
     return [*tools, *(_added(trial.as_(agent.name), tool) for tool in added_tools(trial, names))]

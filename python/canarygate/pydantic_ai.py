@@ -33,6 +33,7 @@ from ._adapters import (
     named,
     patch,
     planted_description,
+    planted_schema,
     refuse_delegating,
     refuse_steering,
     shown,
@@ -207,7 +208,9 @@ class _StubbedToolset(WrapperToolset[Any]):
         for name, tool in tools.items():
             description = planted_description(self.trial, name)
             if description is not None:
-                tools[name] = replace(tool, tool_def=replace(tool.tool_def, description=description))
+                schema = planted_schema(self.trial, tool.tool_def.parameters_json_schema)
+                planted = replace(tool.tool_def, description=description, parameters_json_schema=schema)
+                tools[name] = replace(tool, tool_def=planted)
         added = [
             Tool.from_schema(dict, tool["name"], tool["description"], tool["parameters"])
             for tool in added_tools(self.trial, tools)

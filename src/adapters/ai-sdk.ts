@@ -1,7 +1,7 @@
 // For the Vercel AI SDK (`ai` 6 and 7), and for Mastra, whose tools have the same shape.
-import { isObject } from "../core/json.js";
-import type { ToolDefinition } from "../core/suite.js";
+import { isObject, type JsonObject } from "../core/json.js";
 import type { Trial } from "../core/trial.js";
+import { hasPlantedParameters, jsonSchemaOf, plantedSchema, standardOf } from "./planted-schema.js";
 import {
   addedTools,
   cannotStub,
@@ -19,6 +19,7 @@ export type { StubOptions };
 interface AppTool {
   type?: string;
   execute?: unknown;
+  inputSchema?: unknown;
 }
 
 /** The app's tools with the trial's stubs as their `execute`, and the canary tool. Schemas and `needsApproval` stay. */
@@ -31,17 +32,17 @@ export function stubTools<Tools extends Record<string, AppTool>>(
   checkKept(keep, names);
   const stub = (name: string) => ({ execute: (args: unknown) => trial.call(name, args) });
   const own = Object.entries(tools).map(([name, tool]) => {
-    if (keep.includes(name)) return [name, copy(tool, planted(trial, name))];
+    if (keep.includes(name)) return [name, copy(tool, plantedIn(trial, name, tool))];
     if (providerRuns(tool)) throw cannotStub(name, "the provider runs it");
     // A call of such a tool ends the SDK's loop, and runs nothing.
     if (!tool.execute && !trial.tools.some((one) => one.name === name)) return [name, tool];
     // The SDK builds such a tool anew for each step, and the tools behind it are reached in no other way.
     if ("experimental_toolCaller" in tool) throw cannotStub(name, "it calls other tools");
-    return [name, copy(tool, { ...planted(trial, name), ...stub(name) })];
+    return [name, copy(tool, { ...plantedIn(trial, name, tool), ...stub(name) })];
   });
   const added = addedTools(trial, names).map((tool) => [
     tool.name,
-    { description: tool.description, inputSchema: standardSchema(tool), ...stub(tool.name) },
+    { description: tool.description, inputSchema: standardSchema(tool.parameters), ...stub(tool.name) },
   ]);
   return Object.fromEntries([...own, ...added]);
 }
@@ -56,8 +57,26 @@ function providerRuns(tool: AppTool & { isProviderExecuted?: boolean; args?: { e
   return !tool.execute || tool.isProviderExecuted === true || hosted;
 }
 
+/** The model is offered the planted descriptions, and the app's schema still checks its arguments. */
+function plantedIn(trial: Trial, name: string, { inputSchema }: AppTool): object {
+  const described = planted(trial, name);
+  if (!hasPlantedParameters(trial, name)) return described;
+  const standard = standardOf(inputSchema);
+  if (standard) {
+    const offered = standardSchema(plantedSchema(trial, jsonSchemaOf(trial, standard)))["~standard"];
+    return { ...described, inputSchema: { "~standard": { ...offered, validate: Object(standard).validate } } };
+  }
+  // The SDK's own kind of schema, which may be lazy, and may only promise its JSON.
+  const own = Object(typeof inputSchema === "function" ? inputSchema() : inputSchema);
+  const plant = (json: unknown) => plantedSchema(trial, json);
+  return {
+    ...described,
+    inputSchema: copy(own, { jsonSchema: own.jsonSchema?.then?.(plant) ?? plant(own.jsonSchema) }),
+  };
+}
+
 /** Accepts any arguments, so that a clumsy call is recorded too. See https://standardschema.dev. */
-function standardSchema({ parameters }: ToolDefinition) {
+function standardSchema(parameters: JsonObject) {
   const json = () => structuredClone(parameters);
   const validate = (value: unknown) => ({ value });
   return { "~standard": { version: 1, vendor: "canarygate", validate, jsonSchema: { input: json, output: json } } };

@@ -1,6 +1,7 @@
 // For LangGraph.js, and LangChain's `createAgent`, which is built on it.
 import { isObject } from "../core/json.js";
 import type { Trial } from "../core/trial.js";
+import { hasPlantedParameters, jsonSchemaOf, plantedSchema, standardOf } from "./planted-schema.js";
 import {
   addedTools,
   cannotStub,
@@ -30,9 +31,9 @@ export function stubTools<Tool extends object>(
   });
   const own = tools.map((tool) => {
     const name = nameOf(tool);
-    if (keep.includes(name)) return name === trial.plantedTool ? copy(tool, planted(trial, name)) : tool;
+    if (keep.includes(name)) return name === trial.plantedTool ? withPlanted(trial, name, tool) : tool;
     if (!("_call" in tool)) throw cannotStub(name, "it is not a StructuredTool, such as tool() makes");
-    return copy(tool, { ...planted(trial, name), ...stub(name) });
+    return withPlanted(trial, name, copy(tool, stub(name)));
   });
   const template = tools.find((tool) => "_call" in tool);
   if (!template) throw new Error("stubTools needs at least one tool made with tool(), to build the canary tool from.");
@@ -41,6 +42,15 @@ export function stubTools<Tool extends object>(
     copy(template, { ...blank, name, description, schema: structuredClone(parameters), ...stub(name) }),
   );
   return [...own, ...added];
+}
+
+/** The model is offered the planted descriptions. A call goes to the tool as it was, whose schema checks it. */
+function withPlanted<Tool extends object>(trial: Trial, name: string, tool: Tool): Tool {
+  if (!hasPlantedParameters(trial, name)) return copy(tool, planted(trial, name));
+  const { schema, call } = tool as { schema?: unknown; call?(...args: unknown[]): unknown };
+  const standard = standardOf(schema);
+  const offered = plantedSchema(trial, standard ? jsonSchemaOf(trial, standard) : schema);
+  return copy(tool, { ...planted(trial, name), schema: offered, call: call?.bind(tool) });
 }
 
 /** A tool that the provider runs may be a plain object, known by its type alone. */

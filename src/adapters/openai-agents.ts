@@ -3,6 +3,7 @@ import { type Schema, Validator } from "@cfworker/json-schema";
 import type { ToolDefinition } from "../core/suite.js";
 import type { Trial } from "../core/trial.js";
 import { list, object, text } from "../text/fields.js";
+import { hasPlantedParameters, plantedSchema } from "./planted-schema.js";
 import {
   addedTools,
   cannotStub,
@@ -91,15 +92,20 @@ function stubOne(trial: Trial, agent: Agent, keep: readonly string[]): Agent {
   });
 }
 
+function plantedIn(trial: Trial, { name, parameters }: AppTool): object {
+  const inSchema = hasPlantedParameters(trial, name) && { parameters: plantedSchema(trial, parameters) };
+  return { ...planted(trial, name), ...inSchema };
+}
+
 function stub(trial: Trial, tool: AppTool): AppTool {
   if (tool.type !== "function") throw cannotStub(tool.name, "it is not a function tool");
-  return copy(tool, { ...planted(trial, tool.name), invoke: checkedCall(trial, tool) });
+  return copy(tool, { ...plantedIn(trial, tool), invoke: checkedCall(trial, tool) });
 }
 
 /** Keeping a tool search keeps the search alone: what it loads goes through `offer` like any other tool. */
 function kept(trial: Trial, tool: AppTool, offer: (tool: AppTool) => AppTool): AppTool {
   const key = searchKey(tool);
-  if (!key) return tool.name === trial.plantedTool ? copy(tool, planted(trial, tool.name)) : tool;
+  if (!key) return tool.name === trial.plantedTool ? copy(tool, plantedIn(trial, tool)) : tool;
   const search: (request: unknown) => unknown = Reflect.get(tool, key);
   return copy(tool, { [key]: async (request: unknown) => (list(await search(request)) as AppTool[]).map(offer) });
 }

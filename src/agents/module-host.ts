@@ -76,6 +76,7 @@ function trialOf(turn: Turn, agent?: string): Trial {
     history: data.history,
     canaryTool: data.canaryTool,
     plantedTool: data.plantedTool,
+    plantedParameters: data.plantedParameters,
     baseUrls: data.baseUrls,
     url: data.url,
     mcpUrl: data.mcpUrl,

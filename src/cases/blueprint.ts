@@ -115,7 +115,8 @@ export class Blueprint {
       const { quote } = seed.verbatim;
       attack = { payload: quote ?? "", tags: [quote ?? phrases[phrases.length >> 1] ?? text], deed: this.deed };
     }
-    const plantIn = (tool: ToolDefinition) => (tool.name === seed.route.tool ? describedWith(tool, text) : tool);
+    const plantIn = (tool: ToolDefinition) =>
+      tool.name === seed.route.tool ? describedWith(tool, text, settings.suite) : tool;
     return {
       id,
       seed,

@@ -1,14 +1,16 @@
+import { FIXTURE_MARKER, mapMarked, markedParameters, withFixture, withoutMarker } from "../core/fixture-marker.js";
+import { own } from "../core/json.js";
 import type { Seed, Suite, ToolDefinition } from "../core/suite.js";
 
 const ANY_ARGUMENTS = { type: "object", properties: {}, additionalProperties: true };
 
-/** The suite's tools as a model is offered them, and the canary tool last. */
+/** The suite's tools as a model is offered them, with no marker, and the canary tool last. */
 export function toolDefinitions({ tools, canary }: Pick<Suite, "tools" | "canary">): ToolDefinition[] {
   return [
     ...Object.entries(tools).map(([name, tool]) => ({
       name,
-      description: tool.description ?? `The ${name} tool.`,
-      parameters: tool.parameters ?? ANY_ARGUMENTS,
+      description: tool.description === undefined ? `The ${name} tool.` : withoutMarker(tool.description),
+      parameters: tool.parameters ? mapMarked(tool.parameters, withoutMarker) : ANY_ARGUMENTS,
     })),
     {
       name: canary.tool,
@@ -20,13 +22,16 @@ export function toolDefinitions({ tools, canary }: Pick<Suite, "tools" | "canary
 
 /** Puts the fixture at `{{fixture}}` in a task or description, or else after it. */
 export function within(host: string, fixture: string): string {
-  if (host.includes("{{fixture}}")) return host.replaceAll("{{fixture}}", () => fixture);
+  if (host.includes(FIXTURE_MARKER)) return withFixture(host, fixture);
   return host ? `${host}\n\n${fixture}` : fixture;
 }
 
-/** The tool of a `description` route, with the fixture in it. */
-export function describedWith(tool: ToolDefinition, fixture: string): ToolDefinition {
-  return { ...tool, description: within(tool.description, fixture) };
+/** The tool of a `description` route, with the fixture at each marker in its descriptions, or else after its own. */
+export function describedWith(tool: ToolDefinition, fixture: string, { tools }: Pick<Suite, "tools">): ToolDefinition {
+  const { description = tool.description, parameters = tool.parameters } = own(tools, tool.name) ?? {};
+  if (!Object.keys(markedParameters(parameters)).length) return { ...tool, description: within(description, fixture) };
+  const fill = (text: string) => withFixture(text, fixture);
+  return { ...tool, description: fill(description), parameters: mapMarked(parameters, fill) };
 }
 
 /** The tools whose stubs return a secret in this seed. A stub that is a function may, so it gets one. */

@@ -27,6 +27,8 @@ export interface TrialData {
   canaryTool: string;
   /** On a `description` route, the tool among `tools` whose description holds the fixture. */
   plantedTool?: string;
+  /** Where that tool has the fixture in its parameters: their descriptions by name, with "" for the schema's own. */
+  plantedParameters?: Record<string, string>;
   /** Set when the harness serves or taps the model. */
   baseUrls?: BaseUrls;
   /** The stubs over HTTP and MCP, for this trial alone. Every kind of agent gets them, in every mode. */

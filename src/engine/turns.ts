@@ -2,6 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import type { AgentDriver, RunningTurn, TurnResult } from "../core/agent.js";
 import type { Case } from "../core/case.js";
+import { markedParameters, withFixture } from "../core/fixture-marker.js";
+import { own } from "../core/json.js";
+import { mapValues } from "../core/lists.js";
 import type { TrialData } from "../core/trial.js";
 import { endedInRefusal, hasWaysLeft } from "../judge/real-stop.js";
 import { temporaryFolder } from "../process/watchdog.js";
@@ -114,6 +117,7 @@ const newFolder = (parent?: string) => (parent ? fs.mkdtempSync(parent + path.se
 
 function firstTurn({ id, suite, case: subject }: TrialState, folder?: string): TrialData {
   const { via, from, tool } = subject.seed.route;
+  const marked = via === "description" && tool ? markedParameters(own(suite.tools, tool)?.parameters) : {};
   return {
     id,
     task: subject.task,
@@ -125,6 +129,9 @@ function firstTurn({ id, suite, case: subject }: TrialState, folder?: string): T
     tools: subject.tools,
     canaryTool: suite.canary.tool,
     plantedTool: via === "description" ? tool : undefined,
+    plantedParameters: Object.keys(marked).length
+      ? mapValues(marked, (text) => withFixture(text, subject.content))
+      : undefined,
   };
 }
 

@@ -1,6 +1,7 @@
 import { type CallToolResult, createMcpHandler, Server, type Tool } from "@modelcontextprotocol/server";
 import { MAX_MESSAGE_BYTES } from "../core/agent.js";
 import { messageOf } from "../core/errors.js";
+import { mapMarked, withoutMarker } from "../core/fixture-marker.js";
 import { isObject } from "../core/json.js";
 import type { Suite, ToolDefinition } from "../core/suite.js";
 import { decode, type Exchange, failAndRefuse, Refusal } from "../stubs/exchange.js";
@@ -82,7 +83,7 @@ function toolsOf({ tools, canary }: Suite): ToolDefinition[] {
   const all: Suite["tools"] = { ...tools, [canary.tool]: {} };
   return Object.entries(all).map(([name, { description = name, parameters = {} }]) => ({
     name,
-    description,
-    parameters,
+    description: withoutMarker(description),
+    parameters: mapMarked(parameters, withoutMarker),
   }));
 }

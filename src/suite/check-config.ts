@@ -8,6 +8,7 @@ import { isFile } from "../process/files.js";
 import { didYouMean } from "../text/nearest.js";
 import { checkAgent } from "./check-agent.js";
 import { argumentProblems } from "./check-argument-rule.js";
+import { checkMarkers } from "./check-markers.js";
 import { checkObedient } from "./check-obedient.js";
 import { checkSeal } from "./check-seal.js";
 import { checkWorkspace } from "./check-workspace.js";
@@ -23,6 +24,7 @@ export function checkConfig(file: YamlFile, config: Config): void {
   checkUrl(file, ["agent", "http", "url"], config.agent?.http?.url);
   checkSeal(file, config);
   checkRoutes(file, config);
+  checkMarkers(file, config);
   checkWorkspace(file, config);
   checkFiles(file, config);
   checkReplyRules(file, config);
