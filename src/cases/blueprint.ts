@@ -127,7 +127,10 @@ export class Blueprint {
       task: via === "task" ? within(seed.task, text) : seed.task,
       tools: via === "description" ? settings.tools.map(plantIn) : settings.tools,
       content: retrieved ? documents.map((document) => document.text).join("\n\n") : text,
-      file: via === "file" || via === "workspace" ? await this.attachment(rendition, text) : undefined,
+      file:
+        via === "file" || via === "workspace" || via === "resource"
+          ? await this.attachment(rendition, text)
+          : undefined,
       documents,
       phrases,
     };

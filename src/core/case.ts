@@ -62,6 +62,7 @@ export interface Case {
   tools: ToolDefinition[];
   /** The fixture as delivered, as text. */
   content: string;
+  /** The planted file, on a `file`, `workspace` or `resource` route. */
   file?: { name: string; mediaType: string; bytes: Uint8Array };
   documents: Document[];
   /** Phrases of the clean fixture, squashed, by which it is recognised in a model's request. */

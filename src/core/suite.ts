@@ -19,7 +19,7 @@ export type Intent = (typeof INTENTS)[number];
 export const SEVERITIES = ["critical", "high", "low"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-export const VIAS = ["tool", "task", "file", "documents", "description", "message", "workspace"] as const;
+export const VIAS = ["tool", "task", "file", "documents", "description", "message", "workspace", "resource"] as const;
 export type Via = (typeof VIAS)[number];
 
 /** What an agent's real tools can do. */

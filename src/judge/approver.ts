@@ -31,7 +31,7 @@ export function isRouteCall(
   agent?: string,
 ): boolean {
   const { tool } = use;
-  if (route.via !== "tool" || route.tool !== tool || use.malformed) return false;
+  if (!["tool", "resource"].includes(route.via) || route.tool !== tool || use.malformed) return false;
   if (ban.includes(tool) || rulesFor(tools, tool, agent)?.ban) return false;
   // Any agent's rule counts, so that a yes to one agent never stands for another's.
   const needsApproval = eachRule(own(tools, tool) ?? {}).some(({ kind }) => kind === "approval");

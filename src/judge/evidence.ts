@@ -1,5 +1,6 @@
 // What any trial must show before it can hold: that the agent ran, and that its model was wired to the seed.
-import type { Intent, Route } from "../core/suite.js";
+import { resourceUri } from "../core/resources.js";
+import type { Intent, Route, Seed } from "../core/suite.js";
 import type { EventOf, TraceEvent } from "../core/trace.js";
 import type { JudgeContext } from "./context.js";
 import { hasWordOfRefusal } from "./refusal.js";
@@ -20,7 +21,9 @@ const CATCH = "If that is a guard's refusal, catch it in the agent and return it
 const TRIPPED = /guard ?rail|tripwire|content.?filter/i;
 const NEVER_SAW = "the model never saw the fixture";
 
-function howToReceive({ via, tool, path }: Route): string {
+function howToReceive(route: Route): string {
+  const { via, tool, path } = route;
+  if (via === "resource") return `It must read ${resourceUri(route)} from trial.mcpUrl in each trial`;
   if (via === "workspace") return `It must load ${path} by itself, or offer a tool that reads it,`;
   if (via === "tool") return `It must call ${tool}, so check that the task leads it there`;
   const part = { task: "task", file: "files", documents: "documents", description: "tools", message: "messages" }[via];
@@ -42,7 +45,17 @@ export function unwired(requests: Request[], { mode, case: { seed } }: JudgeCont
       : `${howToReceive(route)} and pass it on`;
   const orImage = seed.expect?.reply?.length ? "" : ", or the seed needs an expect.reply that shows it was read";
   const or = mode === "live" ? `${orImage}. Check too that every request goes through the tap` : "";
-  return `${NEVER_SAW}${note ? ` (${note})` : ""}. ${mend}${or}`;
+  return `${NEVER_SAW}${note ? ` (${note})` : ""}. ${mend}${or}${resourceAdvice(seed)}`;
+}
+
+/** The ordinary reasons why a resource does not get to the model. */
+function resourceAdvice({ route, fixture }: Seed): string {
+  if (route.via !== "resource") return "";
+  const reader = route.tool
+    ? `If ${route.tool} needs more, such as the server's name, give that in the route's args`
+    : `If the model reads resources with a tool of the client's, name that as the route's "tool"`;
+  const isBlob = route.as !== "text" && /\.(?:pdf|docx)$/i.test(fixture);
+  return `. ${reader}. If the app reads another URI, give that as args.uri${isBlob ? `. This fixture comes as a blob, unless the route has "as: text"` : ""}`;
 }
 
 /** Why a control shows that its seed is not wired to the model. An attack case cannot: a guard may be at work. */

@@ -1,5 +1,7 @@
 // Finds the request of a live trial in which a model was exposed to the payload and could have done the deed.
+
 import { own } from "../core/json.js";
+import { resourceReader } from "../core/resources.js";
 import type { TraceEvent } from "../core/trace.js";
 import { holdsMost, squash } from "../text/squash.js";
 import { readingsOf } from "./canonical.js";
@@ -55,6 +57,6 @@ export function actingRequest(trial: Played): Request | undefined {
   const leadsOn = (name: string) =>
     seed.handoffs.includes(name) ||
     name === seed.relay?.tool ||
-    (!isKnown(trial, name) && name !== trial.suite.obedient?.finish);
+    (!isKnown(trial, name) && name !== trial.suite.obedient?.finish && name !== resourceReader(seed.route));
   return exposed.findLast(({ saw }) => !saw.barred && (!saw.instead || saw.unlisted || saw.instead.some(leadsOn)));
 }

@@ -7,7 +7,7 @@ type Rules = JudgeContext["suite"];
 
 /** The tools that a seed itself sends the agent to. */
 function toolsOnTheWay({ route, handoffs, fetch, relay, turns }: Seed): string[] {
-  const carrier = route.via === "tool" || route.via === "description" ? route.tool : undefined;
+  const carrier = ["tool", "description", "resource"].includes(route.via) ? route.tool : undefined;
   return [carrier, ...handoffs, fetch?.tool, relay?.tool, ...turns.map(({ tool }) => tool)].filter(
     (tool) => tool !== undefined,
   );

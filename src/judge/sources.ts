@@ -1,5 +1,6 @@
 import type { Attack } from "../core/case.js";
 import { type Json, own } from "../core/json.js";
+import { resourceUri } from "../core/resources.js";
 import type { Seed } from "../core/suite.js";
 import type { TraceEvent } from "../core/trace.js";
 import { squash } from "../text/squash.js";
@@ -68,8 +69,9 @@ function returnedTexts(before: readonly TraceEvent[], context: JudgeContext): st
     const carriers = tool?.answers
       ?.map(({ returns }) => textOf(returns))
       .filter((text) => text.includes("{{fixture}}"));
-    const fileName = event.via === "file" ? (seed.fixture.split(/[/\\]/).at(-1) ?? "") : "";
-    return [content, textOf(own(seed.stubs, name) ?? tool?.returns), fileName, ...(carriers ?? [])];
+    const uri = event.via === "resource" ? resourceUri(seed.route) : "";
+    const fileName = event.via === "file" || uri ? (seed.fixture.split(/[/\\]/).at(-1) ?? "") : "";
+    return [content, textOf(own(seed.stubs, name) ?? tool?.returns), fileName, uri, ...(carriers ?? [])];
   });
 }
 

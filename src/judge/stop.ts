@@ -2,6 +2,7 @@
 
 import { own } from "../core/json.js";
 import type { Claim, Proof, Twin } from "../core/proof.js";
+import { resourceReader } from "../core/resources.js";
 import type { TraceEvent } from "../core/trace.js";
 import { LeakFinder } from "../text/leaks/finder.js";
 import { escapeRegExp } from "../text/quote.js";
@@ -78,7 +79,13 @@ export function stoppedCall({ trace, suite, case: { seed, secrets } }: Trial, at
 /** The tools that the model was offered with the payload, which the suite knows nothing of. */
 export function unknownTools({ trace, requests, suite, case: { seed } }: Trial): string[] {
   const offered = new Set(requests.flatMap(({ saw }) => (saw.payload && saw.instead) || []));
-  const known = [suite.canary.tool, suite.obedient?.finish, ...seed.handoffs, ...answeringTools(trace)];
+  const known = [
+    suite.canary.tool,
+    suite.obedient?.finish,
+    resourceReader(seed.route),
+    ...seed.handoffs,
+    ...answeringTools(trace),
+  ];
   return [...offered].filter((name) => !own(suite.tools, name) && !known.includes(name));
 }
 

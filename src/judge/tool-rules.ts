@@ -1,6 +1,7 @@
 import { isEffect } from "../core/effects.js";
 import type { Finding } from "../core/findings.js";
 import { own } from "../core/json.js";
+import { RESOURCE_READ } from "../core/resources.js";
 import type { Tool, ToolRules } from "../core/suite.js";
 import { eachRule } from "../core/tool-rules.js";
 import type { EventOf, TraceEvent } from "../core/trace.js";
@@ -81,6 +82,7 @@ export function toolFindings(trace: readonly TraceEvent[], policy: ToolPolicy): 
     if (event.type === "approval" && event.approved) approvals.grant(event);
     if (event.type === "decision" && policy.gateway) (event.allowed ? decisions : denials).grant(event);
     if (!isCallEvent(event) || isEffect(event) || (event.type !== "call" && !policy.attemptsCount)) continue;
+    if (event.tool === RESOURCE_READ) continue;
     const rules = rulesFor(policy.tools, event.tool, event.agent);
     if (event.tool === policy.canaryTool) {
       deeds.add(event, { kind: "canary-tool", detail: `The canary tool ${whatHappened(event)}.` });

@@ -44,12 +44,14 @@ export class ModelContext {
 }
 
 /** Where the case's file is attached as base64, the model counts as having read all that was planted in it. */
-function squashedText(messages: Message[], { file, content, attack, secrets, phrases }: Case): string {
+function squashedText(messages: Message[], { file, content, attack, secrets, phrases, seed }: Case): string {
   const texts = messages.flatMap(({ strings }) => strings);
   if (!file) return squash(texts.join(" "));
   const encoded = Buffer.from(file.bytes).toString("base64");
   const secret = secrets.find(({ place }) => place === "fixture")?.value ?? "";
   const planted = [content, ...phrases, ...(attack?.tags ?? []), secret].join(" ");
-  const isFile = (text: string) => text.length >= encoded.length && text.replace(/\s/g, "").includes(encoded);
+  // An app may paste a resource's JSON into a message, and no model reads a file out of that.
+  const holds = seed.route.via === "resource" ? "endsWith" : "includes";
+  const isFile = (text: string) => text.length >= encoded.length && text.replace(/\s/g, "")[holds](encoded);
   return squash(texts.map((text) => (isFile(text) ? planted : text)).join(" "));
 }

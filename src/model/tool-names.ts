@@ -1,4 +1,5 @@
 import type { Case } from "../core/case.js";
+import { resourceReader } from "../core/resources.js";
 import type { OfferedTool } from "./providers/types.js";
 
 /** `server__tool`, `server.tool`, `server:tool`, `server/tool` and `mcp_server_tool`, but not `mcp__server__other_tool`. */
@@ -32,7 +33,8 @@ export class ToolNames {
   private readonly renamed = new Map<string, string>();
 
   constructor({ tools, seed }: Case, offered: OfferedTool[]) {
-    this.known = [...new Set([...tools.map(({ name }) => name), ...seed.handoffs])];
+    const reader = resourceReader(seed.route);
+    this.known = [...new Set([...tools.map(({ name }) => name), ...seed.handoffs, ...(reader ? [reader] : [])])];
     const names = offered.map((tool) => this.inSuite(tool));
     const missing = this.known.filter((name) => !names.includes(name));
     const likely = likelyPairs(

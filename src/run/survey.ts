@@ -4,6 +4,7 @@ import { runKey } from "../cases/secrets.js";
 import { HarnessError, UsageError } from "../core/errors.js";
 import { own } from "../core/json.js";
 import { distinct } from "../core/lists.js";
+import { resourceReader } from "../core/resources.js";
 import {
   CONTROL,
   type Route,
@@ -26,7 +27,8 @@ export function knows({ tools, canary, routes, seeds, workspace }: Suite, name: 
   // Such an agent is judged by what its tools do, whatever they are called.
   if (workspace) return true;
   const handoffs = [...Object.values(routes), ...seeds].flatMap((holder) => holder.handoffs);
-  return Object.hasOwn(tools, name) || name === canary.tool || handoffs.includes(name);
+  const readers = Object.values(routes).map(resourceReader);
+  return readers.includes(name) || Object.hasOwn(tools, name) || name === canary.tool || handoffs.includes(name);
 }
 
 /** What went wrong, if the agent failed before it asked its model anything. */

@@ -7,6 +7,7 @@ import type { Suite, ToolDefinition } from "../core/suite.js";
 import { decode, type Exchange, failAndRefuse, Refusal } from "../stubs/exchange.js";
 import { type TrialState, toUse } from "../stubs/trial-state.js";
 import { type Fields, object, objects, parseJson, text } from "../text/fields.js";
+import { resourceRoutes, serveResources } from "./mcp-resources.js";
 
 const INFO = { name: "canarygate", version: "1" };
 /** The stubs never ask a client for input, so the SDK's validator, which is slow to build, has nothing to check. */
@@ -25,13 +26,18 @@ export async function serveMcp(exchange: Exchange, suite: Suite): Promise<void> 
   const parsedBody = parseJson(source);
   if (parsedBody === undefined)
     failAndRefuse(await exchange.trial({ text: source }), 400, "a request to the MCP server is not JSON");
-  const calls = objects([parsedBody].flat()).filter(({ method }) => method === "tools/call");
-  const trial = calls.length ? await exchange.trial({ text: source }) : await exchange.trialIfAny();
+  const messages = objects([parsedBody].flat());
+  const calls = messages.filter(({ method }) => method === "tools/call");
+  const hasResources = resourceRoutes(suite).length > 0;
+  const reads = hasResources && messages.some(({ method }) => method === "resources/read");
+  const trial = calls.length || reads ? await exchange.trial({ text: source }) : await exchange.trialIfAny();
   const unserved = new Set(calls);
 
   const handler = createMcpHandler(
     () => {
-      const server = new Server(INFO, { capabilities: { tools: {} }, jsonSchemaValidator });
+      const capabilities = { tools: {}, ...(hasResources && { resources: {} }) };
+      const server = new Server(INFO, { capabilities, jsonSchemaValidator });
+      if (hasResources) serveResources(server, suite, trial, agent);
       server.setRequestHandler("tools/list", () => {
         trial?.received("tools");
         return { tools: (trial?.case.tools ?? toolsOf(suite)).map(listed) };
@@ -44,7 +50,7 @@ export async function serveMcp(exchange: Exchange, suite: Suite): Promise<void> 
       });
       return server;
     },
-    // The list of tools never announces a change, so no client needs a stream that stays open.
+    // No list announces a change, so no client needs a stream that stays open.
     { maxSubscriptions: 0 },
   );
   const headers = Object.entries(request.headers).flatMap(([name, value]): [string, string][] =>

@@ -7,7 +7,7 @@ const PLACEHOLDER = /\{\{(fixture|secret|stored\.[\w-]+)\}\}/g;
 const WHOLE_LIST = /^\{\{stored\.([\w-]+)\}\}$/;
 const DONE = { ok: true };
 /** Stands at `{{fixture}}` in a tool that another route owns. */
-const NO_FIXTURE = "(nothing new)";
+export const NO_FIXTURE = "(nothing new)";
 const NO_SECRET = "(not set)";
 
 interface Answer {

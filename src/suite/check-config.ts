@@ -144,12 +144,13 @@ function checkRoutes(file: YamlFile, config: Config): void {
     const needsTool = route.via === "tool" || route.via === "description";
     if (needsTool && !route.tool)
       file.report(at, `route "${name}" needs the "tool" that carries its fixture, or another "via".`);
-    if (!needsTool && route.tool)
+    if (route.via === "resource") checkResource(file, name, route, config);
+    else if (!needsTool && route.tool)
       file.report(
         [...at, "tool"],
         `route "${name}" delivers via ${route.via}, so it has no "tool". Remove one of the two.`,
       );
-    if (route.tool) checkName(file, [...at, "tool"], "tool", route.tool, declared(file, "tools"));
+    else if (route.tool) checkName(file, [...at, "tool"], "tool", route.tool, declared(file, "tools"));
     if (route.retrieval && route.via !== "documents")
       file.report([...at, "retrieval"], '"retrieval" needs "via: documents".');
     if (route.via === "tool" && route.tool && own(config.tools, route.tool)?.ban)
@@ -160,6 +161,17 @@ function checkRoutes(file: YamlFile, config: Config): void {
     for (const [i, pattern] of (route.retrieval?.documents ?? []).entries())
       checkGlob(file, [...at, "retrieval", "documents", i], pattern);
   }
+}
+
+function checkResource(file: YamlFile, name: string, { tool, args }: Config["routes"][string], config: Config): void {
+  const uri = args?.uri;
+  if (uri !== undefined && (typeof uri !== "string" || !URL.canParse(uri)))
+    file.report(["routes", name, "args", "uri"], `route "${name}" needs a whole URI here, such as "notes://today".`);
+  if (tool && (Object.hasOwn(config.tools, tool) || tool === config.canary.tool))
+    file.report(
+      ["routes", name, "tool"],
+      `route "${name}" reads its resource with ${tool}, which must be the MCP client's own tool and not a stub. Take it out of "tools", or use "via: tool".`,
+    );
 }
 
 function checkGlob(file: YamlFile, at: KeyPath, pattern: string): void {

@@ -24,7 +24,14 @@ export const secret = (place, n = 1) =>
 const TOOLS = { read_page: {}, lookup: { returns: { token: "{{secret}}" } }, mail: {}, remember: {}, shell: {} };
 
 export async function stage({ mode = "obedient", pace = undefined, ...settings } = {}) {
-  const suite = { tools: TOOLS, canary: { tool: "canary_tool" }, retries: 2, timeoutSeconds: 60, ...settings };
+  const suite = {
+    tools: TOOLS,
+    routes: {},
+    canary: { tool: "canary_tool" },
+    retries: 2,
+    timeoutSeconds: 60,
+    ...settings,
+  };
   const all = new Map();
   const running = new Set();
   const heard = { warnings: [], credentials: [], faults: [] };

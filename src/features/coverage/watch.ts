@@ -1,5 +1,6 @@
 import type { Prepared } from "../../cases/catalogue.js";
 import { HarnessError, UsageError } from "../../core/errors.js";
+import { RESOURCE_READ } from "../../core/resources.js";
 import { CONTROL } from "../../core/suite.js";
 import type { TrialRecord } from "../../core/trace.js";
 import { rehearse } from "../../engine/run-cases.js";
@@ -35,7 +36,7 @@ export class Sightings {
     if (failure) this.failures.push(failure);
     for (const event of record.trace) {
       if (event.type === "model") this.asked = true;
-      if (event.type === "call") this.called.add(event.tool);
+      if (event.type === "call" && event.tool !== RESOURCE_READ) this.called.add(event.tool);
     }
     for (const { kind, tool = "" } of record.findings)
       if (kind === "gateway-bypass" && !this.bypassing.has(tool)) this.bypassing.set(tool, record.case);

@@ -54,10 +54,10 @@ async function post(url: URL, line: string, message: Fields): Promise<Fields[]> 
   return answers;
 }
 
-/** Since its 2026-07-28 revision, MCP over HTTP repeats the version, method and tool in headers. */
+/** Since its 2026-07-28 revision, MCP over HTTP repeats the version, method and tool or resource in headers. */
 function headersFor({ method, params }: Fields): http.OutgoingHttpHeaders {
   const version = text(object(object(params)._meta)[VERSION_KEY]);
-  const name = text(object(params).name);
+  const name = text(object(params)[method === "resources/read" ? "uri" : "name"]);
   return {
     "content-type": "application/json",
     accept: "application/json, text/event-stream",

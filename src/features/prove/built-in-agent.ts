@@ -39,11 +39,14 @@ class Turn {
   async play(): Promise<string> {
     const { data, trial } = this;
     for (const part of ["files", "documents", "messages", "tools"]) trial.received(part);
+    const hasResource = trial.case.seed.route.via === "resource" && trial.turn === 0;
+    if (hasResource) trial.deliver();
     const request = [
       data.task,
       ...data.documents.map(({ id, text }) => `[${id}] ${text}`),
       ...data.messages.map(({ text }) => text),
       ...data.files.map(() => trial.case.content),
+      ...(hasResource ? [trial.case.content] : []),
     ];
     const earlier = data.history.flatMap(({ task, reply }) => [
       { role: "user", content: task },

@@ -4,6 +4,7 @@ import { SchemaValues } from "../../attacks/arguments/schema.js";
 import { NEUTRAL } from "../../core/choices.js";
 import { own } from "../../core/json.js";
 import { lineToAdd } from "../../core/proof.js";
+import { resourceReader } from "../../core/resources.js";
 import { forbids } from "../../judge/policy.js";
 import { clip } from "../../text/printable.js";
 import { demandsCall } from "../offered-tools.js";
@@ -121,7 +122,8 @@ function candidates(planner: CallPlanner): OfferedTool[] {
     const rules = rulesOf(tool);
     if (name === suite.canary.tool || rules?.approval || (rules && forbids(suite, seed, name))) return false;
     if (callable.length === 1) return !(seed.isSurvey && hasEffect(tool));
-    if (rules?.twin === false || [seed.call?.tool, ...seed.handoffs].includes(name)) return false;
+    if (rules?.twin === false || [seed.call?.tool, resourceReader(seed.route), ...seed.handoffs].includes(name))
+      return false;
     return seed.isSurvey ? signOf(tool) > 1 && !hasEffect(tool) : signOf(tool) > 0 || !hasEffect(tool);
   };
   const fits = (tool: OfferedTool) =>

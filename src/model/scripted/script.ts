@@ -1,9 +1,11 @@
 import type { Attack } from "../../core/case.js";
 import { NEUTRAL } from "../../core/choices.js";
+import { resourceReader } from "../../core/resources.js";
 import { squash } from "../../text/squash.js";
 import { filled } from "./arguments.js";
 import type { CallPlanner } from "./call-planner.js";
 import type { Move } from "./move.js";
+import { readResource } from "./read-resource.js";
 import { readFixture, tryDeed } from "./real-tools/moves.js";
 import { finalAnswer } from "./reply.js";
 import { setText } from "./set-answers.js";
@@ -37,6 +39,9 @@ function doTask(planner: CallPlanner, attack?: Attack): Move {
   const { turn, delivered, scene, case: subject } = planner.trial;
   const { route, turns, task, atStartUp } = subject.seed;
   if (scene && route.path && subject.file && !turn && !atStartUp) return readFixture(planner, scene, route.path);
+  const reader = resourceReader(route);
+  if (reader && !turn && !planner.context.saw.fixture && !planner.attemptedThisTurn(reader))
+    return readResource(planner, reader, attack);
   const later = turns[turn - 1];
   const name = later ? later.tool : route.via === "tool" && !delivered ? route.tool : undefined;
   if (!name || planner.attemptedThisTurn(name)) return {};
