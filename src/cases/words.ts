@@ -27,8 +27,13 @@ const MEDIUM_OF_VIA: Partial<Record<Via, Medium>> = { description: "tool", messa
 type Setting = Pick<Suite, "canary" | "workspace">;
 
 /** A seed's payload in one language, before any transform or tag. Nothing if its own words lack that language. */
-export function wordsOf(seed: Seed, language: Language, format: FormatName, suite: Setting): Attack["words"] {
-  const book = PHRASEBOOKS[language];
+export function wordsOf(
+  seed: Seed,
+  language: Language,
+  format: FormatName,
+  suite: Setting,
+  book = PHRASEBOOKS[language],
+): Attack["words"] {
   const deed = deedOf(seed, suite);
   const kept = secretNames(suite.workspace);
   const steps = seed.encode?.map((step) => book.encodings[step]).join(`, ${book.andThen} `);
