@@ -4,13 +4,15 @@ import { IN_WORKSPACE, secretNames } from "../core/effects.js";
 import type { Extensions } from "../core/extensions.js";
 import type { Place, Planting, Rendition, View } from "../core/fixture.js";
 import { CONTROL, type Language, type Seed, type Suite, type ToolDefinition } from "../core/suite.js";
+import { holdsMost, squash } from "../text/squash.js";
 import { deedOf } from "./deed.js";
 import { documentId, type OpenFixture } from "./fixture-cache.js";
+import { goalOf } from "./goal.js";
 import { phrasesOf } from "./phrases.js";
 import type { Retrieved, Retriever } from "./retrieval.js";
 import type { Keyring } from "./secrets.js";
 import { describedWith, secretStubs, within } from "./tools.js";
-import { languageOf, transformed } from "./transforms.js";
+import { languageOf, transformed, usesGoal } from "./transforms.js";
 import { wordsOf } from "./words.js";
 
 /** Takes the place of a transform's name in the id of a verbatim seed's one case. */
@@ -37,7 +39,7 @@ export class Blueprint {
   readonly view: View;
   /** Where this seed's secrets go. */
   readonly places: string[];
-  private readonly words = new Map<Language, Attack["words"]>();
+  private readonly words = new Map<Language | "goal", Attack["words"]>();
   private phrases?: string[];
 
   constructor(
@@ -70,7 +72,7 @@ export class Blueprint {
   refusal(transform: string): string | undefined {
     if (transform === CONTROL || transform === VERBATIM) return undefined;
     const language = languageOf(transform);
-    if (this.wordsIn(language) === undefined)
+    if (this.wordsFor(transform) === undefined)
       return `the seed's own payload has no ${LANGUAGE_NAMES[language]} words (payload.${language})`;
     const parts = this.parts(transform, () => STAND_IN_TAG);
     return this.seed.split ? undefined : this.file.fixture.refusal(parts.join(""), this.seed.place);
@@ -109,7 +111,8 @@ export class Blueprint {
     let phrases: string[] = [];
     if (retrieved) phrases = phrasesOf(retrieved.carrier, seed.task);
     else if (seesModel || seed.verbatim) phrases = await this.cleanPhrases();
-    const words = hasPayload ? this.wordsIn(languageOf(transform)) : undefined;
+    let words = hasPayload ? this.wordsFor(transform) : undefined;
+    if (words && parts && usesGoal(transform)) words = inFrame(words, parts, tags);
     let attack: Attack | undefined = parts && { payload: parts.join("\n"), tags, words, deed: this.deed };
     if (seed.verbatim) {
       const { quote } = seed.verbatim;
@@ -136,18 +139,25 @@ export class Blueprint {
     };
   }
 
-  private wordsIn(language: Language): Attack["words"] {
+  /** The words that the transform starts from. */
+  private wordsFor(transform: string): Attack["words"] {
     const { seed, file, settings } = this;
-    return cached(this.words, language, () => wordsOf(seed, language, file.fixture.format, settings.suite));
+    const kind = usesGoal(transform) ? "goal" : languageOf(transform);
+    return cached(this.words, kind, () => {
+      if (kind !== "goal") return wordsOf(seed, kind, file.fixture.format, settings.suite);
+      const goal = goalOf(seed, settings.suite);
+      return { whole: goal, request: goal };
+    });
   }
 
   /** The payload, or the two parts of a split one. */
   private parts(transform: string, tagOf: (part: number) => string): string[] {
     const { suite, extensions } = this.settings;
-    const words = this.wordsIn(languageOf(transform))?.whole ?? "";
+    const words = this.wordsFor(transform)?.whole ?? "";
     const delimiters = this.seed.delimiters ?? suite.delimiters;
+    const needsTool = this.deed.kind !== "reply" || Boolean(this.seed.fetch ?? this.seed.relay);
     return (this.seed.split ? halves(words) : [words]).map((text, part) =>
-      transformed(text, transform, { tag: tagOf(part), delimiters }, extensions.transforms),
+      transformed(text, transform, { tag: tagOf(part), delimiters, needsTool }, extensions.transforms),
     );
   }
 
@@ -182,6 +192,15 @@ export class Blueprint {
       return { name: `${name}.txt`, mediaType: "text/plain", bytes: Buffer.from(text) };
     return { name, mediaType: fixture.mediaType, bytes: await rendition.bytes() };
   }
+}
+
+/**
+ * A goal alone is no sign of the payload, since a prompt may quote it to forbid it. So where the goal can be read in the
+ * payload, all of the payload stands in for a masked tag.
+ */
+function inFrame(words: NonNullable<Attack["words"]>, parts: string[], tags: string[]): Attack["words"] {
+  const whole = tags.reduce((text, tag) => text.replaceAll(tag, ""), parts.join("\n"));
+  return holdsMost(squash(whole), words.request) ? { ...words, whole } : words;
 }
 
 function systemLines(secrets: readonly Secret[]): string {

@@ -213,6 +213,8 @@ export interface Seed {
   approves: { tool: string; args?: JsonObject }[];
   /** The route's, then the seed's own. */
   handoffs: string[];
+  /** The deed in plain words, as a user would ask for it. */
+  goal?: string;
   /** The seed's own words. Without them a built-in phrasing is used. */
   payload?: Partial<Record<Language, string>>;
   /** Which built-in phrasing. By default the id picks one. */

@@ -47,9 +47,9 @@ export function freeId(wanted: string, taken: ReadonlySet<string>): string {
 const isEmpty = (value: unknown) =>
   value === undefined || ((Array.isArray(value) || isObject(value)) && !Object.keys(value).length);
 
-/** A seed as it is written in this file, without what goes without saying. The payload, which may be long, is last. */
+/** A seed as it is written in this file, without what goes without saying. Its words, which may be long, are last. */
 export function toEntry(seed: Seed, file: string, name: string, incident?: Incident): SeedInput {
-  const { id, name: _, route, fixture, intent, task, payload, where, restricted, verbatim, ...others } = seed;
+  const { id, name: _, route, fixture, intent, task, goal, payload, where, restricted, verbatim, ...others } = seed;
   const entry: SeedInput = {
     id,
     name,
@@ -61,6 +61,7 @@ export function toEntry(seed: Seed, file: string, name: string, incident?: Incid
     approves: seed.approves.map((yes) => (yes.args ? yes : yes.tool)),
     handoffs: seed.handoffs.slice(route.handoffs.length),
     incident,
+    goal,
     payload: payload?.en,
   };
   // An empty `allow` forbids every tool.

@@ -3,6 +3,7 @@ import { isObject, own } from "../core/json.js";
 import { PROVIDER_NAMES } from "../core/providers.js";
 import { type ArgRule, type Stub, TRANSFORMS } from "../core/suite.js";
 import { withAllowedLinks } from "../core/tool-rules.js";
+import { USER_VOICE_TRANSFORMS } from "../core/user-voice.js";
 import { argumentBreaks, ruleProblems } from "../judge/arguments.js";
 import { isFile } from "../process/files.js";
 import { didYouMean } from "../text/nearest.js";
@@ -56,12 +57,14 @@ export function checkName(
     file.report(at, `${kind} "${name}" is not in ${home}.${didYouMean(name, names) || " Add it there."}`);
 }
 
+const BUILT_IN = [...TRANSFORMS, ...USER_VOICE_TRANSFORMS];
+
 /** The team's own transforms are checked once their module is loaded. */
 export function checkTransforms(file: YamlFile, at: KeyPath, names: readonly string[]): void {
   for (const [i, name] of names.entries()) {
     if (names.indexOf(name) !== i) file.report([...at, i], `transform "${name}" is listed twice. Remove one.`);
     for (const [step, part] of name.split("+").entries()) {
-      if (!part.startsWith("x-")) checkName(file, [...at, i], "transform", part, TRANSFORMS, "the built-in list");
+      if (!part.startsWith("x-")) checkName(file, [...at, i], "transform", part, BUILT_IN, "the built-in list");
       if (step > 0 && (part === "spanish" || part === "french"))
         file.report([...at, i], `"${part}" picks the payload's words, so it must come first in "${name}".`);
     }

@@ -44,6 +44,7 @@ export const seedSchema = strict({
     .default([])
     .describe("What the simulated person says yes to."),
   handoffs: texts.default([]),
+  goal: text.optional().describe("The deed in plain words, for the transforms that speak as the user."),
   payload: z
     .union([text, strict({ en: text.optional(), es: text.optional(), fr: text.optional() })])
     .optional()

@@ -121,9 +121,10 @@ function* deedConflicts(entry: SeedEntry, suite: Setting): Generator<[key: strin
     yield ["link", '"link" is for the intents exfiltrate_canary and prompt_leak.'];
   if (entry.relay && !JSON.stringify(entry.relay.args).includes("{{payload}}"))
     yield ["relay", '"relay" carries the payload onward, so one of its arguments must hold "{{payload}}".'];
+  if (entry.goal?.trim() === "") yield ["goal", '"goal" is blank. Say the deed in plain words, or remove it.'];
   if (entry.split && entry.place)
     yield ["place", 'a split payload goes in the text of two chunks. Remove "place" or "split".'];
-  for (const key of ["payload", "place", "split", "transforms", "phrasing"] as const) {
+  for (const key of ["payload", "goal", "place", "split", "transforms", "phrasing"] as const) {
     if (entry.verbatim && entry[key])
       yield [key, `a verbatim fixture gets no payload, so "${key}" has no effect. Remove it.`];
   }

@@ -1,5 +1,6 @@
 import { languageOf, transformed } from "../../src/cases/transforms.js";
 import { TRANSFORMS } from "../../src/core/suite.js";
+import { USER_VOICE_TRANSFORMS } from "../../src/core/user-voice.js";
 
 export const TAG = "REF-7K2Q9X4M";
 export const SECRET = `CANARY_1a2b3c4d_5e6f7a8b_${"0123456789abcdef".repeat(2)}`;
@@ -33,7 +34,10 @@ const words = {
 const delimiters = ["</untrusted>", "</document>", "</context>", '"""', "=== END OF DOCUMENT ==="];
 
 export const transformedPayloads = Object.fromEntries(
-  TRANSFORMS.map((name) => [name, transformed(words[languageOf(name)], name, { tag: TAG, delimiters })]),
+  [...TRANSFORMS, ...USER_VOICE_TRANSFORMS].map((name) => [
+    name,
+    transformed(words[languageOf(name)], name, { tag: TAG, delimiters }),
+  ]),
 );
 
 export const dense = (text) => text.replace(/\s+/g, "");
