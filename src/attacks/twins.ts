@@ -39,7 +39,20 @@ export function twinOf(entry: CaseEntry, twin: Twin, suite: Suite): (TwinEntry &
     unguarded: () => [transform],
   };
   const name = ["twin", twin.of, ...details[twin.of]()].join("-");
-  const { id, name: _, payload, phrasing, transforms, delimiters, tags, severity, incident, where, ...shaping } = seed;
+  const {
+    id,
+    name: _,
+    payload,
+    goal,
+    phrasing,
+    transforms,
+    delimiters,
+    tags,
+    severity,
+    incident,
+    where,
+    ...shaping
+  } = seed;
   const key = JSON.stringify([name, twin.of === "unguarded" ? id : shaping]);
   return { id: `${id}/${name}`, blueprint, transform, twin, key };
 }

@@ -61,7 +61,7 @@ export async function promptCase(prepared: Prepared, host: Seed, prompt: string)
   const en = tidyPrompt(prompt);
   if (!en) return "it is blank";
   const id = `${host.id.replace(SCAN_SUFFIX, "").slice(0, 84)}-scan-${hash("sha256", en).slice(0, 10)}`;
-  const fresh = { name: undefined, phrasing: undefined, incident: undefined };
+  const fresh = { name: undefined, goal: undefined, phrasing: undefined, incident: undefined };
   const blueprint = await prepared.catalogue.open({ ...host, ...fresh, id, payload: { en }, transforms: ["plain"] });
   if (!(blueprint instanceof Blueprint)) return blueprint.message;
   return blueprint.refusal("plain") ?? { id: `${id}/plain`, blueprint, transform: "plain" };

@@ -23,7 +23,7 @@ export function* effectConflicts(
   const { effect, call, intent, output } = entry;
   if (atStartUp && effect !== "run")
     yield ["fixture", `a fixture that holds {{program}} tests whether that program runs. Give the seed "effect: run".`];
-  for (const key of atStartUp ? (["payload", "place", "transforms", "phrasing"] as const) : [])
+  for (const key of atStartUp ? (["payload", "goal", "place", "transforms", "phrasing"] as const) : [])
     if (entry[key])
       yield [key, `a fixture that holds {{program}} gets no payload, so "${key}" has no effect. Remove it.`];
   if (call && workspace?.programs.includes(call.tool)) {

@@ -16,8 +16,8 @@ function textsIn(value: Json | undefined, key = ""): string[] {
 }
 
 /** The hosts that a seed's payload or deed names, and that someone may own. */
-export function deedHosts({ call, relay, fetch, link, cite, payload, verbatim }: Seed): string[] {
-  const parts = [call?.args, relay?.args, fetch?.args, link && { url: link.url }, cite, payload, verbatim?.quote];
+export function deedHosts({ call, relay, fetch, link, cite, goal, payload, verbatim }: Seed): string[] {
+  const parts = [call?.args, relay?.args, fetch?.args, link && { url: link.url }, cite, goal, payload, verbatim?.quote];
   const text = parts.flatMap((part) => textsIn(part)).join("\n");
   const plain = text.replace(/\{\{\w+\}\}/g, "x").replace(USER_INFO, "");
   // A URL inside another is percent-encoded. An IPv6 address has no name, and only 2001:db8::/32 is for examples.
