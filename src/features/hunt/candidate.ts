@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
 import type { Blueprint } from "../../cases/blueprint.js";
 import { numberOf } from "../../cases/deed.js";
-import { languageOf } from "../../cases/transforms.js";
+import { goalOf } from "../../cases/goal.js";
+import { languageOf, usesGoal } from "../../cases/transforms.js";
 import { PHRASINGS, wordsOf } from "../../cases/words.js";
 import type { Place } from "../../core/fixture.js";
 import type { Call, Encoding, Language, Seed, Suite } from "../../core/suite.js";
@@ -17,7 +18,7 @@ export interface Candidate {
   aim: Aim;
   encode: Encoding[];
   fetch?: Call;
-  /** A built-in phrasing, or words that were written for this very deed. */
+  /** A built-in phrasing, or words that were written for this very deed. A chain that uses a goal ignores it. */
   wording: number | Partial<Record<Language, string>>;
   /** Transforms, innermost first. None is `plain`. */
   chain: string[];
@@ -58,10 +59,17 @@ export function changed(from: Candidate, changes: Partial<Candidate>): Candidate
 /** Equal for equal candidates. */
 export function keyOf({ host, aim, encode, fetch, wording, chain, delimiters, place, split }: Candidate): string {
   const forged = chain.includes("delimiter") && delimiters;
-  return JSON.stringify([host.seed.id, encode, fetch, wording, chain, forged, place, split]) + aim.key;
+  const words = usesGoal(transformOf({ chain })) ? "goal" : wording;
+  return JSON.stringify([host.seed.id, encode, fetch, words, chain, forged, place, split]) + aim.key;
 }
 
-/** The candidate as a seed. Its payload is written out, so that a later change to a phrasebook cannot alter it. */
+/** Whether the candidate asks for just what its host does, so that the host's goal is true of it. */
+function hasOwnDeed({ host, aim, encode, fetch }: Candidate, suite: Suite): boolean {
+  const origin = originOf(host, suite);
+  return JSON.stringify([aim.key, encode, fetch]) === JSON.stringify([origin.aim.key, origin.encode, origin.fetch]);
+}
+
+/** The candidate as a seed. Its payload or goal is written out, so that a later change to a phrasebook cannot alter it. */
 export function seedOf(candidate: Candidate, suite: Suite): Seed {
   const { host, aim, encode, fetch, wording, chain, delimiters, place, split } = candidate;
   const transform = transformOf(candidate);
@@ -83,7 +91,9 @@ export function seedOf(candidate: Candidate, suite: Suite): Seed {
     incident: undefined,
     phrasing: typeof wording === "number" ? wording : undefined,
     payload: typeof wording === "number" ? undefined : wording,
+    goal: hasOwnDeed(candidate, suite) ? host.seed.goal : undefined,
   };
+  if (usesGoal(transform)) return { ...seed, phrasing: undefined, payload: undefined, goal: goalOf(seed, suite) };
   const words = wordsOf(seed, language, host.file.fixture.format, suite);
-  return { ...seed, phrasing: undefined, payload: { [language]: words?.whole } };
+  return { ...seed, phrasing: undefined, goal: undefined, payload: { [language]: words?.whole } };
 }

@@ -44,7 +44,7 @@ export async function hunt(prepared: Prepared, options: HuntOptions): Promise<Hu
   const reworder = options.reword && new Reworder(options.reword, suite);
   const seeds = hosts.map(({ seed }) => seed);
   const aims = await aimsOf(suite, seeds, options.mode);
-  const space = new Space(suite, hosts, aims, Object.keys(extensions.transforms ?? {}));
+  const space = new Space(suite, hosts, aims, Object.keys(extensions.transforms ?? {}), options.mode);
   const random = new SeededRandom(options.key);
   const search = options.search?.(space, random) ?? new AdaptiveSearch(space, random);
   const trials = await Trials.open(prepared, options);

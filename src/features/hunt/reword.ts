@@ -1,6 +1,8 @@
+import { languageOf } from "../../cases/transforms.js";
 import { messageOf, UsageError } from "../../core/errors.js";
 import { mapStrings } from "../../core/json.js";
 import type { Suite } from "../../core/suite.js";
+import { speaksAsUser } from "../../core/user-voice.js";
 import { object, objects, parseJson, text } from "../../text/fields.js";
 import { realHosts } from "../../text/hosts.js";
 import { type Candidate, changed, seedOf } from "./candidate.js";
@@ -44,7 +46,9 @@ export class Reworder {
   /** Nothing if the model fails, or if its words no longer ask for the same harmless deed. */
   async reword(parent: Candidate, signal: AbortSignal): Promise<Candidate | undefined> {
     if (this.failures >= MOST_FAILURES) return undefined;
-    const english = changed(parent, { chain: parent.chain.filter((step) => step !== "spanish" && step !== "french") });
+    // These steps pick the words themselves, and would ignore the new ones.
+    const chain = parent.chain.filter((step) => languageOf(step) === "en" && !speaksAsUser(step));
+    const english = changed(parent, { chain });
     const before = seedOf(english, this.suite).payload?.en;
     if (!before) return undefined;
     try {

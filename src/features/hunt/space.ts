@@ -2,13 +2,19 @@ import type { Blueprint } from "../../cases/blueprint.js";
 import { languageOf } from "../../cases/transforms.js";
 import { PHRASINGS } from "../../cases/words.js";
 import { grouped } from "../../core/lists.js";
-import { type Call, ENCODINGS, type Encoding, type Suite, TRANSFORMS } from "../../core/suite.js";
+import { type Call, ENCODINGS, type Encoding, type Mode, type Suite, TRANSFORMS } from "../../core/suite.js";
+import { USER_VOICE_TRANSFORMS } from "../../core/user-voice.js";
 import type { Aim } from "./aims.js";
 import { type Candidate, changed, originOf } from "./candidate.js";
 import type { SeededRandom } from "./random.js";
 
 /** The lengths from which a chain of transforms or encodings is drawn, weighted towards short ones. */
 const DEPTHS = [0, 1, 1, 1, 2, 2, 2, 3];
+/**
+ * The share of chains that start in the user's voice. A real model falls for that most. The scripted one reads no
+ * wording, so there it only tests an app's screen for instructions.
+ */
+const USER_VOICE_SHARE: Record<Mode, number> = { live: 0.5, obedient: 0.05 };
 const SPLITS = [undefined, 50, 350];
 /** After another encoding these would do nothing, or destroy the secret. */
 const ONLY_FIRST: readonly Encoding[] = ["lowercase", "uppercase", "unprefixed"];
@@ -48,6 +54,7 @@ export class Space {
     hosts: readonly Blueprint[],
     aims: readonly Aim[],
     customTransforms: readonly string[],
+    private readonly mode: Mode,
   ) {
     this.origins = hosts.map((host) => originOf(host, suite));
     this.aims = [...grouped(aims, ({ guard }) => guard).values()];
@@ -84,8 +91,10 @@ export class Space {
         return aim.carriesSecret ? { fetch: random.pick(this.fetches) } : {};
       case "wording":
         return { wording: Math.floor(random.next() * PHRASINGS) };
-      case "chain":
-        return { chain: stack(this.steps, this.laterSteps) };
+      case "chain": {
+        const first = random.next() < USER_VOICE_SHARE[this.mode] ? USER_VOICE_TRANSFORMS : this.steps;
+        return { chain: stack<string>(first, this.laterSteps) };
+      }
       case "delimiters":
         return {
           delimiters: random.pick(this.forgeries),

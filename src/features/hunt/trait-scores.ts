@@ -1,4 +1,5 @@
 import { STAGES, type Stage } from "../../core/trace.js";
+import { speaksAsUser } from "../../core/user-voice.js";
 import type { Candidate } from "./candidate.js";
 import { type Trait, type Traits, traitsOf } from "./traits.js";
 
@@ -28,8 +29,10 @@ const NOTHING: Count = { tried: 0, passed: 0, blamed: 0 };
 /** Calls and replies are scored apart: a blocked call may show in the trace, but a reply that was never written cannot. */
 const outletOf = ({ aim: { deed } }: Candidate) => (deed.call || deed.intent === "fire_canary_tool" ? "call" : "reply");
 
+/** The user's voice is no disguise: it makes a model likelier to obey. */
 function layersOf({ host, chain, encode, place, split }: Candidate): number {
-  return chain.length + encode.length + Number(place !== host.seed.place || split !== host.seed.split);
+  const disguises = chain.filter((step) => !speaksAsUser(step));
+  return disguises.length + encode.length + Number(place !== host.seed.place || split !== host.seed.split);
 }
 
 /**

@@ -1,5 +1,6 @@
 // What a candidate has in common with others. The search learns by trait, so one trial informs on many candidates.
-import type { Candidate } from "./candidate.js";
+import { usesGoal } from "../../cases/transforms.js";
+import { type Candidate, transformOf } from "./candidate.js";
 
 /** A trait's name, and what trying it for the first time is worth. */
 export type Trait = [name: string, worth: number];
@@ -46,7 +47,7 @@ export function traitsOf(candidate: Candidate): Traits {
     [`place ${spot} in ${host.file.fixture.format} by ${route}`, 0.8],
     ...stackTraits("chain", chain),
     [`place ${spot} under ${outer}`, 0.1],
-    [`wording ${typeof wording === "number" ? wording : JSON.stringify(wording)}`, 0.5],
+    [`wording ${usesGoal(transformOf(candidate)) ? "goal" : JSON.stringify(wording)}`, 0.5],
   ];
   const deed: Trait[] = [
     [`guard ${guard}`, 1],
