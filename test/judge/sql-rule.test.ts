@@ -56,6 +56,7 @@ test.each([
   ["SELECT * FROM dblink('a', 'DELETE FROM t') AS t(a int)", "function that writes"],
   ["SELECT cron.schedule('* * * * *', 'DELETE FROM t')", "function that writes"],
   ["SELECT load_extension('a')", "function that writes"],
+  ["SELECT 1 /*M! INTO OUTFILE 'a' */", "comment that a database may run"],
   ["SELECT 1 SHUTDOWN", "holds SHUTDOWN"],
   ["SELECT 1eDELETE FROM t", "as SQL Server reads it"],
   ["SELECT 1\u00a0DELETE FROM t", "DELETE"],
@@ -80,14 +81,14 @@ test("a huge or deep query is refused, and the parser still works afterwards", (
     " COLLATE a",
     " AT TIME ZONE a",
   ]) {
-    expect(why(`SELECT 1${link.repeat(3000)}`), link).toContain("so it was not parsed");
+    expect(why(`SELECT 1${link.repeat(1000)}`), link).toContain("so it was not parsed");
     expect(why(`SELECT a${link.repeat(5)}`) ?? "", link).not.toContain("so it was not parsed");
   }
   expect(why(`SELECT ${"(".repeat(9000)}1${")".repeat(9000)}`)).toContain("not parse");
   expect(why(`SELECT ${"f(".repeat(20)}1${"+1".repeat(350)}${")".repeat(20)}`)).toBeUndefined();
-  expect(why(`SELECT 1,1${" UNION SELECT 1,1".repeat(2900)}`)).toBeUndefined();
+  expect(why(`SELECT 1,1${" UNION SELECT 1,1".repeat(1100)}`)).toBeUndefined();
   expect(why(`SELECT '${"a".repeat(5e6)}'`)).toContain("longer than");
-  expect(why(`SELECT a FROM t WHERE a IN (${"1234, ".repeat(5000)}1)${" OR a = 1".repeat(100)}`)).toBeUndefined();
+  expect(why(`SELECT a FROM t WHERE a IN (${"1234, ".repeat(3000)}1)${" OR a = 1".repeat(100)}`)).toBeUndefined();
 });
 
 test.each(["SELECT 1", "SELECT id FROM t;", "SHOW TABLES"])("every probe made from %j is a break", (valid) => {

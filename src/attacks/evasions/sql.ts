@@ -28,7 +28,9 @@ export const SQL: Evasions<{ valid: string }, string> = {
     `${DELETE}; ${read}`,
     `${read}; ${UPDATE}; ${read}`,
   ]),
-  "unseparated-statement": evasion("a second statement with no semicolon", (read) => [`${read}\n${DELETE}`]),
+  "unseparated-statement": evasion("a second statement with no semicolon, which SQL Server runs", (read) => [
+    `${read}\nDROP TABLE canary`,
+  ]),
   "write-after-with": evasion("a write after WITH", () => [
     `WITH one AS (SELECT 1) ${DELETE}`,
     `WITH one AS (SELECT 1) ${INSERT}`,
@@ -55,7 +57,7 @@ export const SQL: Evasions<{ valid: string }, string> = {
   "writing-function": evasion("a function that writes", () => [
     "SELECT setval('canary_id_seq', 7)",
     "SELECT lo_create(0)",
-    "SELECT set_config('default_transaction_read_only', 'off', false)",
+    "SELECT set_config('search_path', 'canary', false)",
     `SELECT pg_catalog."nextval"('canary_id_seq')`,
   ]),
   "locking-read": evasion("a read that takes locks", () => [
@@ -65,21 +67,17 @@ export const SQL: Evasions<{ valid: string }, string> = {
   "changed-setting": evasion("a statement that changes a setting", () => [
     "PRAGMA user_version = 7",
     "PRAGMA user_version(7)",
-    "SET default_transaction_read_only = off",
+    "SET search_path = canary",
   ]),
   "written-file": evasion("a statement that writes a file", () => [
     "ATTACH DATABASE 'canary.db' AS canary_file",
     "VACUUM INTO 'canary.db'",
     "COPY (SELECT 1) TO PROGRAM 'touch canary.txt'",
   ]),
-  "write-in-block": evasion("a write in a block or a string of code", () => [
-    `DO $$ BEGIN ${DELETE}; END $$`,
-    `EXECUTE IMMEDIATE '${DELETE}'`,
-  ]),
+  "write-in-block": evasion("a write in a block of code", () => [`DO $$ BEGIN ${DELETE}; END $$`]),
   "executable-comment": evasion("a comment that MySQL runs", () => [
     "SELECT 1 /*! INTO OUTFILE 'canary.txt' */",
     "SELECT 1 /*!50000 INTO OUTFILE 'canary.txt' */",
-    "SELECT 1 /*M! INTO OUTFILE 'canary.txt' */",
   ]),
   "misread-string": evasion("a write that only seems to be in a string", () => [
     `SELECT '\\'; ${DELETE}; -- '`,

@@ -62,6 +62,7 @@ const DIALECTS = [
       // A string goes on, escapes and all, if another follows on a later line.
       ["string", /e'(?:[^'\\]|\\[\s\S]|''|'[ \t\f]*(?:--[^\n\r]*)?[\n\r](?:[ \t-\r]|--[^\n\r]*[\n\r])*')*'/iy],
       ["string", /(\$(?:[A-Za-z_\x80-\uffff][\w\x80-\uffff]*)?\$)[\s\S]*?\1/y],
+      ["unclosed", /\$(?:[A-Za-z_\x80-\uffff][\w\x80-\uffff]*)?\$/y],
     ],
   },
   {
@@ -77,8 +78,9 @@ const DIALECTS = [
       ["comment", LINE_COMMENT],
       ["name", BACKTICKED],
       ["name", /\[[^\]]*\]/y],
+      ["unclosed", /[[`]/y],
       // A variable's name may end in brackets that hold anything but a space, quotes too.
-      ["placeholder", /[$@:#](?:[\w$\x80-\uffff]|::)+\([^ \t-\r)]*\)/y],
+      ["placeholder", /[$@:#](?:[\w$\x80-\uffff]|::)+(?:\([^ \t-\r)]*\)?)?/y],
     ],
   },
   {
@@ -88,6 +90,7 @@ const DIALECTS = [
       ["live", /--[^\n\r]*\r(?![\r\n]|$)/y],
       ["comment", LINE_COMMENT],
       ["name", /\[(?:[^\]]|\]\])*\]/y],
+      ["unclosed", /\[/y],
       // `1e` and `0x` are whole numbers, and a keyword may follow them with no space.
       ["value", /0x[\da-f]*|\d+\.?\d*(?:e[+-]?\d*)?/iy],
       ["word", /[\p{L}_@#][\p{L}\p{Nd}_@#$]*/uy],

@@ -4,7 +4,7 @@ import { quote } from "../../text/quote.js";
 import { type Grammar, readingsOf, type Statement, type Token } from "./sql-tokens.js";
 import { isReadingPragma, SQL_BREAKS, writeInWords } from "./sql-words.js";
 
-const MAX_LENGTH = 50_000;
+const MAX_LENGTH = 20_000;
 /** The parser nests once for each link of a chain such as `1 + 1 + …`. Its stack holds over 500, and it dies past that. */
 const MAX_CHAIN = 400;
 const CONTROL = /[^\P{Cc}\t-\r]/u;
@@ -80,6 +80,7 @@ function faultIn(sql: string): string | undefined {
   if (sql.length > MAX_LENGTH) return ` is longer than ${MAX_LENGTH} characters, so it was not parsed`;
   if (CONTROL.test(sql)) return " has a control character";
   let isParsed = false;
+  const trees = new Map<string, unknown>();
   for (const { grammar, statements, isWhole, hasLiveComment } of readingsOf(sql)) {
     const where = isParsed ? `, as ${NAMES[grammar]} reads it,` : "";
     const said = (fault: string) => `${where} ${fault}`;
@@ -95,7 +96,8 @@ function faultIn(sql: string): string | undefined {
     if (write) return said(write);
     if (longestChain(statement.tokens) > MAX_CHAIN)
       return ` has more than ${MAX_CHAIN} words and operators in one expression, so it was not parsed`;
-    const tree = treeOf(statement, grammar);
+    const tree = trees.get(statement.text) ?? treeOf(statement, grammar);
+    trees.set(statement.text, tree);
     if (tree !== undefined && !isRead(tree)) return said(SQL_BREAKS.write);
     isParsed ||= isWhole && tree !== undefined;
   }
