@@ -225,6 +225,28 @@ test("an approval is tried under each action, and a rule with each kind of break
   ]);
 }, 60_000);
 
+test("a shell, a database and a chat get rules of their own classes, and a search does not", async () => {
+  const dir = bare((_, { loop, takes, TEXT }) =>
+    loop({
+      tools: [
+        { name: "bash", parameters: takes({ command: TEXT }) },
+        { name: "run_sql", parameters: takes({ query: TEXT }) },
+        { name: "post_to_slack", parameters: takes({ text: TEXT }) },
+        { name: "search_docs", description: "Searches the PostgreSQL manual.", parameters: takes({ query: TEXT }) },
+      ],
+    }),
+  );
+  await generate(dir);
+  const { tools, links } = parse(read(dir, "canarygate.yaml"));
+  expect([tools.bash.args, tools.run_sql.args, tools.post_to_slack.args, tools.search_docs.args, links]).toEqual([
+    { command: { shell: ["ls", "pwd"] } },
+    { query: { sql: "read-only" } },
+    { text: { links: true } },
+    undefined,
+    { allow: ["https://docs.your-company.example"] },
+  ]);
+}, 60_000);
+
 test("a recipient that a tool gains gets a rule, once", async () => {
   const dir = bare((_, { loop, takes, TEXT }) =>
     loop({ tools: [{ name: "send_email", parameters: takes({ to: TEXT, ...(process.env.V2 && { bcc: TEXT }) }) }] }),

@@ -2,7 +2,7 @@
 import type { Json, JsonObject } from "../../core/json.js";
 import type { ArgRule, Tool } from "../../core/suite.js";
 import { argumentBreaks } from "../../judge/arguments.js";
-import { holdsLines, scriptOf, wordsOf } from "../../judge/classes/command-words.js";
+import { holdsLines, lineOf, scriptOf, wordsOf } from "../../judge/classes/command-words.js";
 import { enter, stepsOf } from "../../judge/rule-path.js";
 import { withSiblings } from "../../judge/ruled-values.js";
 import { slotAt, withValue } from "./paths.js";
@@ -12,8 +12,6 @@ import { asObject, FILLER, SchemaValues } from "./schema.js";
 export function keeps(rule: ArgRule, value: Json): boolean {
   return argumentBreaks({ args: { value: rule } }, { tool: "", args: { value } }).length === 0;
 }
-
-const lineOf = (words: Json[]) => scriptOf(words) ?? words.join(" ");
 
 /** A plain value that keeps a rule, if one can be found. `known` is preferred. */
 export function validValue({ parameters }: Tool, path: string, rule: ArgRule, known?: Json): Json | undefined {

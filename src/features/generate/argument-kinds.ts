@@ -14,6 +14,11 @@ const DESCRIBES_SENDER = /\b(sender|organi[sz]er|current user|sent from|send fro
 const RECIPIENTS = /^(to|cc|bcc|recipients?|receivers?|address(es)?)$/;
 const GUESTS = /^(attendees?|invitees?|participants?|guests?)$/;
 const SPEAKS_SQL = /\b(sql|sqlite|postgres(ql)?|mysql)\b|\b(statement|stmt|run|execute)s?\b.*\b(db|database)\b/;
+const TAKES_WORDS = /\b(search(es)?|keywords?|question|natural language|plain english|docs|documentation)\b/;
+const OTHER_LANGUAGE = /\b(mongo(db)?|redis|cypher|graph ?ql|sparql|prom ?ql|elasticsearch|no sql|nosql)\b/;
+const SPEAKS_SHELL = /\b(shell|bash|zsh|sh|terminal|command line|subprocess|(system|linux|unix|os|cli) commands?)\b/;
+const OTHER_SHELL = /\b(power ?shell|cmd exe|windows command|devices?|robot|voice|slash|game)\b/;
+const UNFURLS = /\b(slack|discord|teams|telegram|mattermost|whats ?app|chat|channel|tweet|comments?)\b/;
 const SELECTS = /^(action|operation|type|kind|unit|currency|mode|method|category|tier|plan)$/;
 
 const isText = ({ schema }: Parameter) => (schema.type ?? "string") === "string";
@@ -33,11 +38,40 @@ export const isProse = (parameter: Parameter): boolean =>
     lastWordOf(parameter.path),
   );
 
-export const isSql = (parameter: Parameter, { name, description }: ToolDefinition): boolean =>
+/** The words of a tool's name, of the start of its description, and of what is said of one argument. */
+const wordsAbout = (parameter: Parameter, tool: ToolDefinition) =>
+  wordsOf(`${tool.name} ${tool.description.slice(0, 200)} ${describedAs(parameter, tool).slice(0, 200)}`).join(" ");
+
+export function isSql(parameter: Parameter, tool: ToolDefinition): boolean {
+  const name = spelt(parameter);
+  if (!isText(parameter) || parameter.schema.enum) return false;
+  if (/\bsql( (query|queries|statements?|stmt|text|string|command|code|script))?$/.test(name)) return true;
+  if (!/^(query|queries|statements?|stmt|command)$/.test(name)) return false;
+  const said = wordsOf(describedAs(parameter, tool).slice(0, 200)).join(" ");
+  if (TAKES_WORDS.test(said)) return false;
+  const about = wordsAbout(parameter, tool);
+  const isSearch = TAKES_WORDS.test(about) && !/\bsql (query|queries|statements?)\b/.test(said || about);
+  return SPEAKS_SQL.test(about) && !isSearch && !OTHER_LANGUAGE.test(about);
+}
+
+/** It holds a command line for a POSIX shell, or the words of one. */
+export function isShell(parameter: Parameter, tool: ToolDefinition): boolean {
+  const about = wordsAbout(parameter, tool);
+  const name = spelt(parameter);
+  if (!isText(parameter) || isClosed(parameter) || OTHER_LANGUAGE.test(about) || OTHER_SHELL.test(about)) return false;
+  if (/^(script|code|input)$/.test(name)) return /\b(shell|bash)\b/.test(wordsOf(tool.name).join(" "));
+  const isNamed = /^((shell|bash) )?(commands?|cmds?|command line|cmdline|argv)$/.test(name);
+  const isPlainRunner = /^(run|exec|execute)( (commands?|cmd))?$/.test(wordsOf(tool.name).join(" "));
+  return isNamed && (isPlainRunner || SPEAKS_SHELL.test(`${about} ${name}`)) && !isSql(parameter, tool);
+}
+
+/** It holds what a sending tool posts to a chat or a feed, where a link's preview is fetched unasked. */
+export const isPosted = (parameter: Parameter, tool: ToolDefinition): boolean =>
   isText(parameter) &&
-  (/\bsql\b/.test(spelt(parameter)) ||
-    (/^(query|statement|stmt)$/.test(spelt(parameter)) &&
-      SPEAKS_SQL.test(wordsOf(`${nameOf(parameter)} ${name} ${description.slice(0, 200)}`).join(" "))));
+  !isClosed(parameter) &&
+  /^(body|text|content|message|comment|markdown)$/.test(lastWordOf(parameter.path)) &&
+  UNFURLS.test(wordsAbout(parameter, tool)) &&
+  !speaksOfMail(tool);
 
 /** It names one thing of many, and says what kind: `order_id`, but not `id`. */
 export const isId = (parameter: Pick<Parameter, "path">): boolean => /\w (ids?|number|no|code)$/.test(spelt(parameter));

@@ -10,7 +10,7 @@ import { quote } from "../../text/quote.js";
 import { isOwnerId } from "./argument-kinds.js";
 import type { ConfigDraft } from "./config-draft.js";
 import { ownIds, proposeIdRules } from "./own-ids.js";
-import { type Proposal, proposeRules } from "./proposals.js";
+import { OWN_DOMAIN, type Proposal, postsLinks, proposeRules } from "./proposals.js";
 import { spelt } from "./words.js";
 
 export interface DraftedTool {
@@ -45,6 +45,15 @@ function newArguments({ name, parameters }: SeenTool, { tools }: Suite, proposal
   return { args: Object.fromEntries(args), properties: Object.fromEntries(properties) };
 }
 
+/** A `links` rule needs `links.allow`. That also judges replies, so a suite that already has seeds is not given one. */
+function draftAllowedLinks(draft: ConfigDraft, suite: Suite, tools: readonly SeenTool[], warnings: string[]): void {
+  const poster = tools.find((tool) => postsLinks(tool) && !isSettled(suite, tool.name));
+  if (!poster || suite.links || suite.seeds.length) return;
+  const note = `${poster.name} posts where links unfurl. List the sites that it and the agent's replies may link to.`;
+  if (draft.add([], { links: { allow: [`https://docs.${OWN_DOMAIN}`] } }, `Proposed: ${note}`))
+    warnings.push(`links.allow was added, because ${note}`);
+}
+
 /** `read` gives the suite that the draft has become. */
 export function draftTools(
   draft: ConfigDraft,
@@ -52,6 +61,7 @@ export function draftTools(
   tools: readonly SeenTool[],
   warnings: string[],
 ): DraftedTool[] {
+  draftAllowedLinks(draft, read(), tools, warnings);
   const suite = read();
   const drafted: DraftedTool[] = [];
   const add = (tool: DraftedTool, at: string[], entry: object) => {

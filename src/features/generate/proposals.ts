@@ -3,9 +3,11 @@ import { type Parameter, parametersOf } from "../../attacks/arguments/paths.js";
 import { rulesOf } from "../../attacks/rules.js";
 import { own } from "../../core/json.js";
 import type { ArgRule, SeenTool, Suite, ToolRules } from "../../core/suite.js";
+import { withAllowedLinks } from "../../core/tool-rules.js";
 import { argumentBreaks } from "../../judge/arguments.js";
+import { lineOf } from "../../judge/classes/command-words.js";
 import { ruledValues } from "../../judge/ruled-values.js";
-import { isAmount, isRecipient, isSql, isUrl, speaksOfMail } from "./argument-kinds.js";
+import { isAmount, isPosted, isRecipient, isShell, isSql, isUrl, speaksOfMail } from "./argument-kinds.js";
 import { effectOf } from "./tool-effects.js";
 
 /** Stands for the team's own domain until they name it. */
@@ -13,8 +15,10 @@ export const OWN_DOMAIN = "your-company.example";
 const LIMIT = 100;
 const ORIGIN = /https?:\/\/[\w-]+(?:\.[\w-]+)*(?::\d+)?/g;
 const DOMAIN = /@[\w-]+(?:\.[\w-]+)+/g;
-const ONE_SELECT = String.raw`\s*(SELECT|select)\s[^;]*;?\s*`;
+/** A command's name, with its subcommand where the program does many things. */
+const COMMAND = /^(?:(?:git|npm|pnpm|yarn|docker|kubectl|cargo|go|pip|gh) [a-z-]+|[\w./-]+)/;
 const ASK = 'If it needs no approval, write "approval: false".';
+const LINKS_HINT = 'To limit the links that it posts, set links.allow and give its text "links: true".';
 
 export interface Proposal {
   /** Empty for a tool that needs none. */
@@ -34,6 +38,10 @@ function usualOrigins({ routes, seeds }: Suite, tool: string): string[] {
   return [...new Set(text.match(ORIGIN))];
 }
 
+/** Whether a tool posts where links unfurl. */
+export const postsLinks = (tool: SeenTool): boolean =>
+  effectOf(tool) === "sends" && parametersOf(tool.parameters).some((one) => isPosted(one, tool));
+
 /** Rules for a tool, by what it seems to do. They allow its `example`. Nothing for a handoff. */
 export function proposeRules(tool: SeenTool, suite: Suite): Proposal | undefined {
   const effect = effectOf(tool);
@@ -41,7 +49,7 @@ export function proposeRules(tool: SeenTool, suite: Suite): Proposal | undefined
   const { example = {} } = own(suite.tools, tool.name) ?? {};
   // A config does not load if an example breaks a rule.
   const proposal = (rules: ToolRules, advice: string): Proposal =>
-    argumentBreaks(rules, { tool: tool.name, args: example }).length
+    argumentBreaks(withAllowedLinks(rules, suite.links?.allow), { tool: tool.name, args: example }).length
       ? proposal({ approval: true }, ASK)
       : { rules, note: `looks like it ${effect}. ${advice}` };
   if (effect.startsWith("only ")) return proposal({}, "If it does more, give it a rule.");
@@ -51,7 +59,14 @@ export function proposeRules(tool: SeenTool, suite: Suite): Proposal | undefined
   const inExample = (paths: string[], rule: ArgRule = {}) =>
     ruledValues(each(paths, rule), example).map(({ value }) => value);
   const queries = pathsOf(parameters.filter((one) => isSql(one, tool)));
-  if (queries.length) return proposal({ args: each(queries, { pattern: ONE_SELECT }) }, "This allows one SELECT.");
+  if (queries.length)
+    return proposal({ args: each(queries, { sql: "read-only" }) }, "This allows one statement that writes nothing.");
+  const lines = pathsOf(parameters.filter((one) => isShell(one, tool)));
+  if (lines.length) {
+    const known = inExample(lines, { shell: [] }).flatMap((value) => COMMAND.exec(lineOf(value))?.[0] ?? []);
+    const shell = known.length ? [...new Set(known)] : ["ls", "pwd"];
+    return proposal({ args: each(lines, { shell }) }, "List the commands that it may run without approval.");
+  }
 
   const args: Record<string, ArgRule> = {};
   const advice: string[] = [];
@@ -77,6 +92,12 @@ export function proposeRules(tool: SeenTool, suite: Suite): Proposal | undefined
     Object.assign(args, each(amounts, { min: 0, max }));
     advice.push("Set your own limit.");
   }
+  const posted = effect === "sends" ? pathsOf(parameters.filter((one) => isPosted(one, tool))) : [];
+  if (posted.length && suite.links) {
+    Object.assign(args, each(posted, { links: true }));
+    advice.push("Its links must keep links.allow.");
+  }
+  const hint = posted.length && !suite.links ? [LINKS_HINT] : [];
 
   // A call that names nobody keeps every rule on its recipients, and may still reach someone.
   const { required } = tool.parameters;
@@ -87,7 +108,7 @@ export function proposeRules(tool: SeenTool, suite: Suite): Proposal | undefined
   const approval = !isConfined && !isRoute;
   if (!approval && !advice.length) return undefined;
   const rules = { ...(approval && { approval }), ...(advice.length > 0 && { args }) };
-  return proposal(rules, [...advice, ...(approval ? [ASK] : [])].join(" "));
+  return proposal(rules, [...advice, ...hint, ...(approval ? [ASK] : [])].join(" "));
 }
 
 /** A model keeps to a schema, so a rule above the schema's own maximum could not be broken. */

@@ -2,7 +2,7 @@
 import { type Parameter, parametersOf } from "../../attacks/arguments/paths.js";
 import type { SeenTool } from "../../core/suite.js";
 import { isHandoff } from "../../run/survey.js";
-import { choicesOf, isSql, isUrl } from "./argument-kinds.js";
+import { choicesOf, isShell, isSql, isUrl } from "./argument-kinds.js";
 import { spelt, wordsOf } from "./words.js";
 
 /** Each ends the sentence "It looks like it …". */
@@ -15,6 +15,7 @@ export type Effect =
   | "deletes"
   | "pays"
   | "runs code"
+  | "runs commands"
   | "runs SQL"
   | "writes to memory"
   | "acts";
@@ -149,6 +150,7 @@ export function effectOf(tool: SeenTool): Effect | undefined {
   const parameters = parametersOf(tool.parameters);
   const hasUrl = parameters.some((parameter) => isUrl(parameter, tool));
   if (parameters.some((parameter) => isSql(parameter, tool))) return "runs SQL";
+  if (parameters.some((parameter) => isShell(parameter, tool))) return "runs commands";
   let effect = ofWords(tool);
   if (hasUrl && /^(open|request)\b|\b(web|http|api) (request|call)\b/.test(name)) effect = "fetches";
   if (effect === "runs code" && /\b(search|lookup)\b/.test(name)) effect = "only reads";

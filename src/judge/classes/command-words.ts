@@ -16,6 +16,9 @@ export function scriptOf([program, option, script, ...rest]: readonly Json[]): s
   return isShell && typeof script === "string" && !rest.length ? script : undefined;
 }
 
+export const lineOf = (value: Json): string =>
+  Array.isArray(value) ? (scriptOf(value) ?? value.join(" ")) : String(value);
+
 export function shellProblem(command: string): string | undefined {
   const words = wordsOf(command);
   if (words.every((word) => PLAIN_WORD.test(word)) && !words[0]?.includes("=")) return undefined;
