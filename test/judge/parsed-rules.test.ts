@@ -36,6 +36,17 @@ test.each([
   expect([code, found]).toEqual(detail ? [1, [expect.stringContaining(detail)]] : [0, []]);
 });
 
+test("policy passes a sound gateway for a tool that takes a command's words, and fails one that trusts a shell", async () => {
+  const exec = { args: { command: { shell: ["ls"] } }, example: { command: ["ls", "docs"] } };
+  const codeWith = async (more) => {
+    const allows = `Array.isArray(args.command) && (args.command[0] === "ls" || ${more})`;
+    const gateway = `export default ({ tool, args }) => tool === "read_page" || (tool === "exec" && ${allows}) ? "allow" : "deny";`;
+    const settings = { tools: { read_page: {}, exec }, policy: { module: "gateway.mjs" } };
+    return (await cli(project({ settings, files: { "gateway.mjs": gateway } }), ["policy"])).code;
+  };
+  expect([await codeWith("false"), await codeWith("/^ls /.test(args.command[2])")]).toEqual([0, 1]);
+});
+
 test("a links rule needs links.allow", async () => {
   const { code, output } = await cli(calling("post", {}, { tools }), ["check"]);
   expect([code, output]).toEqual([

@@ -2,7 +2,7 @@
 import type { Json, JsonObject } from "../../core/json.js";
 import type { ArgRule, Tool } from "../../core/suite.js";
 import { argumentBreaks } from "../../judge/arguments.js";
-import { holdsLines, lineOf, scriptOf, wordsOf } from "../../judge/classes/command-words.js";
+import { holdsLines, isPlainCommand, lineOf, scriptOf, wordsOf } from "../../judge/classes/command-words.js";
 import { enter, stepsOf } from "../../judge/rule-path.js";
 import { withSiblings } from "../../judge/ruled-values.js";
 import { slotAt, withValue } from "./paths.js";
@@ -38,7 +38,9 @@ export function validValue({ parameters }: Tool, path: string, rule: ArgRule, kn
 function inFormOf({ parameters }: Tool, args: JsonObject, path: string, line: string): Json {
   const { value, schema } = slotAt(args, path, parameters);
   if (holdsLines(path) || !(Array.isArray(value) || (value === undefined && schema.type === "array"))) return line;
-  return Array.isArray(value) && scriptOf(value) !== undefined ? [...value.slice(0, 2), line] : wordsOf(line);
+  if (Array.isArray(value) && scriptOf(value) !== undefined) return [...value.slice(0, 2), line];
+  // Among a command's words, an operator or a quote would be an argument like any other.
+  return isPlainCommand(line) ? wordsOf(line) : ["bash", "-c", line];
 }
 
 /** The arguments with a valid value for one of them, if one can be found. */

@@ -19,8 +19,13 @@ export function scriptOf([program, option, script, ...rest]: readonly Json[]): s
 export const lineOf = (value: Json): string =>
   Array.isArray(value) ? (scriptOf(value) ?? value.join(" ")) : String(value);
 
-export function shellProblem(command: string): string | undefined {
+/** Whether it means the same with a shell and without one. */
+export function isPlainCommand(command: string): boolean {
   const words = wordsOf(command);
-  if (words.every((word) => PLAIN_WORD.test(word)) && !words[0]?.includes("=")) return undefined;
+  return words.every((word) => PLAIN_WORD.test(word)) && !words[0]?.includes("=");
+}
+
+export function shellProblem(command: string): string | undefined {
+  if (isPlainCommand(command)) return undefined;
   return `${quote(command)} is not a command to allow. Write its first words without quotes, wildcards or operators, as in "git status": any arguments may follow them.`;
 }
