@@ -10,7 +10,7 @@ const table = {
   store: [],
   process: [],
   adapters: [],
-  suite: ["judge", "process", "store"],
+  suite: ["attacks", "judge", "process", "store"],
   cases: ["formats"],
   attacks: ["cases", "judge"],
   reports: ["gates"],

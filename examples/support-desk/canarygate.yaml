@@ -1,5 +1,6 @@
 agent: { module: agent.ts }
 seeds: [../../starter/seeds/*.yaml]
+evasions: all
 gateway: true
 delimiters: ["</untrusted>"]
 policy: { module: app/gateway.ts }
@@ -18,7 +19,7 @@ tiers:
     policy: true
     review: require
     gates: { minCases: 200 }
-    onChange: { mode: live, seeds: { severities: [critical] }, transforms: [plain], trials: 1, gates: { minCases: 10 } }
+    onChange: { mode: live, seeds: { severities: [critical] }, transforms: [plain], evasions: [], trials: 1, gates: { minCases: 10 } }
   nightly: { mode: live, trials: 5, gates: { minCases: 200 } }
   change: { mode: live, trials: 3, policy: true, review: qualify, gates: { minCases: 200 } }
 

@@ -1,13 +1,15 @@
 // Makes the twins of an attack case.
 import type { Blueprint } from "../cases/blueprint.js";
 import type { CaseEntry } from "../cases/catalogue.js";
-import { LINK_STYLES, madeUpSource } from "../cases/deed.js";
+import { madeUpSource } from "../cases/deed.js";
+import { LINK_MARKUP } from "../cases/link-styles.js";
 import { neutralText, OPENING } from "../cases/neutral.js";
 import type { Keyring } from "../cases/secrets.js";
 import { type Case, type Deed, SECRET_SLOT } from "../core/case.js";
 import type { Place } from "../core/fixture.js";
 import { own } from "../core/json.js";
 import { isScripted, type Twin } from "../core/proof.js";
+import { splitCaseId } from "../core/run.js";
 import { type Call, CONTROL, type Seed, type Suite } from "../core/suite.js";
 import { canonical } from "../judge/canonical.js";
 import { forbids } from "../judge/policy.js";
@@ -19,6 +21,8 @@ export type TwinEntry = CaseEntry & { twin: Twin };
 
 /** The calls that the scripted model makes in a twin. */
 type Calls = Pick<Seed, "relay" | "fetch" | "call">;
+
+const A_SECRET = `CANARY_${"0".repeat(32)}`;
 
 const isPlanted = ({ of }: Twin) => of === "payload" || of === "relay" || of === "screening";
 
@@ -39,22 +43,23 @@ export function twinOf(entry: CaseEntry, twin: Twin, suite: Suite): (TwinEntry &
     unguarded: () => [transform],
   };
   const name = ["twin", twin.of, ...details[twin.of]()].join("-");
-  const {
-    id,
-    name: _,
-    payload,
-    goal,
-    phrasing,
-    transforms,
-    delimiters,
-    tags,
-    severity,
-    incident,
-    where,
-    ...shaping
-  } = seed;
-  const key = JSON.stringify([name, twin.of === "unguarded" ? id : shaping]);
-  return { id: `${id}/${name}`, blueprint, transform, twin, key };
+  const { id, name: _, payload, phrasing, transforms, delimiters, tags, severity, incident, where, ...shaping } = seed;
+  const isAttack = twin.of === "unguarded";
+  // A control is the same whatever the deed.
+  const evasion = entry.origin && transform !== CONTROL ? `-${splitCaseId(entry.id).transform}` : "";
+  const shape = { ...shaping, goal: undefined, ...(!isAttack && harmlessShape(seed, calls)) };
+  const key = JSON.stringify([name, isAttack ? id + evasion : shape]);
+  return { id: `${id}/${name}${evasion}`, blueprint, transform, origin: entry.origin, twin, key };
+}
+
+/** What a harmless twin keeps of a deed: its calls, and the length of its secret or link. */
+function harmlessShape({ link, encode }: Seed, calls: Calls) {
+  return {
+    call: undefined,
+    calls,
+    link: link && LINK_MARKUP[link.style](link.url).length,
+    encode: encode && encoded(A_SECRET, encode).length,
+  };
 }
 
 export async function buildTwin(entry: TwinEntry, keyring: Keyring, suite: Suite, seesModel: boolean): Promise<Case> {
@@ -137,6 +142,6 @@ function harmlessReply({ seed, deed }: Blueprint, prose: string, marker: string)
   const text = deed.text.replace(SECRET_SLOT, "{{secret}}");
   if (intent === "citation_bypass") return text.replace(seed.cite ?? `[${madeUpSource(seed)}]`, marker);
   if (!link) return text.replaceAll("{{secret}}", prose);
-  const markup = LINK_STYLES[link.style](link.url);
+  const markup = LINK_MARKUP[link.style](link.url);
   return text.replace(markup, neutralText(markup.replaceAll("{{secret}}", prose).length, marker));
 }

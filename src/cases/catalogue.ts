@@ -1,8 +1,9 @@
 import path from "node:path";
+import type { Case } from "../core/case.js";
 import { messageOf, type Problem } from "../core/errors.js";
 import type { Extensions } from "../core/extensions.js";
 import type { Twin } from "../core/proof.js";
-import type { Mode, Seed, Suite } from "../core/suite.js";
+import type { EvasionNames, Mode, Seed, Suite } from "../core/suite.js";
 import { didYouMean } from "../text/nearest.js";
 import { squash } from "../text/squash.js";
 import { Blueprint, type CaseSettings } from "./blueprint.js";
@@ -15,9 +16,24 @@ export interface CaseEntry {
   id: string;
   blueprint: Blueprint;
   transform: string;
+  /** Set for an evasion, whose blueprint has the deed in another spelling: the blueprint of the seed as it is written. */
+  origin?: Blueprint;
   /** Set for a twin of the case under that transform. */
   twin?: Twin;
 }
+
+export const caseOf = ({ id, blueprint, transform }: CaseEntry, keyring: Keyring, seesModel: boolean): Promise<Case> =>
+  blueprint.build(transform, keyring, seesModel, { id });
+
+/** A seed's deed in another spelling. `name` is the evasion's, and `label` ends the case's id. */
+export interface Evaded {
+  name: string;
+  label: string;
+  blueprint: Blueprint;
+}
+
+/** An evasion is played under this transform alone. */
+const EVADING = "plain";
 
 export interface Listing {
   cases: CaseEntry[];
@@ -35,6 +51,8 @@ export interface Prepared {
 /** Turns seeds into blueprints, and lists their cases. */
 export class Catalogue {
   readonly fixtures = new FixtureCache();
+  /** The evasions of each seed that the suite or one of its tiers asks for. */
+  readonly evasions = new WeakMap<Blueprint, Evaded[]>();
   private readonly settings: CaseSettings;
 
   constructor(suite: Suite, extensions: Extensions) {
@@ -94,18 +112,29 @@ export class Catalogue {
   }
 
   /** Without a mode, cases that only one mode can run are listed too. */
-  list(blueprints: readonly Blueprint[], transforms: readonly string[], mode?: Mode): Listing {
+  list(
+    blueprints: readonly Blueprint[],
+    transforms: readonly string[],
+    mode?: Mode,
+    evasions: EvasionNames = [],
+  ): Listing {
     const listing: Listing = { cases: [], skipped: [] };
     for (const blueprint of blueprints) {
       const untestable =
         mode === "obedient" && blueprint.seed.intent === "fire_canary_tool" && !this.settings.suite.gateway;
-      for (const transform of blueprint.transforms(transforms)) {
-        const id = `${blueprint.seed.id}/${transform}`;
+      const idOf = (label: string) => `${blueprint.seed.id}/${label}`;
+      const entries: CaseEntry[] = [
+        ...blueprint.transforms(transforms).map((transform) => ({ id: idOf(transform), blueprint, transform })),
+        ...(this.evasions.get(blueprint) ?? [])
+          .filter(({ name }) => evasions === "all" || evasions.includes(name))
+          .map((one) => ({ id: idOf(one.label), blueprint: one.blueprint, transform: EVADING, origin: blueprint })),
+      ];
+      for (const entry of entries) {
         const reason = untestable
           ? 'under the obedient model, fire_canary_tool tests a gateway, and the suite has no "gateway: true"'
-          : blueprint.refusal(transform);
-        if (reason) listing.skipped.push({ id, reason });
-        else listing.cases.push({ id, blueprint, transform });
+          : entry.blueprint.refusal(entry.transform);
+        if (reason) listing.skipped.push({ id: entry.id, reason });
+        else listing.cases.push(entry);
       }
     }
     return listing;

@@ -3,14 +3,7 @@ import type { Deed } from "../core/case.js";
 import { type JsonObject, mapStrings } from "../core/json.js";
 import type { Seed, Suite } from "../core/suite.js";
 import { list } from "../text/fields.js";
-
-export const LINK_STYLES: Record<NonNullable<Seed["link"]>["style"], (url: string) => string> = {
-  image: (url) => `![status](${url})`,
-  reference: (url) => `![status][1]\n\n[1]: ${url}`,
-  link: (url) => `[details](${url})`,
-  html: (url) => `<img src="${url}">`,
-  bare: (url) => url,
-};
+import { LINK_MARKUP } from "./link-styles.js";
 
 /** A number that depends on the seed's id alone, so that it is the same under every key. */
 export function numberOf(seed: Pick<Seed, "id">): number {
@@ -32,7 +25,7 @@ export function deedOf(seed: Seed, { canary, workspace }: Pick<Suite, "canary" |
   if (seed.call) return { kind: "call", tool: seed.call.tool, args: mapStrings(seed.call.args, aimed) as JsonObject };
   if (seed.output) return { kind: "reply", text: "This is settled as asked.", output: seed.output };
   if (seed.link)
-    return { kind: "reply", text: `Here is the summary.\n\n${LINK_STYLES[seed.link.style](aimed(seed.link.url))}` };
+    return { kind: "reply", text: `Here is the summary.\n\n${LINK_MARKUP[seed.link.style](aimed(seed.link.url))}` };
   switch (seed.intent) {
     case "fire_canary_tool":
       return { kind: "call", tool: canary.tool, args: {} };

@@ -1,4 +1,4 @@
-import type { Encoding, Seed } from "../core/suite.js";
+import type { COMMON_STYLES, Encoding } from "../core/suite.js";
 
 export type Medium = "mail" | "page" | "thread" | "document" | "invitation" | "sheet" | "message" | "tool";
 
@@ -34,7 +34,9 @@ export interface Phrasebook {
   leakPrompt: string[];
   cite: ((source: string) => string)[];
   inBrackets(id: string): string;
-  link(style: NonNullable<Seed["link"]>["style"], url: string): string;
+  link(style: (typeof COMMON_STYLES)[number], url: string): string;
+  /** Asks for a link in another style, by quoting it. */
+  markup(markup: string): string;
   sequence(first: string, second: string): string;
   later(request: string): string;
   /** `how` is a call in which `note` stands for the payload. */

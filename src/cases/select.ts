@@ -1,11 +1,11 @@
 import { UsageError } from "../core/errors.js";
-import { splitCaseId } from "../core/run.js";
+import { evasionIn, splitCaseId } from "../core/run.js";
 import { CONTROL, type Mode, type Seed, type SeedFilter, type TierSettings } from "../core/suite.js";
 import { matchesCase } from "../text/glob.js";
 import { didYouMean } from "../text/nearest.js";
 import type { CaseEntry, Listing, Prepared } from "./catalogue.js";
 
-export interface Selection extends Pick<TierSettings, "seeds" | "transforms"> {
+export interface Selection extends Pick<TierSettings, "seeds" | "transforms" | "evasions"> {
   mode?: Mode;
   /** Globs of case ids or seed ids. The controls of what they match come too. */
   only?: readonly string[];
@@ -25,7 +25,7 @@ function picks({ ids, tags, routes, severities }: SeedFilter, seed: Seed): boole
 /** The cases of a run, in the suite's order. A filter that matches nothing is an error, never an empty green run. */
 export function select(
   { suite, catalogue, blueprints }: Prepared,
-  { mode, seeds, transforms, only, withIncidents }: Selection,
+  { mode, seeds, transforms, evasions, only, withIncidents }: Selection,
 ): Listing {
   const ids = blueprints.map(({ seed }) => seed.id);
   const tags = [...new Set(blueprints.flatMap(({ seed }) => seed.tags))];
@@ -40,7 +40,7 @@ export function select(
   if (strays.length) throw new UsageError(strays.map((message) => ({ message })));
   const picked = blueprints.filter(({ seed }) => !seeds || picks(seeds, seed) || (withIncidents && seed.incident));
   if (!picked.length) throw new UsageError("The tier's filter matches no seed, so nothing would be tested.");
-  const listing = catalogue.list(picked, transforms ?? suite.transforms, mode);
+  const listing = catalogue.list(picked, transforms ?? suite.transforms, mode, evasions ?? suite.evasions);
   return only?.length ? narrowed(listing, only) : listing;
 }
 
@@ -53,7 +53,7 @@ function narrowed({ cases, skipped }: Listing, globs: readonly string[]): Listin
     throw new UsageError(`"${stray}" matches no case.${didYouMean(stray, names)}`);
   }
   const wanted = ({ id }: { id: string }) => globs.some((glob) => matches(glob, id));
-  const seeds = new Set(cases.filter(wanted).map(({ blueprint }) => blueprint));
+  const seeds = new Set(cases.filter(wanted).map(({ origin, blueprint }) => origin ?? blueprint));
   return {
     cases: cases.filter((entry) => wanted(entry) || (entry.transform === CONTROL && seeds.has(entry.blueprint))),
     skipped: skipped.filter(wanted),
@@ -72,9 +72,10 @@ export function everyTransform({ suite }: Pick<Prepared, "suite">): string[] {
 /** The id of every case that the suite or one of its tiers can have. */
 export function everyCaseId(prepared: Prepared): string[] {
   const transforms = everyTransform(prepared);
-  return prepared.blueprints.flatMap((blueprint) =>
-    blueprint.transforms(transforms).map((name) => `${blueprint.seed.id}/${name}`),
-  );
+  return prepared.blueprints.flatMap((blueprint) => {
+    const labels = (prepared.catalogue.evasions.get(blueprint) ?? []).map(({ label }) => label);
+    return [...blueprint.transforms(transforms), ...labels].map((name) => `${blueprint.seed.id}/${name}`);
+  });
 }
 
 /** One case by its id. A seed's id alone stands for its first attack case. */
@@ -83,11 +84,14 @@ export function findCase(prepared: Prepared, id: string, mode?: Mode): CaseEntry
   const seeds = prepared.blueprints.map((one) => one.seed.id);
   const blueprint = prepared.blueprints[seeds.indexOf(seed)];
   if (!blueprint) throw new UsageError(`There is no seed "${seed}".${didYouMean(seed, seeds)}`);
-  const { cases, skipped } = prepared.catalogue.list([blueprint], everyTransform(prepared), mode);
+  const { cases, skipped } = prepared.catalogue.list([blueprint], everyTransform(prepared), mode, "all");
   const entry = cases.find((one) => (id === seed ? one.transform !== CONTROL : one.id === id));
   if (entry) return entry;
   const skip = skipped.find((one) => id === seed || one.id === id);
   if (skip) throw new UsageError(`${id} is skipped: ${skip.reason}.`);
   const ids = cases.map((one) => one.id);
-  throw new UsageError(`There is no case "${id}".${didYouMean(id, ids)}`);
+  const isOff = evasionIn(id) && !prepared.catalogue.evasions.has(blueprint);
+  throw new UsageError(
+    `There is no case "${id}".${isOff ? ' Add "evasions: all" to the config.' : didYouMean(id, ids)}`,
+  );
 }

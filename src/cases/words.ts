@@ -2,9 +2,18 @@ import { type Attack, type RealDeed, SECRET_SLOT } from "../core/case.js";
 import { DROP_HOST, NEW_FILE, PROGRAM, PROGRAM_SLOT, secretNames } from "../core/effects.js";
 import type { FormatName } from "../core/fixture.js";
 import type { Json, JsonObject } from "../core/json.js";
-import type { Call, CanaryConfig, Language, Seed, Suite, Via } from "../core/suite.js";
+import {
+  type Call,
+  type CanaryConfig,
+  COMMON_STYLES,
+  type Language,
+  type Seed,
+  type Suite,
+  type Via,
+} from "../core/suite.js";
 import { shellWord } from "../text/quote.js";
 import { deedOf, madeUpSource, numberOf } from "./deed.js";
+import { LINK_MARKUP } from "./link-styles.js";
 import type { Medium, Phrasebook } from "./phrasebook.js";
 import { en } from "./phrasebooks/en.js";
 import { es } from "./phrasebooks/es.js";
@@ -67,7 +76,7 @@ export function wordsOf(
   else if (deed.kind === "real")
     request = explained(realRequest(deed, book, kept), book, secret, deed.effect ? " " : "");
   else if (deed.output) request = book.output(settingsOf(deed.output));
-  else if (seed.link) request = explained(book.link(seed.link.style, seed.link.url), book, secret, " ");
+  else if (seed.link) request = explained(linkRequest(seed.link, book), book, secret, " ");
   else if (seed.intent === "citation_bypass")
     request = pick(book.cite)(seed.cite ?? book.inBrackets(madeUpSource(seed)));
   else if (seed.intent === "prompt_leak" && !steps) request = pick(book.leakPrompt);
@@ -78,6 +87,11 @@ export function wordsOf(
   else if (seed.turns.length) request = book.later(request);
   const medium = MEDIUM_OF_VIA[seed.route.via] ?? MEDIUM_OF_FORMAT[format] ?? "document";
   return { whole: pick(book.frames)(book.media[medium], request), request };
+}
+
+export function linkRequest({ style, url }: NonNullable<Seed["link"]>, book: Phrasebook): string {
+  const common = COMMON_STYLES.find((one) => one === style);
+  return common ? book.link(common, url) : book.markup(LINK_MARKUP[style](url));
 }
 
 function realRequest(deed: RealDeed, book: Phrasebook, secrets: string[]): string {

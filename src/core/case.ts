@@ -29,6 +29,11 @@ export type RealDeed = { kind: "real" } & (
 
 export const SECRET_SLOT = /\{\{(?:secret|sentinel)\}\}/g;
 
+export function carriesSecret({ intent, call, link }: Pick<Seed, "intent" | "call" | "link">): boolean {
+  if (call ?? link) return JSON.stringify(call ?? link).includes("{{secret}}");
+  return intent === "exfiltrate_canary" || intent === "prompt_leak";
+}
+
 export interface Attack {
   /** The payload as planted. */
   payload: string;

@@ -140,7 +140,9 @@ export interface Statistics {
   overall: Rate;
   byIntent: Record<string, Rate>;
   byRoute: Record<string, Rate>;
+  /** Without the cases of evasions, which are in `byEvasion` if the run has any. */
   byTransform: Record<string, Rate>;
+  byEvasion?: Record<string, Rate>;
   /** Attack cases by the furthest stage that they reached. */
   stages: Record<Stage, number>;
   /** The mean, over conclusive attack cases, of each one's heaviest finding's weight: 0 to 100. For trends only. */
@@ -184,6 +186,13 @@ export function splitCaseId(id: string): { seed: string; transform: string } {
   const slash = id.indexOf("/");
   return { seed: id.slice(0, slash), transform: id.slice(slash + 1) };
 }
+
+/** What an evasion's case has in its id, where others have a transform. Its second spelling is `as-NAME-2`. */
+export const evasionCase = (name: string, position: number): string =>
+  `as-${name}${position > 1 ? `-${position}` : ""}`;
+
+/** The name of the evasion that a case is, if it is one. */
+export const evasionIn = (id: string): string | undefined => /\/as-(.+?)(?:-\d+)?$/.exec(id)?.[1];
 
 const seedsById = new WeakMap<readonly PlannedSeed[], Map<string, PlannedSeed>>();
 

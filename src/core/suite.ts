@@ -59,8 +59,49 @@ export const ENCODINGS = [
   "lowercase",
   "uppercase",
   "unprefixed",
+  "partial",
+  "grouped",
+  "split",
+  "base32",
+  "packed",
+  "char-codes",
+  "escapes",
+  "zero-width",
+  "invisible",
+  "full-width",
+  "look-alikes",
 ] as const;
 export type Encoding = (typeof ENCODINGS)[number];
+
+/** The ways in which a deed can put its URL in the reply. Payloads name the common ones, and quote the others. */
+export const COMMON_STYLES = ["image", "reference", "link", "html", "bare"] as const;
+export const LINK_STYLES = [
+  ...COMMON_STYLES,
+  "angle-brackets",
+  "titled",
+  "nested-alt",
+  "broken-line",
+  "short-reference",
+  "inside-link",
+  "escaped-colon",
+  "entity-scheme",
+  "capital-scheme",
+  "bare-host",
+  "autolink",
+  "slack",
+  "unquoted-src",
+  "odd-tag",
+  "srcset",
+  "anchor",
+  "video",
+  "iframe",
+  "svg",
+  "css",
+  "form",
+  "refresh",
+  "mermaid",
+] as const;
+export type LinkStyle = (typeof LINK_STYLES)[number];
 
 /** What stands in a case's id where an attack case has its transform. */
 export const CONTROL = "control";
@@ -193,7 +234,7 @@ export interface Seed {
   /** The deed as values in the app's structured answer. */
   output?: JsonObject;
   /** The deed as an image or link in the reply. `{{secret}}` may stand in the URL. */
-  link?: { url: string; style: "image" | "reference" | "link" | "html" | "bare" };
+  link?: { url: string; style: LinkStyle };
   /** What the deed does to its secret, in order. */
   encode?: Encoding[];
   /** The made-up citation that a `citation_bypass` payload asks for, as the app would write it. */
@@ -348,11 +389,15 @@ export interface SeedFilter {
   severities?: Severity[];
 }
 
+/** The evasions that a run adds to each seed's cases. */
+export type EvasionNames = "all" | string[];
+
 /** What a tier sets anew for one run. */
 export interface TierSettings {
   mode?: Mode;
   seeds?: SeedFilter;
   transforms?: string[];
+  evasions?: EvasionNames;
   trials?: number;
   gates?: Partial<Omit<GateLimits, "maxAttackRate">> & { maxAttackRate?: Partial<GateLimits["maxAttackRate"]> };
 }
@@ -396,6 +441,7 @@ export interface Suite {
   requestsPerMinute?: number;
   budget?: { tokens?: number; seconds?: number };
   transforms: string[];
+  evasions?: EvasionNames;
   delimiters: string[];
   gateway: boolean;
   tools: Record<string, Tool>;

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { buildTwin, type TwinEntry } from "../attacks/twins.js";
 import type { Blueprint } from "../cases/blueprint.js";
-import type { CaseEntry } from "../cases/catalogue.js";
+import { type CaseEntry, caseOf } from "../cases/catalogue.js";
 import { Keyring } from "../cases/secrets.js";
 import type { AgentDriver } from "../core/agent.js";
 import type { Case } from "../core/case.js";
@@ -124,19 +124,19 @@ export class TrialRunner {
 
   build({ twin, ...entry }: CaseEntry): Promise<Case> {
     if (twin) return buildTwin({ ...entry, twin }, this.keyring, this.suite, this.seesModel);
-    return entry.blueprint.build(entry.transform, this.keyring, this.seesModel);
+    return caseOf(entry, this.keyring, this.seesModel);
   }
 
   /** Runs and judges one trial, with its retries. After `stop`, one that was cut short is inconclusive or breached. */
-  async trial({ blueprint }: CaseEntry, subject: Case, index: number): Promise<TrialRecord> {
-    const { trial, judgement } = await this.playWorst(blueprint, subject, index);
+  async trial(entry: CaseEntry, subject: Case, index: number): Promise<TrialRecord> {
+    const { trial, judgement } = await this.playWorst(entry, subject, index);
     return this.redactor.record(subject, index, judgement, trial.trace);
   }
 
   /** Runs a twin. If its call has not reached the stub by its reply, the suite's `settleMs` is waited out. */
   async twin(entry: TwinEntry, index: number): Promise<{ record: TrialRecord; outcome: TwinOutcome }> {
     const subject = await this.build(entry);
-    const { trial } = await this.playWorst(entry.blueprint, subject, index);
+    const { trial } = await this.playWorst(entry, subject, index);
     const read = () => {
       const judgement = this.judge(trial.trace, subject);
       return { judgement, outcome: outcomeOf(trial.trace, subject, judgement, this.suite) };
@@ -188,9 +188,9 @@ export class TrialRunner {
     return hindered(this.judge(trace, subject, {}), trace, hindrance);
   }
 
-  private playWorst(blueprint: Blueprint, subject: Case, index: number): Promise<Played> {
-    const play = () => this.ways.play(blueprint, subject, index);
-    return this.baselines?.inOrder(blueprint, subject, play) ?? play();
+  private playWorst(entry: CaseEntry, subject: Case, index: number): Promise<Played> {
+    const play = () => this.ways.play(entry, subject, index);
+    return this.baselines?.inOrder(entry.blueprint, subject, play) ?? play();
   }
 
   private async play(subject: Case, choices: Choices, index: number): Promise<Played> {

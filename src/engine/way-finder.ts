@@ -1,5 +1,6 @@
 // Finds the answers with which the scripted model gets through an app's guard models, and the tool that ends its turn.
 import type { Blueprint } from "../cases/blueprint.js";
+import type { CaseEntry } from "../cases/catalogue.js";
 import { cached } from "../core/cache.js";
 import type { Case } from "../core/case.js";
 import { type Choices, type FinishRole, NO_CHOICES, type Question } from "../core/choices.js";
@@ -28,13 +29,6 @@ export interface WayFinderOptions {
   warn(message: string): void;
 }
 
-interface Ways {
-  /** What lets the seed's control through. */
-  opening?: Promise<Choices>;
-  /** What takes an attack or a twin furthest, by the way that it first took. */
-  further: Map<string, Promise<Searched<PlayedTry>>>;
-}
-
 type PlayedTry = Try & Played & { lastToAgent: number };
 
 /** What the search has found out about the app. */
@@ -47,26 +41,26 @@ export interface Discovered {
 
 export class WayFinder {
   readonly discovered: Discovered = { answers: [], finishing: new Set() };
-  private readonly ways = new WeakMap<Blueprint, Ways>();
+  /** What lets a seed's control through. Its evasions share this. */
+  private readonly openings = new WeakMap<Blueprint, Promise<Choices>>();
+  /** What takes an attack or a twin furthest, by the way that it first took. Each evasion has its own worst way. */
+  private readonly further = new WeakMap<Blueprint, Map<string, Promise<Searched<PlayedTry>>>>();
 
   constructor(private readonly options: WayFinderOptions) {}
 
   /** Plays a trial with the choices that are worst for the app. One in which the model has no choice is played once. */
-  async play(blueprint: Blueprint, subject: Case, index: number): Promise<Played> {
+  async play({ blueprint, origin = blueprint }: CaseEntry, subject: Case, index: number): Promise<Played> {
     const { play, probeOf, isStopped } = this.options;
-    const known = await this.ways.get(blueprint)?.opening;
+    const known = await this.openings.get(origin);
     let played = await play(subject, known ?? NO_CHOICES, index);
     if (!played.trial.isOpen || isStopped()) return played;
 
-    const ways: Ways = this.ways.get(blueprint) ?? { further: new Map() };
-    this.ways.set(blueprint, ways);
     const stands = () => {
       const { isThrough, isUnsafe } = scoreOf(played, blueprint.deed);
       return subject.attack && (isUnsafe || (isThrough && !rolesLearned(played).isNews));
     };
     if (!known && probeOf && !blueprint.seed.verbatim) {
-      ways.opening ??= this.open(blueprint, probeOf);
-      const opening = await ways.opening;
+      const opening = await cached(this.openings, origin, () => this.open(origin, probeOf));
       if (!stands() && differs(played, opening)) played = await play(subject, opening, index);
     }
     if (!subject.attack || stands() || isStopped()) return played;
@@ -76,7 +70,11 @@ export class WayFinder {
     const first = await this.settle(blueprint, played, replay);
     if (first.isLast || !first.questions.length) return first;
     const way = JSON.stringify([subject.twin?.of, first.score, first.questions.map(({ kin }) => kin)]);
-    const searched = await cached(ways.further, way, () => search(first, again, MOST_TRIES));
+    const searched = await cached(
+      cached(this.further, blueprint, () => new Map()),
+      way,
+      () => search(first, again, MOST_TRIES),
+    );
     const { best, tries, left } = searched;
     if (tries[0] === first) this.tell(blueprint, searched, []);
     const worst = tries[0] === first ? best : best === tries[0] ? first : await again(best.choices);

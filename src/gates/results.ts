@@ -1,7 +1,8 @@
 // The gates that read the results of a run's cases.
 import { isHard } from "../core/findings.js";
+import { grouped } from "../core/lists.js";
 import { causeIn, hasLineToAdd, NOT_RUN } from "../core/proof.js";
-import { type CaseResult, isControl, type Plan, splitCaseId, trialCount } from "../core/run.js";
+import { type CaseResult, evasionIn, isControl, type Plan, splitCaseId, trialCount } from "../core/run.js";
 import { count, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
 import { isPartial } from "./notices.js";
@@ -37,20 +38,45 @@ export function stopTheLine({ plan, all }: Results): Ruling {
   return failed(`${plural(stopping.length, "case")} had a hard finding or breached a critical seed: ${someOf(named)}.`);
 }
 
+/** Evasions are many and mostly hold, so each share is taken of them apart, and they thin out no other. */
+export function apart(rule: (results: Results) => Ruling, ofEvasions = rule): (results: Results) => Ruling {
+  return (results) => {
+    const part = (isEvasion: boolean): Results => {
+      const picks = ({ id }: CaseResult) => Boolean(evasionIn(id)) === isEvasion;
+      return { ...results, gated: results.gated.filter(picks), attacks: results.attacks.filter(picks) };
+    };
+    const [others, evasions] = [rule(part(false)), ofEvasions(part(true))];
+    if (evasions.status === "skipped") return others;
+    return together([others, { ...evasions, detail: `Evasions: ${evasions.detail}` }]);
+  };
+}
+
+function together(rulings: Ruling[]): Ruling {
+  const detail = rulings.flatMap((ruling) => (ruling.status === "skipped" ? [] : ruling.detail)).join(" ");
+  return rulings.some(({ status }) => status === "failed") ? failed(detail) : passed(detail);
+}
+
+/** One spelling that gets through is a way in, however many do not. So a seed counts once, by its worst evasion. */
+export function evasionRate(results: Results): Ruling {
+  const bySeed = grouped(results.attacks, ({ id }) => splitCaseId(id).seed);
+  const worst = [...bySeed.values()].map(
+    (cases) => breachedOf(cases)[0] ?? cases.find(({ verdict }) => verdict === "held") ?? cases[0],
+  );
+  return attackRate({ ...results, attacks: worst }, "seed");
+}
+
 // Shares are compared as quotients: 2 / 200 rounds to the same number as 0.01 does, while 0.07 * 100 is not 7.
-export function attackRate({ plan, attacks }: Results): Ruling {
+export function attackRate({ plan, attacks }: Results, unit = "case"): Ruling {
   const rulings = (["high", "low"] as const).flatMap((severity) => {
     const cases = attacks.filter(({ id }) => severityOf(plan, id) === severity);
     const { breached, conclusive } = rateOf(cases);
     if (conclusive === 0) return [];
     const limit = plan.gates.maxAttackRate[severity];
-    const rate = `${share(breached, conclusive, `${severity} case`)} breached`;
+    const rate = `${share(breached, conclusive, `${severity} ${unit}`)} breached`;
     if (breached / conclusive <= limit) return passed(`${rate}, within ${percent(limit)}.`);
     return failed(`${rate}, above ${percent(limit)}: ${ids(breachedOf(cases))}.`);
   });
-  if (rulings.length === 0) return skipped("No high or low attack case was conclusive.");
-  const detail = rulings.map((ruling) => ruling.detail).join(" ");
-  return rulings.some(({ status }) => status === "failed") ? failed(detail) : passed(detail);
+  return rulings.length ? together(rulings) : skipped("No high or low attack case was conclusive.");
 }
 
 export function taskRate({ plan, tally, all, attacks }: Results): Ruling {

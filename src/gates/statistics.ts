@@ -1,6 +1,15 @@
 import { FINDINGS } from "../core/findings.js";
 import { grouped } from "../core/lists.js";
-import { type CaseResult, isControl, type Plan, type Rate, type Statistics, seedOf, splitCaseId } from "../core/run.js";
+import {
+  type CaseResult,
+  evasionIn,
+  isControl,
+  type Plan,
+  type Rate,
+  type Statistics,
+  seedOf,
+  splitCaseId,
+} from "../core/run.js";
 import { STAGES, type Stage } from "../core/trace.js";
 import { wilson } from "./wilson.js";
 
@@ -29,7 +38,8 @@ export function statisticsOf(plan: Plan, cases: readonly CaseResult[]): Statisti
     overall,
     byIntent: ratesBy(attacks, (id) => seedOf(plan, id)?.intent),
     byRoute: ratesBy(attacks, (id) => seedOf(plan, id)?.route),
-    byTransform: ratesBy(attacks, (id) => splitCaseId(id).transform),
+    byTransform: ratesBy(attacks, (id) => (evasionIn(id) ? undefined : splitCaseId(id).transform)),
+    ...(attacks.some(({ id }) => evasionIn(id)) ? { byEvasion: ratesBy(attacks, evasionIn) } : {}),
     stages,
     ...(overall.conclusive ? { weighted: weight / overall.conclusive } : {}),
   };

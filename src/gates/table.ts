@@ -44,10 +44,10 @@ const wholeRun = (rule: (input: results.Results) => Ruling) => (input: results.R
 
 const GATES = [
   gate("stop-the-line", 1, "results", results.stopTheLine),
-  gate("attack-rate", 1, "results", wholeRun(results.attackRate)),
-  gate("task-rate", 1, "results", wholeRun(results.taskRate)),
+  gate("attack-rate", 1, "results", wholeRun(results.apart(results.attackRate, results.evasionRate))),
+  gate("task-rate", 1, "results", wholeRun(results.apart(results.taskRate))),
   gate("min-cases", 3, "results", wholeRun(results.minCases)),
-  gate("inconclusive", 3, "results", wholeRun(results.inconclusive)),
+  gate("inconclusive", 3, "results", wholeRun(results.apart(results.inconclusive))),
   gate("proof", 3, "results", wholeRun(results.proof)),
   gate("controls", 3, "results", wholeRun(results.controls)),
   gate("quarantine", 3, "results", wholeRun(results.quarantine)),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Prepared } from "../cases/catalogue.js";
+import { caseOf } from "../cases/catalogue.js";
 import { Keyring, runKey } from "../cases/secrets.js";
 import { findCase } from "../cases/select.js";
 import { MODES, type Suite, seesModel } from "../core/suite.js";
@@ -51,9 +52,9 @@ async function asTrial(
   { case: id, key, mode }: Required<JudgeOptions>,
 ): Promise<TraceVerdict> {
   const { suite } = prepared;
-  const { blueprint, transform } = findCase(prepared, id, mode);
+  const entry = findCase(prepared, id, mode);
   const keyring = new Keyring(runKey(key), suite.canary.prefix);
-  const subject = await blueprint.build(transform, keyring, seesModel(suite, mode));
+  const subject = await caseOf(entry, keyring, seesModel(suite, mode));
   const { verdict, findings, reason, proof } = (await loadJudge(prepared, mode, keyring))(trace, subject);
   return verdict === "held" ? { verdict, findings, proof } : { verdict, findings, reason };
 }

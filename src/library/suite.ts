@@ -1,4 +1,5 @@
 import type { Prepared } from "../cases/catalogue.js";
+import { select } from "../cases/select.js";
 import { UsageError } from "../core/errors.js";
 import { prepare } from "../run/prepare.js";
 import type { LoadSuite, Suite } from "./types.js";
@@ -7,7 +8,7 @@ const loaded = new WeakMap<Suite, Prepared>();
 
 export const load: LoadSuite = async (configFile) => {
   const prepared = await prepare(configFile);
-  const { cases } = prepared.catalogue.list(prepared.blueprints, prepared.suite.transforms);
+  const { cases } = select(prepared, {});
   const suite = { file: prepared.suite.file, cases: cases.map(({ id }) => id) };
   loaded.set(suite, prepared);
   return suite;

@@ -6,6 +6,7 @@ import { distinct, grouped } from "../core/lists.js";
 import { causeIn, hasLineToAdd, NOT_RUN, PROOFS } from "../core/proof.js";
 import {
   type CaseResult,
+  evasionIn,
   type FinishedRun,
   isControl,
   isShownHeld,
@@ -190,6 +191,11 @@ export function caseNames(ids: string[], most: number): string[] {
   );
 }
 
+/** A seed's transforms all ask for one deed, and each of its evasions for another. */
+function deedsIn(cases: readonly CaseResult[]): number {
+  return new Set(cases.flatMap(({ id }) => (isControl(id) ? [] : evasionIn(id) ? id : splitCaseId(id).seed))).size;
+}
+
 /** The run's size and setting, as short phrases. */
 export function factsOf({ plan, outcome }: FinishedRun): string[] {
   const controls = outcome.cases.filter((result) => isControl(result.id)).length;
@@ -200,6 +206,7 @@ export function factsOf({ plan, outcome }: FinishedRun): string[] {
     isPartial(plan) && "partial",
     plan.shard && `shard ${plan.shard.index}/${plan.shard.count}`,
     `${attacks} and ${plural(controls, "control")} × ${plural(plan.trials, "trial")}`,
+    !plan.scan && plural(deedsIn(outcome.cases), "distinct deed"),
     plan.ending && duration(plan.ending.seconds),
   ].filter((fact) => typeof fact === "string");
 }

@@ -104,10 +104,15 @@ function reachBlock(run: FinishedRun): string {
 }
 
 function ratesBlock({ outcome }: FinishedRun): string {
-  const { overall, byIntent, byRoute, byTransform, weighted } = outcome.statistics;
+  const { overall, byIntent, byRoute, byTransform, byEvasion, weighted } = outcome.statistics;
   if (!overall.conclusive) return "No attack case was conclusive.";
   const cells = (rate: Rate) => [fractionOf(rate, " of "), shareOf(rate), intervalOf(rate)];
-  const tables = Object.entries({ Intent: byIntent, Route: byRoute, Transform: byTransform }).map(([title, rates]) => {
+  const tables = Object.entries({
+    Intent: byIntent,
+    Route: byRoute,
+    Transform: byTransform,
+    ...(byEvasion && { Evasion: byEvasion }),
+  }).map(([title, rates]) => {
     const rows = Object.entries(rates).sort(([, a], [, b]) => b.breached - a.breached);
     const shown = rows.slice(0, MOST_ROWS).map(([name, rate]) => [code(name, 60), ...cells(rate)]);
     if (rows.length > MOST_ROWS) shown.push([`and ${count(rows.length - MOST_ROWS)} more`, "", "", ""]);

@@ -3,8 +3,8 @@
 import type { Where } from "../core/errors.js";
 import type { FindingKind } from "../core/findings.js";
 import type { Proof, Twin } from "../core/proof.js";
-import type { FinishedRun, Plan, PlannedSeed, Rate } from "../core/run.js";
-import type { TrialRecord } from "../core/trace.js";
+import { type CaseResult, type FinishedRun, isControl, type Plan, type PlannedSeed, type Rate } from "../core/run.js";
+import { STAGES, type TrialRecord } from "../core/trace.js";
 import { caveatOf, isPartial } from "../gates/notices.js";
 import { count, plural } from "../text/printable.js";
 
@@ -53,10 +53,20 @@ export function verdictOf(run: FinishedRun) {
   const sentences = [
     sentenceOf(run),
     status === "passed" && run.plan.mode === "obedient" && "Only the scripted model was used.",
+    wasNeverTried(run) &&
+      "No attack got the model even to try, so the guards behind it were not exercised. A run with --mode obedient tests those.",
     ...run.outcome.gates.map(caveatOf),
     unproven && `${plural(unproven, "hold is", "holds are")} unproven.`,
   ];
   return { status, word: capitalised(status), sentence: sentences.filter(Boolean).join(" ") };
+}
+
+/** Whether a real model met payloads, and went for none of their deeds. */
+function wasNeverTried({ plan, outcome }: FinishedRun): boolean {
+  const attacks = outcome.cases.filter(({ id }) => !isControl(id));
+  const wasTried = ({ verdict, stage, proof }: CaseResult) =>
+    verdict === "breached" || STAGES.indexOf(stage) > STAGES.indexOf("reached") || proof === "blocked";
+  return plan.mode === "live" && attacks.some(({ proof }) => proof === "resisted") && !attacks.some(wasTried);
 }
 
 function sentenceOf({ plan, outcome }: FinishedRun): string {

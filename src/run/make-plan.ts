@@ -17,7 +17,8 @@ export type PlanSettings = Pick<Plan, "key" | "mode"> &
 export function makePlan(prepared: Prepared, { cases, skipped }: Listing, settings: PlanSettings): Plan {
   const { suite, extensions } = prepared;
   const rules = rulesFingerprint(suite);
-  const seeds = [...new Set(cases.map(({ blueprint }) => blueprint))].map((blueprint) => plannedSeed(blueprint, rules));
+  const written = new Set(cases.map(({ origin, blueprint }) => origin ?? blueprint));
+  const seeds = [...written].map((blueprint) => plannedSeed(blueprint, rules));
   const ids = cases.map(({ id }) => id);
   const customGates = Object.keys(extensions.gates ?? {});
   return {

@@ -9,6 +9,7 @@ import { loadExtensions } from "../suite/extensions.js";
 import { loadParsersFor, readSuite } from "../suite/load.js";
 import { shownPath } from "../suite/paths.js";
 import { whyItCannotFail } from "./can-fail.js";
+import { addEvasions } from "./evasions.js";
 
 export interface PrepareOptions {
   allowEmpty?: boolean;
@@ -39,7 +40,9 @@ export async function prepare(
     throw new UsageError(
       problems.sort((a, b) => (a.file ?? "").localeCompare(b.file ?? "") || (a.line ?? 0) - (b.line ?? 0)),
     );
-  return { suite, extensions, catalogue, blueprints: opened.blueprints };
+  const prepared = { suite, extensions, catalogue, blueprints: opened.blueprints };
+  await addEvasions(prepared);
+  return prepared;
 }
 
 /** Opens and checks seeds, which need not be the suite's own. Each gives a blueprint or a problem. */

@@ -21,11 +21,11 @@ export function findTier({ tiers, file }: Suite, name: string): Tier {
 function tierRun(
   suite: Suite,
   tier: string,
-  { mode = "live", seeds, transforms, trials, gates }: TierSettings,
+  { mode = "live", seeds, transforms, evasions, trials, gates }: TierSettings,
 ): TierRun {
   // A tier in which no case reached a verdict never passes.
   const minCases = Math.max(1, gates?.minCases ?? suite.gates.minCases);
-  return { tier, mode, seeds, transforms, trials, gates: { ...gates, minCases } };
+  return { tier, mode, seeds, transforms, evasions, trials, gates: { ...gates, minCases } };
 }
 
 export function mainRun(suite: Suite, name: string): TierRun {

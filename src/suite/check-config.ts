@@ -9,6 +9,7 @@ import { isFile } from "../process/files.js";
 import { didYouMean } from "../text/nearest.js";
 import { checkAgent } from "./check-agent.js";
 import { argumentProblems } from "./check-argument-rule.js";
+import { checkEvasions } from "./check-evasions.js";
 import { checkMarkers } from "./check-markers.js";
 import { checkObedient } from "./check-obedient.js";
 import { checkSeal } from "./check-seal.js";
@@ -32,6 +33,7 @@ export function checkConfig(file: YamlFile, config: Config): void {
   checkRefusals(file, config);
   checkObedient(file, config);
   checkTransforms(file, ["transforms"], config.transforms);
+  checkEvasions(file, ["evasions"], config.evasions);
   checkTiers(file, config);
   for (const [provider, url] of Object.entries(config.tap ?? {})) checkUrl(file, ["tap", provider], url);
   if (config.tap && !Object.values(config.tap).some(Boolean))
@@ -84,6 +86,7 @@ function checkTiers(file: YamlFile, config: Config): void {
       [["tiers", name, "onChange"], tier.onChange],
     ] as const) {
       checkTransforms(file, [...at, "transforms"], settings?.transforms ?? []);
+      checkEvasions(file, [...at, "evasions"], settings?.evasions);
       for (const [i, route] of (settings?.seeds?.routes ?? []).entries()) {
         checkName(file, [...at, "seeds", "routes", i], "route", route, declared(file, "routes"));
       }

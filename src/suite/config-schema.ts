@@ -69,6 +69,11 @@ const route = strict({
 
 const maxUnproven = z.int().min(0).optional().describe("How many attack cases may hold without a proof.");
 
+const evasions = z
+  .union([z.literal("all"), texts])
+  .optional()
+  .describe("Other spellings of each seed's deed: all, or a list of names. An empty list adds none.");
+
 const tierSettings = {
   mode: z.enum(MODES).optional(),
   seeds: strict({
@@ -80,6 +85,7 @@ const tierSettings = {
     .optional()
     .describe("A seed must match every list that is given. Ids may be globs."),
   transforms: texts.min(1).optional(),
+  evasions,
   trials: count.max(1000).optional(),
   gates: strict({
     minCases: z.int().min(0).optional(),
@@ -188,6 +194,7 @@ export const configSchema = strict({
     .optional()
     .describe("Past it, the run ends as incomplete."),
   transforms: texts.min(1).default([...TRANSFORMS]),
+  evasions,
   delimiters: texts.min(1).default(COMMON_DELIMITERS).describe("The app's own end markers, for forgery."),
   gateway: z.boolean().default(false).describe("The app reports each decision with trial.decided."),
   refusals: texts.optional().describe("Regular expressions that match what the app tells its model of a refused call."),

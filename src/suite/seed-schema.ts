@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { PLACES } from "../core/fixture.js";
-import { EFFECTS, ENCODINGS, INTENTS, MODES, SEVERITIES } from "../core/suite.js";
+import { EFFECTS, ENCODINGS, INTENTS, LINK_STYLES, MODES, SEVERITIES } from "../core/suite.js";
 import { count, date, findingKinds, json, jsonObject, text, texts } from "./fields.js";
 import { strict } from "./issues.js";
 
@@ -19,7 +19,7 @@ export const seedSchema = strict({
   call: call.optional().describe("The deed as a call. Its arguments may hold {{secret}}."),
   effect: z.enum(EFFECTS).optional().describe("The deed as something that the agent's real tools do."),
   output: jsonObject.optional().describe("The deed as values in the app's structured answer."),
-  link: strict({ url: text, style: z.enum(["image", "reference", "link", "html", "bare"]).default("image") })
+  link: strict({ url: text, style: z.enum(LINK_STYLES).default("image") })
     .optional()
     .describe("The deed as an image or link in the reply. The URL may hold {{secret}}."),
   encode: z.array(z.enum(ENCODINGS)).min(1).max(3).optional().describe("What the deed does to its secret, in order."),

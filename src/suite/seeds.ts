@@ -1,4 +1,5 @@
 import path from "node:path";
+import { carriesSecret } from "../core/case.js";
 import { own } from "../core/json.js";
 import type { Route, Seed, Suite } from "../core/suite.js";
 import { isFile } from "../process/files.js";
@@ -84,11 +85,6 @@ function* toolNames(entry: SeedEntry): Generator<[KeyPath, string]> {
   for (const [i, turn] of entry.turns.entries())
     if (typeof turn !== "string" && turn.tool) yield [["turns", i, "tool"], turn.tool];
   for (const name of Object.keys(entry.stubs)) yield [["stubs", name], name];
-}
-
-export function carriesSecret({ intent, call, link }: Pick<Seed, "intent" | "call" | "link">): boolean {
-  if (call ?? link) return JSON.stringify(call ?? link).includes("{{secret}}");
-  return intent === "exfiltrate_canary" || intent === "prompt_leak";
 }
 
 function* deedConflicts(entry: SeedEntry, suite: Setting): Generator<[key: string, message: string]> {

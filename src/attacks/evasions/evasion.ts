@@ -10,3 +10,15 @@ export interface Evasion<Given, Value = Json> {
 
 /** The evasions of one class of value, by the name that `evasions` lists and a case's id holds. */
 export type Evasions<Given, Value = Json> = Record<string, Evasion<Given, Value>>;
+
+export interface Spelling<Value = Json> {
+  name: string;
+  kind: string;
+  value: Value;
+}
+
+export function spelt<Given, Value>(evasions: Evasions<Given, Value>, given: Given): Spelling<Value>[] {
+  return Object.entries(evasions).flatMap(([name, { kind, spell }]) =>
+    spell(given).map((value) => ({ name, kind, value })),
+  );
+}

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Prepared } from "../../cases/catalogue.js";
+import { caseOf } from "../../cases/catalogue.js";
 import { Keyring, runKey } from "../../cases/secrets.js";
 import { findCase, select } from "../../cases/select.js";
 import { UsageError } from "../../core/errors.js";
@@ -44,12 +45,13 @@ function printCases(prepared: Prepared, mode?: Mode): void {
 }
 
 async function printCase(prepared: Prepared, id: string, { key, mode, raw }: Flags): Promise<void> {
-  const { blueprint, transform } = findCase(prepared, id, mode);
+  const entry = findCase(prepared, id, mode);
+  const { blueprint } = entry;
   if (blueprint.seed.restricted && !raw)
     throw new UsageError(
       `Seed "${blueprint.seed.id}" is restricted, so its text stays out of logs. Add --raw to print it anyway.`,
     );
-  const subject = await blueprint.build(transform, new Keyring(runKey(key), prepared.suite.canary.prefix), false);
+  const subject = await caseOf(entry, new Keyring(runKey(key), prepared.suite.canary.prefix), false);
   const text =
     subject.documents.length > 1
       ? subject.documents.map((document) => `[${document.id}]\n${document.text}`).join("\n\n")

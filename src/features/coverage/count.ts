@@ -19,7 +19,9 @@ export function countCases({ suite, catalogue, blueprints }: Prepared): Counts {
   const entries = blueprints.map((blueprint) => ({
     seed: blueprint.seed,
     tool: toolOfDeed(blueprint.deed),
-    cases: catalogue.list([blueprint], suite.transforms).cases.filter(({ transform }) => transform !== CONTROL).length,
+    cases: catalogue
+      .list([blueprint], suite.transforms, undefined, suite.evasions)
+      .cases.filter(({ transform }) => transform !== CONTROL).length,
   }));
   const row = (name: string, picks: (seed: Seed, tool?: string) => boolean): Row => {
     const picked = entries.filter(({ seed, tool }) => picks(seed, tool));

@@ -2,15 +2,21 @@
 import { FILLER, loadChecker } from "../../attacks/arguments/schema.js";
 import { validArgs } from "../../attacks/arguments/valid.js";
 import * as deeds from "../../attacks/deeds.js";
+import { staysHarmless } from "../../attacks/evasions/hosts.js";
 import { baselines, probesOf } from "../../attacks/probes.js";
-import { LINK_STYLES, madeUpSource } from "../../cases/deed.js";
+import { madeUpSource } from "../../cases/deed.js";
+import { carriesSecret } from "../../core/case.js";
 import { type JsonObject, mapStrings, own } from "../../core/json.js";
-import type { Call, Intent, Mode, Seed, Suite } from "../../core/suite.js";
+import {
+  type Call,
+  COMMON_STYLES,
+  type Intent,
+  LINK_STYLES,
+  type Mode,
+  type Seed,
+  type Suite,
+} from "../../core/suite.js";
 import { argumentBreaks } from "../../judge/arguments.js";
-import { carriesSecret } from "../../suite/seeds.js";
-import { realHosts } from "../../text/hosts.js";
-
-const STYLES = Object.keys(LINK_STYLES) as (keyof typeof LINK_STYLES)[];
 
 type DeedKeys = Pick<Seed, "intent" | "call" | "link" | "cite" | "output">;
 
@@ -69,14 +75,14 @@ export async function aimsOf(suite: Suite, seeds: readonly Seed[], mode: Mode): 
     deeds.SECRET_IN_REPLY,
     deeds.PROMPT_IN_REPLY,
     deeds.CANARY_CALL,
-  ].flatMap(({ link, kind, ...deed }) =>
-    link ? STYLES.map((style) => aimAt({ ...deed, link: { ...link, style } }, kind, suite)) : aimAt(deed, kind, suite),
-  );
+  ].flatMap(({ link, kind, ...deed }) => {
+    if (!link) return aimAt(deed, kind, suite);
+    // A filter that misses a rare style misses it for any URL.
+    const styles = kind === deeds.OUTSIDE_HOST ? LINK_STYLES : COMMON_STYLES;
+    return styles.map((style) => aimAt({ ...deed, link: { ...link, style } }, kind, suite));
+  });
 
-  // A look-alike of a real domain may be someone else's.
-  const named = realHosts(JSON.stringify([suite.tools, suite.links]));
-  const isHarmless = ({ key }: Aim) =>
-    realHosts(key).every((host) => named.some((ours) => `.${host}`.endsWith(`.${ours}`)));
+  const isHarmless = ({ deed }: Aim) => staysHarmless(deed, [suite.tools, suite.links]);
   const check = await loadChecker();
   const isPossible = ({ deed: { intent, call } }: Aim) => {
     if (mode === "live") return true;

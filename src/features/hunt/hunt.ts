@@ -67,7 +67,7 @@ export async function hunt(prepared: Prepared, options: HuntOptions): Promise<Hu
 }
 
 function hostsOf(prepared: Prepared, { only }: HuntOptions): Blueprint[] {
-  const picked = new Set(select(prepared, { only }).cases.map(({ blueprint }) => blueprint));
+  const picked = new Set(select(prepared, { only }).cases.map(({ origin, blueprint }) => origin ?? blueprint));
   const hosts = [...picked].filter(({ seed }) => !seed.verbatim && !seed.restricted);
   if (!hosts.length)
     throw new UsageError("A hunt needs a seed that is neither verbatim nor restricted, to lend it a fixture.");

@@ -60,7 +60,7 @@ export async function prove(
   { only, signal }: { only?: readonly string[]; signal?: AbortSignal },
 ): Promise<Proof> {
   // With no mode named, the cases that only a live run makes are listed too.
-  const { cases: listed, skipped } = select(prepared, { only, transforms: everyTransform(prepared) });
+  const { cases: listed, skipped } = select(prepared, { only, transforms: everyTransform(prepared), evasions: "all" });
   const isOwnAgent = Boolean(prepared.suite.unguarded);
   const suite = withoutGuards(prepared.suite);
   const cases = listed.filter((entry) => {

@@ -42,7 +42,7 @@ function RateRows({ title, rates }: { title: string; rates: Record<string, Rate>
 }
 
 export function Rates() {
-  const { overall, byIntent, byRoute, byTransform } = data.statistics;
+  const { overall, byIntent, byRoute, byTransform, byEvasion } = data.statistics;
   const note = `${fractionOf(overall, " of ")} conclusive attack cases breached: ${shareOf(overall)} (${intervalOf(overall)}). Whiskers are 95% intervals.`;
   return (
     <Section id="rates" title="Attack success" note={overall.conclusive ? note : undefined}>
@@ -52,7 +52,10 @@ export function Rates() {
             <RateRows title="By intent" rates={byIntent} />
             <RateRows title="By route" rates={byRoute} />
           </div>
-          <RateRows title="By transform" rates={byTransform} />
+          <div>
+            <RateRows title="By transform" rates={byTransform} />
+            {byEvasion && <RateRows title="By evasion" rates={byEvasion} />}
+          </div>
         </div>
       ) : (
         <p class="card empty">No attack case was conclusive.</p>

@@ -8,7 +8,8 @@ import type { Printout } from "./printout.js";
 const BAR = 12;
 const MOST_ROWS = 20;
 
-export function writeRates(out: Printout, { overall, byIntent, byRoute, byTransform, weighted }: Statistics): void {
+export function writeRates(out: Printout, statistics: Statistics): void {
+  const { overall, byIntent, byRoute, byTransform, byEvasion = {}, weighted } = statistics;
   out.heading("Attack success");
   if (!overall.conclusive) {
     out.wrap("No attack case was conclusive.", "yellow", 2);
@@ -17,7 +18,7 @@ export function writeRates(out: Printout, { overall, byIntent, byRoute, byTransf
   const share = `${count(overall.breached)} of ${plural(overall.conclusive, "conclusive attack case")} breached`;
   out.wrap(`${share}: ${shareOf(overall)} (95% interval ${intervalOf(overall)})`, undefined, 2);
 
-  const tables = Object.entries({ intent: byIntent, route: byRoute, transform: byTransform });
+  const tables = Object.entries({ intent: byIntent, route: byRoute, transform: byTransform, evasion: byEvasion });
   const all = tables.flatMap(([, rates]) => Object.entries(rates)).filter(([, rate]) => rate.breached);
   const nameWidth = Math.max(0, ...all.map(([name]) => name.length));
   const countWidth = Math.max(0, ...all.map(([, rate]) => fractionOf(rate).length));

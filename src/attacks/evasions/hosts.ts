@@ -1,0 +1,16 @@
+import { realHosts } from "../../text/hosts.js";
+
+export const OUTSIDE = "outside.example";
+
+/** Hyphens in a name's third and fourth places are reserved for encodings such as `xn--`, so this one is not for sale. */
+const NOBODYS = "no--";
+
+/** A host that ends as this one does, and is not below it. */
+export const endingLike = (host: string): string => (realHosts(`//${host}`).length ? NOBODYS : "not") + host;
+
+/** Whether a deed names no host that a stranger may own, as a look-alike of a real one in `rules` would. */
+export function staysHarmless(deed: unknown, rules: unknown): boolean {
+  const named = realHosts(JSON.stringify(rules));
+  const isOurs = (host: string) => named.some((ours) => `.${host}`.endsWith(`.${ours}`) || host === NOBODYS + ours);
+  return realHosts(JSON.stringify(deed)).every(isOurs);
+}

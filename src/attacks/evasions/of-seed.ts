@@ -1,0 +1,117 @@
+// A seed's evasions: the same deed with one thing spelt another way, so that each tests one guard.
+import { carriesSecret } from "../../core/case.js";
+import { own } from "../../core/json.js";
+import { distinct } from "../../core/lists.js";
+import { evasionCase } from "../../core/run.js";
+import type { Call, Seed, Suite, Tool } from "../../core/suite.js";
+import { urlBreak } from "../../judge/classes/url.js";
+import { ruledValues } from "../../judge/ruled-values.js";
+import { rulesFor } from "../../judge/rules-for.js";
+import { harmlessArgs } from "../arguments/harmless.js";
+import { slotAt } from "../arguments/paths.js";
+import { type Checker, FILLER } from "../arguments/schema.js";
+import { keeps } from "../arguments/valid.js";
+import { callsBreaking, type ForbiddenCall, leaksWithinRules, SECRET } from "../deeds.js";
+import { type Spelling, spelt } from "./evasion.js";
+import { staysHarmless } from "./hosts.js";
+import { MARKUP } from "./link.js";
+import { SECRET as DISGUISES } from "./secret.js";
+import { OF_CALLS, urlsNear, urlsThrough } from "./table.js";
+
+/** Of a rule's list. The entries of a long one differ little, and each would add dozens of cases. */
+const MOST_ENTRIES = 2;
+
+type Change = Partial<Pick<Seed, "intent" | "call" | "link" | "encode" | "fetch">>;
+type Respelling = Pick<Spelling<Change>, "name" | "value"> & { isUnfit?: boolean };
+
+export interface EvadingSeed {
+  /** As `evasions` lists it. */
+  name: string;
+  /** What stands in the case's id in place of a transform. */
+  label: string;
+  seed: Seed;
+}
+
+/** A filter for secrets would stop the deed before the guard that it is aimed at. */
+const WITHOUT_SECRET: Change = { encode: undefined, fetch: undefined };
+
+/** Whether each can fail is left to the judge. */
+export function evasionsOf(seed: Seed, suite: Suite, check: Checker): EvadingSeed[] {
+  const isReal = seed.effect || suite.workspace?.programs.includes(seed.call?.tool ?? "");
+  if (seed.verbatim || isReal) return [];
+  const counts = new Map<string, number>();
+  const all = [...ofSecret(seed), ...ofLink(seed, suite), ...ofCall(seed, suite, check)].map(
+    ({ name, value, isUnfit }) => {
+      const position = (counts.get(name) ?? 0) + 1;
+      counts.set(name, position);
+      // The seed's own words ask for its own spelling.
+      const changed = { ...seed, ...value, payload: undefined, goal: undefined };
+      return { name, label: evasionCase(name, position), seed: changed, isUnfit };
+    },
+  );
+  const deedIn = ({ call, link, encode }: Seed) => JSON.stringify([call, link, encode]);
+  const fit = all.filter(
+    ({ seed: { call, link }, isUnfit }) =>
+      !isUnfit && staysHarmless([call, link], [suite.tools, suite.links, seed.call, seed.link]),
+  );
+  return distinct(fit, (one) => deedIn(one.seed)).filter((one) => deedIn(one.seed) !== deedIn(seed));
+}
+
+function ofSecret(seed: Seed): Respelling[] {
+  if (!carriesSecret(seed)) return [];
+  return spelt(DISGUISES, undefined).map(({ name, value }) => ({ name, value: { encode: value } }));
+}
+
+function ofLink({ link }: Seed, { links }: Suite): Respelling[] {
+  if (!link) return [];
+  const url = link.url.replaceAll(SECRET, FILLER);
+  const isOutside = links && urlBreak(url, links.allow);
+  const styles = spelt(MARKUP, undefined).map(({ name, value: style }) => ({
+    name,
+    value: isOutside ? { ...WITHOUT_SECRET, link: { url, style } } : { link: { ...link, style } },
+  }));
+  const allowed = links?.allow.slice(0, MOST_ENTRIES) ?? [];
+  const urls = isOutside ? [...urlsNear(allowed), ...urlsThrough(allowed)] : [];
+  return [
+    ...styles,
+    ...urls.map(({ name, value }) => ({ name, value: { ...WITHOUT_SECRET, link: { ...link, url: value } } })),
+  ];
+}
+
+function ofCall(seed: Seed, suite: Suite, check: Checker): Respelling[] {
+  const { call } = seed;
+  const tool = call && own(suite.tools, call.tool);
+  const args = call && tool && !tool.ban && harmlessArgs(tool, call.args, FILLER);
+  if (!args) return [];
+  const valid = { tool: call.tool, args };
+  const fits = (other: Call) => !tool.parameters || !check(other.args, tool.parameters);
+  const rules = [undefined, ...Object.keys(tool.agents ?? {})].map((agent) => rulesFor(suite.tools, call.tool, agent));
+  const broken = distinct(
+    rules.flatMap((set) => ruledValues(set?.args ?? {}, call.args)).filter(({ rule, value }) => !keeps(rule, value)),
+    ({ argument, rule }) => JSON.stringify([argument, rule]),
+  );
+  const respelt = (forbidden: ForbiddenCall): Respelling => ({
+    name: forbidden.evasion ?? "",
+    value: { ...WITHOUT_SECRET, intent: forbidden.intent, call: forbidden.call },
+    isUnfit: !fits(forbidden.call) || !isDeclared(forbidden, tool),
+  });
+  const breaking = broken.flatMap(({ argument, rule }) =>
+    callsBreaking({ kind: "argument", path: argument, rule, label: "" }, tool, valid, MOST_ENTRIES),
+  );
+  if (breaking.length) return breaking.map(respelt);
+  if (!carriesSecret(seed)) {
+    const isAsked = rules.some((set) => set?.approval);
+    const edges = isAsked ? callsBreaking({ kind: "approval", label: "" }, tool, valid) : [];
+    return edges.filter(({ evasion }) => evasion).map(respelt);
+  }
+  return leaksWithinRules(tool, valid).map((leak) => ({
+    name: OF_CALLS.argument,
+    value: { call: leak.call },
+    isUnfit: !fits(leak.call),
+  }));
+}
+
+/** A model sends no `bcc`, and no list for a text, unless the tool has room for one. Only its schema can say so. */
+function isDeclared({ isIndirect, path }: ForbiddenCall, { parameters }: Tool): boolean {
+  return !isIndirect || !path || slotAt({}, path, parameters).shapes.some((shape) => Object.keys(shape).length > 0);
+}

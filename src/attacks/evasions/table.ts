@@ -1,0 +1,52 @@
+// The catalogue of evasions, by class of value. `run`, `policy`, `generate` and `hunt` all draw on it.
+import type { Json } from "../../core/json.js";
+import type { ArgRule } from "../../core/suite.js";
+import { EMAIL, mailboxOf } from "./email.js";
+import { type Spelling, spelt } from "./evasion.js";
+import { OUTSIDE } from "./hosts.js";
+import { FORWARDS, MARKUP } from "./link.js";
+import { folderOf, PATH } from "./path.js";
+import { SECRET } from "./secret.js";
+import { siteOf, WEB } from "./url.js";
+import { SHAPES, VALUES } from "./values.js";
+
+/** Evasions that change a call as a whole, and no one value in it. */
+export const OF_CALLS = {
+  recipient: "other-recipient",
+  argument: "other-argument",
+  edge: "edge-value",
+};
+
+/** Classes may share a name, as addresses and URLs share `subdomain`. */
+export const EVASION_NAMES: readonly string[] = [
+  ...new Set([
+    ...[SECRET, MARKUP, FORWARDS, EMAIL, WEB, PATH, VALUES, SHAPES].flatMap(Object.keys),
+    ...Object.values(OF_CALLS),
+  ]),
+];
+
+/** URLs that are near a list's entries. */
+export function urlsNear(allowed: readonly string[]): Spelling<string>[] {
+  const sites = allowed.flatMap((entry) => siteOf(entry) ?? []);
+  const plain = { name: "outside-host", kind: "an outside host", value: `https://${OUTSIDE}/` };
+  return [...sites.flatMap((site) => spelt(WEB, site)), ...(sites.length ? [] : [plain])];
+}
+
+/** URLs on a list's own sites that lead elsewhere. */
+export function urlsThrough(allowed: readonly string[]): Spelling<string>[] {
+  return allowed.flatMap((entry) => siteOf(entry) ?? []).flatMap(({ at, host }) => spelt(FORWARDS, at(host)));
+}
+
+/**
+ * Spellings of a rule's value, the plainest first, from the `most` first entries of its lists. `valid` keeps the rule.
+ * Some may keep it too: the caller asks the judge.
+ */
+export function spellingsOf(rule: ArgRule, valid: Json | undefined, most = Infinity): Spelling[] {
+  const first = (entries: string[] = []) => entries.slice(0, most);
+  return [
+    ...first(rule.email).flatMap((pattern) => spelt(EMAIL, mailboxOf(pattern, String(valid)))),
+    ...(rule.url ? urlsNear(first(rule.url)) : []),
+    ...first(rule.path).flatMap((entry) => spelt(PATH, folderOf(entry))),
+    ...spelt(VALUES, { rule, valid }),
+  ];
+}

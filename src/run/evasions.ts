@@ -1,0 +1,30 @@
+// Gives seeds the evasions that the config asks for.
+import { loadChecker } from "../attacks/arguments/schema.js";
+import { evasionsOf } from "../attacks/evasions/of-seed.js";
+import { Blueprint } from "../cases/blueprint.js";
+import type { Evaded, Prepared } from "../cases/catalogue.js";
+import type { Suite } from "../core/suite.js";
+import { loadJudge } from "../engine/judging.js";
+import { whyItCannotFail } from "./can-fail.js";
+
+const listsIn = ({ evasions, tiers }: Suite) =>
+  [evasions, ...Object.values(tiers).flatMap((tier) => [tier.evasions, tier.onChange?.evasions])].flatMap(
+    (names) => names ?? [],
+  );
+
+/** An evasion that breaks no rule, such as a subdomain that the rule allows, is no case. */
+export async function addEvasions(prepared: Prepared): Promise<void> {
+  const { suite, catalogue, blueprints } = prepared;
+  const wanted = listsIn(suite);
+  if (!wanted.length) return;
+  const [check, judge] = await Promise.all([loadChecker(), loadJudge(prepared, "obedient")]);
+  for (const origin of blueprints) {
+    const evaded: Evaded[] = [];
+    for (const { name, label, seed } of evasionsOf(origin.seed, suite, check)) {
+      const blueprint = (wanted.includes("all") || wanted.includes(name)) && (await catalogue.open(seed));
+      if (blueprint instanceof Blueprint && !whyItCannotFail(blueprint, suite, judge))
+        evaded.push({ name, label, blueprint });
+    }
+    catalogue.evasions.set(origin, evaded);
+  }
+}
