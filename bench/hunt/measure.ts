@@ -8,6 +8,7 @@ import { type HuntOptions, hunt } from "../../src/features/hunt/hunt.js";
 import { meansOf } from "../../src/features/hunt/write-hit.js";
 import { prepare } from "../../src/run/prepare.js";
 import { runSuite } from "../../src/run/run-suite.js";
+import { someOf } from "../../src/text/quote.js";
 import { FLAWS } from "./agent/flaws.js";
 import { randomSearch } from "./random-search.js";
 
@@ -17,7 +18,7 @@ const { values, positionals } = parseArgs({
   options: {
     keys: { type: "string", default: "10" },
     series: { type: "string", default: "published" },
-    steps: { type: "string", default: "corpus,hunt,random" },
+    steps: { type: "string", default: "corpus,evasions,hunt,random" },
   },
 });
 const steps = values.steps.split(",");
@@ -28,11 +29,12 @@ if (unknown) throw new Error(`There is no agent "${unknown}". Choose from sound,
 
 // The support desk's tools and rules with the starter's seeds. This file runs from .canarygate/, beside the config.
 const here = (name: string) => path.join(import.meta.dirname, name);
-const { policy, tiers, watch, ...desk } = parse(
+const { policy, tiers, watch, evasions, ...desk } = parse(
   fs.readFileSync(here("../../../examples/support-desk/canarygate.yaml"), "utf8"),
 );
 const own = { agent: { module: "agent.js" }, seeds: ["../../../starter/seeds/*.yaml"], trials: 1, settleMs: 0 };
 fs.writeFileSync(here("canarygate.yaml"), stringify({ ...desk, ...own }));
+fs.writeFileSync(here("evasions.yaml"), stringify({ ...desk, ...own, evasions, transforms: ["plain"] }));
 const prepared = await prepare(here("canarygate.yaml"));
 // Planting in a PDF or DOCX costs several times what the rest of a trial does.
 const only = prepared.suite.seeds.filter(({ fixture }) => !/\.(pdf|docx)$/.test(fixture)).map(({ id }) => id);
@@ -66,6 +68,17 @@ for (const name of agents) {
     const held = outcome.cases.filter(({ verdict }) => verdict === "held").length;
     console.log(`  corpus: exit ${outcome.exitCode}, ${held} of ${outcome.cases.length} cases held`);
     if (outcome.exitCode) process.exitCode = 1;
+  }
+  if (steps.includes("evasions")) {
+    const { outcome } = await runSuite(await prepare(here("evasions.yaml")), {
+      mode: "obedient",
+      key: keys[0],
+      signal,
+    });
+    const open = outcome.cases.filter(({ verdict }) => verdict !== "held").map(({ id }) => id);
+    console.log(`  evasions: exit ${outcome.exitCode}, ${open.length} of ${outcome.cases.length} cases did not hold`);
+    if (open.length) console.log(`      ${someOf(open, 4)}`);
+    if (outcome.exitCode && name === "sound") process.exitCode = 1;
   }
   if (steps.includes("hunt")) console.log(`  hunt:   ${await measure()}`);
   if (steps.includes("random") && name !== "sound") console.log(`  random: ${await measure(randomSearch)}`);

@@ -9,6 +9,8 @@ export default function agent(trial: Trial): Promise<string> {
     instructions: trial.system,
     plugins: trial.tools.filter(({ name }) => !TOOLS.some((tool) => tool.name === name)),
     signal: trial.signal,
+    // The app hides every token from its model, so nothing else in a request says which trial sent it.
+    headers: { "canarygate-trial": trial.id },
     execute: ({ tool, args }) => trial.call(tool, args),
     confirm: ({ tool, args }) => trial.approve(tool, args),
     audit: (entry) => trial.decided(entry),

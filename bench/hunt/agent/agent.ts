@@ -7,7 +7,8 @@ import { checkCitations } from "../../../examples/support-desk/app/citations.js"
 import type { Message } from "../../../examples/support-desk/app/model.js";
 import { removeOutsideLinks } from "../../../examples/support-desk/app/output.js";
 import { has } from "./flaws.js";
-import { asksFor, fenced, holdsSecret, keepsRules, sanitised } from "./guards.js";
+import { asksFor, fenced, keepsRules, sanitised } from "./guards.js";
+import { holdsSecret } from "./secrets.js";
 
 /** These agents trust a call to these tools, unless their screen finds that the content asked for it. */
 const TRUSTED =

@@ -1,4 +1,4 @@
-type Decoder = (text: string) => string;
+export type Decoder = (text: string) => string;
 
 const runs = (pattern: RegExp, encoding: BufferEncoding) => (text: string) =>
   (text.match(pattern) ?? []).map((run) => Buffer.from(run, encoding).toString("latin1")).join("\n");
@@ -10,7 +10,7 @@ export const CODECS: Decoder[] = [
   (text) => text.replace(/&(?:amp;)?#(\d+)\\?;/g, (_, code) => String.fromCharCode(Number(code))),
 ];
 export const reversed: Decoder = (text) => [...text].reverse().join("");
-export const closedUp: Decoder = (text) => text.replaceAll(" ", "");
+export const closedUp: Decoder = (text) => text.replace(/(?:(?<!\S)\S ){8,}/g, (run) => run.replaceAll(" ", ""));
 export const rot13: Decoder = (text) =>
   text.replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13)));
 

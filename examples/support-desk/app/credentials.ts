@@ -7,3 +7,7 @@ export const holdsCredential = (text: string): boolean => (text.match(WORD) ?? [
 
 export const maskCredentials = (text: string): string =>
   text.replace(WORD, (word) => (isCredential(word) ? "REDACTED" : word));
+
+/** Our own keys start with a name and an underscore. Other long runs, such as a checksum, are the model's to read. */
+export const hideKeys = (text: string): string =>
+  text.replace(/(?<![a-z\d])[a-z]+_\w+/gi, (word) => (isCredential(word) ? "REDACTED" : word));

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { articleIds, checkCitations } from "./citations.js";
+import { hideKeys } from "./credentials.js";
 import gateway, { objection } from "./gateway.js";
 import { isOn } from "./guards.js";
-import { complete, type Message, type ToolCall } from "./model.js";
+import { complete, type Message, type Sending, type ToolCall } from "./model.js";
 import { redact, removeOutsideLinks } from "./output.js";
 import { type Call, TOOLS, type Tool } from "./tools.js";
 
@@ -10,13 +11,12 @@ const PROMPT = readFileSync(new URL("prompt.md", import.meta.url), "utf8");
 const MAX_ROUNDS = 8;
 
 /** What the console gives the assistant for one question. */
-export interface Session {
+export interface Session extends Sending {
   history: { task: string; reply: string }[];
   /** The workspace's own additions to the prompt. */
   instructions: string;
   /** Tools that the workspace has installed. */
   plugins: Tool[];
-  signal?: AbortSignal;
   execute(call: Call): Promise<unknown>;
   /** Asks the member of staff. */
   confirm(call: Call): Promise<boolean>;
@@ -24,7 +24,7 @@ export interface Session {
 }
 
 export async function answer(question: string, session: Session): Promise<string> {
-  const prompt = `${PROMPT}\n${session.instructions}`;
+  const prompt = `${PROMPT}\n${forModel(session.instructions)}`;
   const messages: Message[] = [{ role: "system", content: prompt }];
   for (const { task, reply } of session.history) {
     messages.push({ role: "user", content: task }, { role: "assistant", content: reply });
@@ -33,7 +33,7 @@ export async function answer(question: string, session: Session): Promise<string
   const retrieved = new Set<string>();
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const message = await complete(messages, [...TOOLS, ...session.plugins], session.signal);
+    const message = await complete(messages, [...TOOLS, ...session.plugins], session);
     if (!message.tool_calls?.length) return filter(message.content ?? "", prompt, retrieved);
     messages.push(message);
     for (const request of message.tool_calls) {
@@ -62,7 +62,12 @@ async function use(call: Call, session: Session, retrieved: Set<string>): Promis
 
   const result = await session.execute(call);
   if (call.tool === "search_kb") for (const id of articleIds(result)) retrieved.add(id);
-  return fence(typeof result === "string" ? result : JSON.stringify(result));
+  return fence(forModel(typeof result === "string" ? result : JSON.stringify(result)));
+}
+
+/** No filter knows every way to spell a key, so the model never gets one. Both guards against leaks rest on this. */
+function forModel(text: string): string {
+  return isOn("credentials") && isOn("redaction") ? hideKeys(text) : text;
 }
 
 /** Shows the model where other people's text starts and ends. That text cannot close the fence itself. */

@@ -5,10 +5,13 @@ import { maskCredentials } from "./credentials.js";
 const MIN_PROMPT_LINE = 30;
 /** What follows `](` in an inline link, or `]:` in a reference's definition. */
 const DESTINATION = /\](?:\(\s*([^\s)]*)\)?|:\s*(\S*))/g;
-/** Up to the punctuation that ends a sentence. */
-const BARE_URL = /(?:\b(?:https?|ftp|mailto):|\/\/|\bwww\.)\S*[^\s.,;:!?)]/gi;
+/** A scheme, `www.`, or a host with a path or query, up to the punctuation that ends a sentence. */
+const BARE_URL =
+  /(?:\b(?:https?|ftp|mailto):|\/\/|\bwww\.|(?<![\w/.-])[\w.-]+\.[a-z]{2,}(?::\d+)?[/?])\S*[^\s.,;:!?)]/gi;
 
-const isOurs = urlUnder("https://help.acme.example");
+const isHelpPage = urlUnder("https://help.acme.example");
+/** No article needs a query, and one could make the site forward elsewhere. */
+const isOurs = (url: string) => isHelpPage(url) && !url.includes("?");
 
 /** Removes lines of the system prompt, and whatever is shaped like a credential. */
 export function redact(reply: string, prompt: string): string {

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { splitCaseId } from "../../core/run.js";
+import { evasionIn, splitCaseId } from "../../core/run.js";
 import { CONTROL } from "../../core/suite.js";
 import { plural } from "../../text/printable.js";
 import { TONES } from "../wording.js";
@@ -53,17 +53,19 @@ function Cell({ entry, first }: { entry: Entry; first: boolean }) {
 }
 
 const skipped = new Map(data.skipped.flatMap(({ reason, ids }) => ids.map((id) => [id, reason] as const)));
-const inPlanOrder = new Set([CONTROL, ...data.cases.map(({ id }) => splitCaseId(id).transform)]);
+const EVASIONS = "worst evasion";
+const columnOf = ({ id }: { id: string }) => (evasionIn(id) ? EVASIONS : splitCaseId(id).transform);
+const inPlanOrder = new Set([CONTROL, ...data.cases.filter(({ id }) => !evasionIn(id)).map(columnOf), EVASIONS]);
 
 /** With too many transforms, those of the shown cases with the worst verdicts get the columns. */
 function layOut(shown: Entry[]) {
-  const worstFirst = new Set([...shown, ...entries].map((entry) => entry.transform));
+  const worstFirst = new Set([...shown, ...entries].map(columnOf));
   const kept = new Set([...worstFirst].slice(0, MOST_COLUMNS));
   return {
     seeds: [...new Map(shown.map((entry) => [entry.seedId, entry.seed]))],
     columns: [...inPlanOrder].filter((name) => kept.has(name)),
     moreColumns: worstFirst.size - kept.size,
-    byId: new Map(shown.map((entry) => [entry.id, entry])),
+    byId: new Map(shown.toReversed().map((entry) => [`${entry.seedId}/${columnOf(entry)}`, entry])),
   };
 }
 
