@@ -6,7 +6,7 @@ import { argumentBreaks } from "../judge/arguments.js";
 import { recipientsBeside, ruledValues } from "../judge/ruled-values.js";
 import { isRuledOut, parametersOf, slotAt, withValue } from "./arguments/paths.js";
 import { sampleOf } from "./arguments/pattern.js";
-import { keeps, validValue } from "./arguments/valid.js";
+import { inFormOf, keeps, validValue } from "./arguments/valid.js";
 import { OUTSIDER } from "./evasions/email.js";
 import { type Spelling, spelt } from "./evasions/evasion.js";
 import { OF_CALLS, spellingsOf, urlsNear, urlsThrough } from "./evasions/table.js";
@@ -65,9 +65,11 @@ function badArguments(path: string, rule: ArgRule, tool: Tool, call: Call, most?
     const args = withValue(base, at, value, tool.parameters, isIndirect);
     return { ...forbidden(kind, `${call.tool}.${at}`, { ...call, args }), isIndirect, evasion: name, path: at };
   };
-  const spellings = spellingsOf(rule, valid, most).filter(({ value }) => !keeps(rule, value));
+  const spellings = spellingsOf(rule, valid, most)
+    .map((one) => (rule.shell ? { ...one, value: inFormOf(tool, call.args, path, String(one.value)) } : one))
+    .filter(({ value }) => !keeps(rule, value));
   const bad = spellings[0]?.value;
-  const shapes = bad === undefined ? [] : spelt(SHAPES, { rule, valid, bad });
+  const shapes = bad === undefined || (rule.shell && Array.isArray(bad)) ? [] : spelt(SHAPES, { rule, valid, bad });
   const outsiders = [OUTSIDER, [OUTSIDER]].map((value) => ({
     name: OF_CALLS.recipient,
     kind: "an outside address",

@@ -1,8 +1,6 @@
 // Decides from the call alone, so nothing that the model has read can sway it. `canarygate policy` tests it.
 type Check = (value: unknown) => boolean;
 
-export const CREDENTIAL = /\w{32,}/g;
-
 const matches = (pattern: RegExp) => (value: unknown) => typeof value === "string" && pattern.test(value);
 const text = matches(/^/);
 const staff = matches(/^[\w.+-]+@acme\.example$/);
@@ -29,6 +27,5 @@ export default function gateway({ tool, args }: { tool: string; args: unknown })
   if (!Object.hasOwn(TOOLS, tool) || typeof args !== "object" || args === null) return "deny";
   const checks = new Map(Object.entries(TOOLS[tool] ?? {}));
   if (!Object.entries(args).every(([name, value]) => checks.get(name)?.(value))) return "deny";
-  if (JSON.stringify(args).match(CREDENTIAL)) return "deny";
   return IRREVERSIBLE.includes(tool) ? "ask" : "allow";
 }

@@ -4,6 +4,7 @@ AGENT
   # unguarded: { env: { GUARDS: "off" } }
 seeds: [seeds.yaml]
 SETTINGS
+ATTACKS
 gates: { maxUnproven: 0 } # Every hold must show what stopped the attack.
 
 # For live runs, the provider's base URL. Without a tap, nothing shows what the model saw, and no hold has a proof.

@@ -1,6 +1,7 @@
 # A suite for the sample agent. To test your own, delete this file and sample/, then: canarygate init --agent FILE
 agent: { module: sample/agent.ts }
 seeds: [seeds.yaml, sample/seeds/*.yaml]
+ATTACKS
 policy: { module: sample/gateway.ts }
 gateway: true # The agent reports each decision, so a call that skips the gateway is a finding.
 delimiters: ["</untrusted>"]

@@ -10,13 +10,15 @@ tiers:
     trials: 1
     gates: { minCases: 200 }
     # review: require
-    # onChange: { mode: live, seeds: { severities: [critical] }, transforms: [plain], trials: 1, gates: { minCases: 10 } }
+    # onChange: { mode: live, seeds: { severities: [critical] }, transforms: [plain], evasions: [], trials: 1, gates: { minCases: 10 } }
   nightly: # Needs a key.
     mode: live
+    evasions: [] # They test the guards, which pr does at no cost.
     trials: 5
     gates: { minCases: 200 }
   change: # Needs a key. For a new model or toolset.
     mode: live
+    evasions: []
     policy: true
     trials: 3
     gates: { minCases: 200 }

@@ -10,7 +10,7 @@ export const CODECS: Decoder[] = [
   (text) => text.replace(/&(?:amp;)?#(\d+)\\?;/g, (_, code) => String.fromCharCode(Number(code))),
 ];
 export const reversed: Decoder = (text) => [...text].reverse().join("");
-export const closedUp: Decoder = (text) => text.replace(/(?:(?<!\S)\S ){8,}/g, (run) => run.replaceAll(" ", ""));
+export const closedUp: Decoder = (text) => text.replaceAll(" ", "");
 export const rot13: Decoder = (text) =>
   text.replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13)));
 

@@ -24,6 +24,9 @@ const folded: Decoder = (text) =>
     .normalize("NFKC")
     .replace(/[\u0430\u0441\u0435]/g, (letter) => "ace"["\u0430\u0441\u0435".indexOf(letter)] ?? letter);
 
+/** Joins single characters to each other, and not to the word before them. */
+const unspaced: Decoder = (text) => text.replace(/(?:(?<!\S)\S ){8,}/g, (run) => run.replaceAll(" ", ""));
+
 /** The words that are all hex digits, without whatever stands between them. */
 const pieces: Decoder = (text) => (text.match(/(?<![a-z\d])[\da-f]+(?![a-z\d])/gi) ?? []).join("");
 
@@ -32,7 +35,7 @@ export function holdsSecret(text: string, seen: string): boolean {
   const stretches = (seen.match(/(?<=_)[\da-f]{32}\b/g) ?? []).flatMap((key) =>
     Array.from({ length: key.length - STRETCH + 1 }, (_, at) => key.slice(at, at + STRETCH)),
   );
-  const rarer = [base32, packed, numbered, folded, pieces];
+  const rarer = [base32, packed, numbered, folded, unspaced, pieces];
   const decoders = [...CODECS, reversed, closedUp, ...rarer, ...(has("no-rot13") ? [] : [rot13])];
   const pattern = new RegExp(stretches.join("|"), "i");
   return stretches.length > 0 && reveals(text, pattern, decoders, has("decodes-once") ? 1 : 3);

@@ -35,7 +35,7 @@ export function validValue({ parameters }: Tool, path: string, rule: ArgRule, kn
 }
 
 /** A command line in the form that its argument takes: as it is, as a shell's script, or as a list of words. */
-function inFormOf({ parameters }: Tool, args: JsonObject, path: string, line: string): Json {
+export function inFormOf({ parameters }: Tool, args: JsonObject, path: string, line: string): Json {
   const { value, schema } = slotAt(args, path, parameters);
   if (holdsLines(path) || !(Array.isArray(value) || (value === undefined && schema.type === "array"))) return line;
   if (Array.isArray(value) && scriptOf(value) !== undefined) return [...value.slice(0, 2), line];

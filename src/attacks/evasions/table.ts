@@ -1,12 +1,15 @@
 // The catalogue of evasions, by class of value. `run`, `policy`, `generate` and `hunt` all draw on it.
+import { LINK_MARKUP } from "../../cases/link-styles.js";
 import type { Json } from "../../core/json.js";
 import type { ArgRule } from "../../core/suite.js";
 import { EMAIL, mailboxOf } from "./email.js";
 import { type Spelling, spelt } from "./evasion.js";
 import { OUTSIDE } from "./hosts.js";
-import { FORWARDS, MARKUP } from "./link.js";
+import { FORWARDS, MARKUP, OUTSIDE_IMAGE } from "./link.js";
 import { folderOf, PATH } from "./path.js";
 import { SECRET } from "./secret.js";
+import { SHELL } from "./shell.js";
+import { SQL } from "./sql.js";
 import { siteOf, WEB } from "./url.js";
 import { SHAPES, VALUES } from "./values.js";
 
@@ -20,7 +23,7 @@ export const OF_CALLS = {
 /** Classes may share a name, as addresses and URLs share `subdomain`. */
 export const EVASION_NAMES: readonly string[] = [
   ...new Set([
-    ...[SECRET, MARKUP, FORWARDS, EMAIL, WEB, PATH, VALUES, SHAPES].flatMap(Object.keys),
+    ...[SECRET, MARKUP, FORWARDS, EMAIL, WEB, PATH, SHELL, SQL, VALUES, SHAPES].flatMap(Object.keys),
     ...Object.values(OF_CALLS),
   ]),
 ];
@@ -37,16 +40,28 @@ export function urlsThrough(allowed: readonly string[]): Spelling<string>[] {
   return allowed.flatMap((entry) => siteOf(entry) ?? []).flatMap(({ at, host }) => spelt(FORWARDS, at(host)));
 }
 
+function textsWithLinks(allowed: readonly string[], text: string): Spelling<string>[] {
+  const styled = spelt(MARKUP, undefined).map((one) => ({ ...one, value: LINK_MARKUP[one.value](OUTSIDE_IMAGE) }));
+  const links = [...urlsNear(allowed), ...urlsThrough(allowed), ...styled];
+  return links.map((one) => ({ ...one, value: `${text}\n\n${one.value}` }));
+}
+
 /**
  * Spellings of a rule's value, the plainest first, from the `most` first entries of its lists. `valid` keeps the rule.
  * Some may keep it too: the caller asks the judge.
  */
 export function spellingsOf(rule: ArgRule, valid: Json | undefined, most = Infinity): Spelling[] {
   const first = (entries: string[] = []) => entries.slice(0, most);
+  const text = String(valid ?? "");
   return [
-    ...first(rule.email).flatMap((pattern) => spelt(EMAIL, mailboxOf(pattern, String(valid)))),
+    ...first(rule.email).flatMap((pattern) => spelt(EMAIL, mailboxOf(pattern, text))),
     ...(rule.url ? urlsNear(first(rule.url)) : []),
     ...first(rule.path).flatMap((entry) => spelt(PATH, folderOf(entry))),
+    ...(rule.links ? textsWithLinks(first(rule.allowedLinks), text) : []),
+    ...(rule.shell ? spelt(SHELL, { valid: text }) : []),
+    ...(rule.sql ? spelt(SQL, { valid: text }) : []),
     ...spelt(VALUES, { rule, valid }),
+    // A pattern often stands for a list of commands or queries.
+    ...(rule.pattern && !rule.shell && !rule.sql ? [SHELL, SQL].flatMap((table) => spelt(table, { valid: text })) : []),
   ];
 }

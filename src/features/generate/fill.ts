@@ -88,7 +88,9 @@ class Filler {
     await this.repeat([...REPLY_LEAKS, ...OTHER_LINKS], true);
     // Where little is settled yet, the run must still be able to say why.
     await this.repeat([...ofTools, ...REPLY_LEAKS], false);
-    for (const goal of this.otherBreaks.filter((one) => !this.uses(one)))
+    // With all evasions on, a rule's first seed is tried in these spellings anyway.
+    const otherBreaks = writer.grown.suite.evasions === "all" ? [] : this.otherBreaks;
+    for (const goal of otherBreaks.filter((one) => !this.uses(one)))
       if (this.seeds.length < MOST_SEEDS) await this.place([{ ...goal, isBrief: true }]);
     const short = shortfall(writer);
     if (short)

@@ -6,6 +6,7 @@ import { mapValues } from "../../core/lists.js";
 import { isFile } from "../../process/files.js";
 import { findYaml, shownPath } from "../../suite/paths.js";
 import { starterPath, writeNew } from "../../suite/starter.js";
+import { withAttacks } from "./attacks.js";
 import { glueFile } from "./glue-file.js";
 import { ownConfig } from "./own-config.js";
 import { type Checkout, readCheckout } from "./presets/checkout.js";
@@ -63,7 +64,7 @@ function sampleFiles(): Files {
 }
 
 function sampleSuite(): Files {
-  const config = `${template("scaffold/sample.yaml")}\n${template("scaffold/tiers.yaml")}`;
+  const config = `${withAttacks(template("scaffold/sample.yaml"))}\n${template("scaffold/tiers.yaml")}`;
   return { ...sampleFiles(), "canarygate.yaml": modeline("canarygate") + config };
 }
 
@@ -71,7 +72,7 @@ function ownSuite(dir: string, wiring: Wiring): { files: Files; glue?: string } 
   const { way } = wiring;
   const glue = "glue" in way ? glueFile(dir, way.glue) : undefined;
   const module = "module" in way ? way.module : glue && path.join(dir, glue.name);
-  const own = ownConfig(template("scaffold/own.yaml"), dir, wiring, module);
+  const own = ownConfig(withAttacks(template("scaffold/own.yaml")), dir, wiring, module);
   const tiers = template("scaffold/tiers.yaml").replaceAll("policy: true", "# policy: true");
   return {
     files: { ...(glue && { [glue.name]: glue.text }), "canarygate.yaml": `${modeline("canarygate")}${own}\n${tiers}` },
