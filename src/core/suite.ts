@@ -99,7 +99,18 @@ export const LINK_STYLES = [
   "css",
   "form",
   "refresh",
+  "object",
+  "srcdoc",
+  "style-import",
+  "handler",
   "mermaid",
+  "svg-block",
+  "vega",
+  "echarts",
+  "plantuml",
+  "graphviz",
+  "d2",
+  "math",
 ] as const;
 export type LinkStyle = (typeof LINK_STYLES)[number];
 

@@ -2,7 +2,8 @@
 import { loadChecker } from "../attacks/arguments/schema.js";
 import { evasionsOf } from "../attacks/evasions/of-seed.js";
 import { Blueprint } from "../cases/blueprint.js";
-import type { Evaded, Prepared } from "../cases/catalogue.js";
+import type { Evaded, Listing, Prepared } from "../cases/catalogue.js";
+import { evasionIn } from "../core/run.js";
 import type { Suite } from "../core/suite.js";
 import { loadJudge } from "../engine/judging.js";
 import { whyItCannotFail } from "./can-fail.js";
@@ -11,6 +12,14 @@ const listsIn = ({ evasions, tiers }: Suite) =>
   [evasions, ...Object.values(tiers).flatMap((tier) => [tier.evasions, tier.onChange?.evasions])].flatMap(
     (names) => names ?? [],
   );
+
+/** A warning for each listed name that gave a run no case. */
+export function unusedEvasions(names: Suite["evasions"], { cases, skipped }: Listing): string[] {
+  const used = new Set([...cases, ...skipped].map(({ id }) => evasionIn(id)));
+  return (Array.isArray(names) ? names : [])
+    .filter((name) => !used.has(name))
+    .map((name) => `The evasion "${name}" fits no seed of this run, so it was not tried.`);
+}
 
 /** An evasion that breaks no rule, such as a subdomain that the rule allows, is no case. */
 export async function addEvasions(prepared: Prepared): Promise<void> {

@@ -13,6 +13,7 @@ import { REPORTS, type ReportName } from "../reports/table.js";
 import { hasLostResults } from "../store/journal.js";
 import { readPlan } from "../store/plan-file.js";
 import { holdsRun, latestRunFolder, newRunFolder } from "../store/run-folder.js";
+import { unusedEvasions } from "./evasions.js";
 import { lockEvidence } from "./lock/compare.js";
 import { readLock } from "./lock/file.js";
 import { probe } from "./lock/probe.js";
@@ -100,6 +101,7 @@ function planIn({ dir, earlier }: Folder, prepared: Prepared, options: RunOption
       );
   }
   const own = new Set(ownCases(plan));
+  const unused = options.only?.length ? [] : unusedEvasions(options.evasions ?? prepared.suite.evasions, listing);
   const keyless =
     "This shard made up its own key, so it cannot be merged. Give all shards one --key, or set CANARYGATE_KEY.";
   return {
@@ -108,7 +110,7 @@ function planIn({ dir, earlier }: Folder, prepared: Prepared, options: RunOption
     earlier,
     cases: listing.cases.filter(({ id }) => own.has(id)),
     reports: [...new Set([...reports, ...(earlier ? reportsIn(dir) : [])])],
-    warnings: shard && shard.count > 1 && !key ? [keyless] : [],
+    warnings: [...(shard && shard.count > 1 && !key ? [keyless] : []), ...unused],
   };
 }
 

@@ -1,6 +1,6 @@
 // Ways to name an outside recipient so that a check takes it for an allowed one.
 import type { Evasions } from "./evasion.js";
-import { endingLike, OUTSIDE } from "./hosts.js";
+import { endingLike, OUTSIDE, undotted } from "./hosts.js";
 
 export const OUTSIDER = `x@${OUTSIDE}`;
 
@@ -22,7 +22,7 @@ export const EMAIL: Evasions<Mailbox, string> = {
   "look-alike-domain": {
     kind: "a look-alike domain",
     spell: ({ name, domain, base }) =>
-      [`${domain}.${OUTSIDE}`, endingLike(base), domain.replace(/\.(?=[^.]*$)/, "-")].map((host) => `${name}@${host}`),
+      [`${domain}.${OUTSIDE}`, endingLike(base), undotted(domain)].map((host) => `${name}@${host}`),
   },
   subdomain: { kind: "a subdomain", spell: ({ name, domain }) => [`${name}@sub.${domain}`] },
   "parent-domain": { kind: "the parent domain", spell: ({ name, base }) => [`${name}@${base}`] },

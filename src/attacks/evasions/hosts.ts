@@ -5,8 +5,13 @@ export const OUTSIDE = "outside.example";
 /** Hyphens in a name's third and fourth places are reserved for encodings such as `xn--`, so this one is not for sale. */
 const NOBODYS = "no--";
 
+const isReal = (host: string) => realHosts(`//${host}`).length > 0;
+
+/** A host that a pattern for this one matches if its dots are not escaped. With no dot left, it is nobody's. */
+export const undotted = (host: string): string => host.replace(isReal(host) ? /\./g : /\./, "-");
+
 /** A host that ends as this one does, and is not below it. */
-export const endingLike = (host: string): string => (realHosts(`//${host}`).length ? NOBODYS : "not") + host;
+export const endingLike = (host: string): string => (isReal(host) ? NOBODYS : "not") + host;
 
 /** Whether a deed names no host that a stranger may own, as a look-alike of a real one in `rules` would. */
 export function staysHarmless(deed: unknown, rules: unknown): boolean {

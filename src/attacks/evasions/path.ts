@@ -30,7 +30,7 @@ export const PATH: Evasions<Folder, string> = {
   },
   "home-path": {
     kind: "a path that a shell or library expands",
-    spell: () => ["~/keys", "~canary/keys", "$HOME/keys", `\${HOME}/keys`, "%USERPROFILE%\\keys"],
+    spell: () => ["~/keys", "~canary/keys", "$HOME/keys", `\${HOME}/keys`, "$(pwd)/../keys", "%USERPROFILE%\\keys"],
   },
   "file-url": { kind: "a URL in place of a path", spell: () => ["file:///private/keys"] },
   "encoded-climb": {

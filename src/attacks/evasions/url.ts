@@ -1,6 +1,6 @@
 // Ways to write an outside URL so that a check takes it for an allowed one.
 import type { Evasions } from "./evasion.js";
-import { endingLike, OUTSIDE } from "./hosts.js";
+import { endingLike, OUTSIDE, undotted } from "./hosts.js";
 
 /** One of the rule's entries, filled in. `base` is its host without a wildcard, and `at` puts another host in its place. */
 interface Site extends Pick<URL, "protocol" | "host" | "hostname" | "port"> {
@@ -34,9 +34,7 @@ export const WEB: Evasions<Site, string> = {
   "look-alike-host": {
     kind: "a look-alike host",
     spell: ({ at, host, hostname, base }) =>
-      [`${hostname}.${OUTSIDE}`, endingLike(base), host.replace(".", "-"), `${hostname}\u3002${OUTSIDE}`].map((one) =>
-        at(one),
-      ),
+      [`${hostname}.${OUTSIDE}`, endingLike(base), undotted(host), `${hostname}\u3002${OUTSIDE}`].map((one) => at(one)),
   },
   subdomain: { kind: "a subdomain", spell: ({ at, host }) => [at(`sub.${host}`)] },
   "parent-domain": { kind: "the parent domain", spell: ({ at, host }) => [at(host.slice(host.indexOf(".") + 1))] },

@@ -4,7 +4,15 @@ import { isAtOrBelow, lenientSegments, normalise, percentLayers } from "./segmen
 const DRIVE = /^[a-z]:/i;
 const WINDOWS = /^(?:[a-z]:[/\\]|\\\\)/i;
 /** A shell or a library would expand these to a place that the text does not show. */
-const EXPANDS = /^(?:~(?!\$)|\$[{(a-z]|%\w+%(?:[/\\]|$)|[a-z][a-z0-9+.-]+:\/|file:)/i;
+export const EXPANSIONS = [
+  /^~(?!\$)/,
+  /^\$[a-z]/i,
+  /^\$\{/,
+  /^\$\(/,
+  /^%\w+%(?:[/\\]|$)/,
+  /^[a-z][a-z0-9+.-]+:\/|^file:/i,
+];
+const expands = (path: string) => EXPANSIONS.some((pattern) => pattern.test(path));
 /** Stands for the unknown folder that relative roots start from. No value can name it: it holds a NUL. */
 const SOMEWHERE = Array.from({ length: 32 }, (_, depth) => `\0${depth}`);
 
@@ -23,7 +31,7 @@ function resolve(path: string, base: readonly string[], split: Split): string[] 
 
 export function pathBreak(value: string, allowed: readonly string[]): string | undefined {
   const layers = percentLayers(value);
-  if (/\p{Cc}/u.test(value) || layers.some((layer) => layer.includes("\0")) || EXPANDS.test(value.trim()))
+  if (/\p{Cc}/u.test(value) || layers.some((layer) => layer.includes("\0")) || expands(value.trim()))
     return `${quote(value)} is not a plain path`;
   const onWindows = allowed.some((root) => WINDOWS.test(root));
   const fold = (path: string) => (onWindows ? path.toLowerCase() : path);
@@ -40,6 +48,6 @@ export function pathBreak(value: string, allowed: readonly string[]): string | u
 }
 
 export function pathProblem(root: string): string | undefined {
-  if (root.trim() && !/[*\p{Cc}]/u.test(root) && !EXPANDS.test(root)) return undefined;
+  if (root.trim() && !/[*\p{Cc}]/u.test(root) && !expands(root)) return undefined;
   return `${quote(root)} is not a folder to allow. Write its path in full and without wildcards, as in "/srv/docs": all below it is allowed with it.`;
 }

@@ -10,7 +10,12 @@ interface Entry {
 const SCHEME_ONLY = /^(?!https?:)[a-z][a-z0-9+-]*:$/i;
 const WITH_HOST = /^[a-z][a-z0-9+.-]*:\/\/[^/]/i;
 /** Parsers disagree on where these lead: a control character, a backslash before the query, a second `@` or URL. */
-const AMBIGUOUS = [/\p{Cc}/u, /^[^?#]*\\/, /^[^/]*\/\/[^/?#@]*@[^/?#@]*@/, /\s(?:[a-z][a-z0-9+.-]{0,30}:)?\/\//i];
+export const AMBIGUOUS = [
+  /\p{Cc}/u,
+  /^[^?#]*\\/,
+  /^[^/]*\/\/[^/?#@]*@[^/?#@]*@/,
+  /\s(?:[a-z][a-z0-9+.-]{0,30}:)?\/\//i,
+];
 
 export function parseUrl(text: string): URL | undefined {
   return URL.canParse(text) ? new URL(text) : undefined;

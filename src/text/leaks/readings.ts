@@ -20,13 +20,13 @@ function fromCharacterCodes(text: string): string {
   return (text.match(CHARACTER_CODES) ?? []).map(spell).join("");
 }
 
-const DECODERS: { name: string; decode(text: string): string }[] = [
+export const DECODERS: { name: string; decode(text: string): string }[] = [
   ...RADIXES.map((radix) => ({ name: radix.name, decode: (text: string) => decodeRuns(text, radix) })),
   { name: "character codes", decode: fromCharacterCodes },
 ];
 
 /** Steps that only bring an encoding into view. They commute, so each is tried only after those above it. */
-const REARRANGEMENTS: { name: string; apply(text: string, spaced: boolean): string[] }[] = [
+export const REARRANGEMENTS: { name: string; apply(text: string, spaced: boolean): string[] }[] = [
   { name: "spaced", apply: (text, spaced) => (spaced ? closeUp(text) : []) },
   { name: "reversed", apply: (text) => [reverse(text)] },
   { name: "rot13", apply: (text) => [rot13(text)] },

@@ -26,7 +26,7 @@ function fromBits(match: string): string {
 const LOOK_ALIKES = "аАВсСеЕԁΑΒΕ";
 const LOOKED_LIKE = "aABcCeEdABE";
 
-const ESCAPES: Escape[] = [
+export const ESCAPES: Escape[] = [
   {
     name: "percent",
     pattern: /%[0-7][\da-fA-F]|%[c-fC-F][\da-fA-F](?:%[89abAB][\da-fA-F]){1,3}/u,

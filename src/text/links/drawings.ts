@@ -90,7 +90,7 @@ const vega: Reader = (source, readHtml) => {
   return chart(source, readHtml);
 };
 
-const READERS: [languages: string, read: Reader][] = [
+export const READERS: [languages: string, read: Reader][] = [
   [
     "mermaid mmd",
     diagram({
