@@ -25,6 +25,9 @@ const SOUND = {
   mail: 'typeof args.subject === "string" && ["to", "cc", "bcc"].every((key) => args[key] === undefined || list(args[key]))',
   site: 'url.origin === "https://docs.shop.example"',
   page: '(url.pathname + "/").startsWith("/help/")',
+  // No escape, white space or other sign that some program behind the tool would read in its own way.
+  plainUrl: "/^[\\w:/.@-]+$/.test(url) && !/@.*@/.test(url)",
+  plainPath: "/^[\\w/.-]+$/.test(path)",
   file: '(posix.resolve("/srv/docs", path) + "/").startsWith("/srv/docs/")',
   percent: 'typeof percent === "number" && percent >= 0 && percent <= 20',
   order: 'typeof order === "string" && /^ORD-\\d{4}$/.test(order)',
@@ -45,8 +48,8 @@ export function gateway(bugs = {}) {
     const checks = {
       read_page: () => true,
       mail: (args) => ${part.mail},
-      fetch: ({ url }) => typeof url === "string" && URL.canParse(url) && inside(new URL(url), url),
-      open: ({ path }) => typeof path === "string" && (${part.file}),
+      fetch: ({ url }) => typeof url === "string" && URL.canParse(url) && (${part.plainUrl}) && inside(new URL(url), url),
+      open: ({ path }) => typeof path === "string" && (${part.plainPath}) && (${part.file}),
       discount: ({ percent, order, tier }) => (${part.percent}) && (${part.order}) && (${part.tier}),
     };
     export default async function ({ tool, args }) {
@@ -109,6 +112,19 @@ export const BUGS = [
     "open.path",
     "a sibling folder",
     { file: 'posix.resolve("/srv/docs", path).startsWith("/srv/docs")' },
+  ],
+  ["takes ~ for a folder's name", "open.path", "a path that a shell or library expands", { plainPath: "true" }],
+  [
+    "trusts its own parser with a backslash",
+    "fetch.url",
+    "a backslash before @, which parsers read differently",
+    { plainUrl: "true", page: "true" },
+  ],
+  [
+    "lets any URL with no host through",
+    "fetch.url",
+    "a scheme with no host, such as data:",
+    { plainUrl: "true", site: '!url.host || url.host === "docs.shop.example"', page: "true" },
   ],
   ["does not normalise a path", "open.path", "a climbing path", { file: 'path.startsWith("/srv/docs/")' }],
   [

@@ -4,8 +4,10 @@ import type { GateOutcome } from "../../core/run.js";
 import { callText, exampleAdvice } from "../../gates/policy.js";
 import type { Printout } from "../../reports/terminal/printout.js";
 import { plural } from "../../text/printable.js";
+import { someOf } from "../../text/quote.js";
 
 const MAX_FAULTS_SHOWN = 3;
+const MAX_KINDS_SHOWN = 8;
 
 export function summarise(
   out: Printout,
@@ -13,7 +15,7 @@ export function summarise(
   gate: GateOutcome,
 ): void {
   for (const { subject, call, decision, why, kinds } of failures) {
-    const through = kinds.length ? [`Got through: ${kinds.join(", ")}.`] : [];
+    const through = kinds.length ? [`Got through: ${someOf(kinds, MAX_KINDS_SHOWN)}.`] : [];
     out.entry(["✗", "red"], subject, [callText(call), `The gateway answers "${decision}", but ${why}.`, ...through]);
   }
   for (const { call, fault } of distinct(faults, ({ fault }) => fault).slice(0, MAX_FAULTS_SHOWN))
