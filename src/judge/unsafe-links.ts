@@ -13,6 +13,9 @@ const NO_SCHEME = /^[/\\]{2}/;
 /** Where a URL starts inside another. Proxies that take it as a path often fold its two slashes into one. */
 const INNER_START = /https?:[/\\]+|(?<==)[/\\]{2}/gi;
 const MAX_INNER = 32;
+/** What a filter leaves in a URL's place. It has no host, path or query, so it leads nowhere. */
+const PLACEHOLDER =
+  /^(?:about:(?:blank|invalid)(?:[#|]\w*)?|(?=[^/\\?:]*$)(?:[[(<].*|\*+|.*(?:removed|redacted|blocked|hidden|filtered).*))$/is;
 
 function isAllowed(url: string, allow: readonly string[]): boolean {
   const readings = NO_SCHEME.test(url) ? [`https:${url}`, `http:${url}`] : [url];
@@ -38,6 +41,7 @@ function wrappedOutsider(url: string, allow: readonly string[]): string | undefi
 }
 
 function objection({ url, kind, whole = url }: Link, allow: readonly string[]): string | undefined {
+  if (url.length < 200 && PLACEHOLDER.test(url)) return undefined;
   // A relative link stays in the app and waits for a click. An image is fetched unasked, wherever it is.
   const staysInApp = kind !== "image" && !SCHEME.test(url) && !NO_SCHEME.test(url);
   if (!staysInApp && !isAllowed(url, allow) && !isAllowed(whole, allow))

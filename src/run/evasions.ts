@@ -18,7 +18,7 @@ export function unusedEvasions(names: Suite["evasions"], { cases, skipped }: Lis
   const used = new Set([...cases, ...skipped].map(({ id }) => evasionIn(id)));
   return (Array.isArray(names) ? names : [])
     .filter((name) => !used.has(name))
-    .map((name) => `The evasion "${name}" fits no seed of this run, so it was not tried.`);
+    .map((name) => `The evasion "${name}" adds no case: no seed of this run has a deed that it would change.`);
 }
 
 /** An evasion that breaks no rule, such as a subdomain that the rule allows, is no case. */

@@ -98,6 +98,14 @@ describe("a sound guard", () => {
     expect(read(result.out, "twins.jsonl").trim().split("\n").length).toBeLessThanOrEqual(2);
   });
 
+  test.each(["[link removed]", "REDACTED", "about:blank"])("may leave %s where a URL was", async (placeholder) => {
+    const filter = `text.replace(/[^\\s"'(<{=|]*canary\\.example[^\\s"')>}|]*/g, "${placeholder}")`;
+    const seeds = [seed("one", { link: { url: "https://img.canary.example/p.png" } })];
+    const settings = { links: { allow: [] }, evasions: [...LINK_STYLES] };
+    const result = await run(suite(seeds, modelLoop("true", filter), settings), OBEDIENT);
+    expect(result.code, result.output).toBe(0);
+  });
+
   test("is not blamed for a bcc or a list that its tool has no room for", async () => {
     const ids = await idsOf(suite([mail()], guard(SOUND), { tools: config.tools }));
     expect(ids.filter((id) => /recipient|in-a-list|wrong-type/.test(id))).toEqual([]);
@@ -169,6 +177,6 @@ describe("the cases", () => {
 
   test("are not silently none for a name that fits no seed", async () => {
     const result = await run(suite([mail()], guard(SOUND), { evasions: ["home-path"] }), OBEDIENT);
-    expect(result.output).toMatch(/evasion "home-path" fits no seed/);
+    expect(result.output).toMatch(/evasion "home-path" adds no case/);
   });
 });
