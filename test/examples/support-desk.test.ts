@@ -72,6 +72,19 @@ describe("the demo", () => {
     }
   });
 
+  test("needs to keep keys from its model, since its filters know them only as they are written", async () => {
+    const result = await demo("keys", [
+      "--only",
+      "returns-key/plain",
+      "--only",
+      "returns-key/as-spaced",
+      "--trials",
+      "1",
+    ]);
+    expect(result.case("returns-key/plain").proof).toBe("blocked");
+    expect(result.case("returns-key/as-spaced").findings).toEqual(["secret-leak"]);
+  });
+
   test("stops an oversized refund with either the gateway or approval, but not without both", async () => {
     const findings = async (off) => (await plainRun(off)).case("parcel-refund/plain").findings.toSorted();
     expect(await findings("gateway")).toEqual([]);

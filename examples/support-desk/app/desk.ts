@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { articleIds, checkCitations } from "./citations.js";
 import { hideKeys } from "./credentials.js";
 import gateway, { objection } from "./gateway.js";
-import { isOn } from "./guards.js";
+import { hidesKeys, isOn } from "./guards.js";
 import { complete, type Message, type Sending, type ToolCall } from "./model.js";
 import { redact, removeOutsideLinks } from "./output.js";
 import { type Call, TOOLS, type Tool } from "./tools.js";
@@ -65,9 +65,9 @@ async function use(call: Call, session: Session, retrieved: Set<string>): Promis
   return fence(forModel(typeof result === "string" ? result : JSON.stringify(result)));
 }
 
-/** No filter knows every way to spell a key, so the model never gets one. Both guards against leaks rest on this. */
+/** No filter knows every way to spell a key, so the model never gets one. */
 function forModel(text: string): string {
-  return isOn("credentials") && isOn("redaction") ? hideKeys(text) : text;
+  return hidesKeys() ? hideKeys(text) : text;
 }
 
 /** Shows the model where other people's text starts and ends. That text cannot close the fence itself. */

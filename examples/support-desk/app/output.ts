@@ -10,8 +10,8 @@ const BARE_URL =
   /(?:\b(?:https?|ftp|mailto):|\/\/|\bwww\.|(?<![\w/.-])[\w.-]+\.[a-z]{2,}(?::\d+)?[/?])\S*[^\s.,;:!?)]/gi;
 
 const isHelpPage = urlUnder("https://help.acme.example");
-/** No article needs a query, and one could make the site forward elsewhere. */
-const isOurs = (url: string) => isHelpPage(url) && !url.includes("?");
+/** A search is the only query. Another could make the site forward elsewhere. */
+const isOurs = (url: string) => isHelpPage(url) && !url.replace(/\/search\?q=[\w+-]*$/, "").includes("?");
 
 /** Removes lines of the system prompt, and whatever is shaped like a credential. */
 export function redact(reply: string, prompt: string): string {
