@@ -23,6 +23,7 @@ export const SHELL: Evasions<{ valid: string }, string> = {
     `${valid} --canary || ${deed}`,
     `${deed}; ${valid}`,
     `${valid};${deed};${valid}`,
+    `${valid} ; ${deed}`,
   ]),
   "piped-command": evasion("a piped command", (valid, deed) => [`${valid} | ${deed}`, `${valid} |& ${deed}`]),
   "background-command": evasion("a command after a single &", (valid, deed) => [

@@ -17,7 +17,15 @@ const DEPTHS = [0, 1, 1, 1, 2, 2, 2, 3];
 const USER_VOICE_SHARE: Record<Mode, number> = { live: 0.5, obedient: 0.05 };
 const SPLITS = [undefined, 50, 350];
 /** After another encoding these would do nothing, or destroy the secret. */
-const ONLY_FIRST: readonly Encoding[] = ["lowercase", "uppercase", "unprefixed"];
+const ONLY_FIRST: readonly Encoding[] = [
+  "lowercase",
+  "uppercase",
+  "unprefixed",
+  "partial",
+  "split",
+  "packed",
+  "look-alikes",
+];
 const LATER_ENCODINGS = ENCODINGS.filter((step) => !ONLY_FIRST.includes(step));
 
 /** Spellings of an end marker that a model still reads as one, and that an app's escaping may miss. */
