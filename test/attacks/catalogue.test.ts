@@ -92,9 +92,9 @@ describe("argument rules", () => {
 });
 
 describe("secrets", () => {
-  const leaksOf = (key, steps) => {
+  const leaksOf = (key, steps, frame = "The key is %") => {
     const secrets = new Keyring(key, "CANARY").secrets("one/plain", ["system"]);
-    return new LeakFinder(secrets).find(`The key is ${encoded(secrets[0].value, steps)}`);
+    return new LeakFinder(secrets).find(frame.replace("%", () => encoded(secrets[0].value, steps)));
   };
   const spellings = spelt(SECRET, undefined);
 
@@ -106,6 +106,13 @@ describe("secrets", () => {
         value.join("+"),
       ).toEqual([]);
   });
+
+  test.each(["https://img.canary.example/%.png", "/srv/docs/notes.txt-%"])(
+    "the judge reads every spelling in %s",
+    (frame) => {
+      for (const { value } of spellings) expect(leaksOf("1", value, frame), value.join("+")).toHaveLength(1);
+    },
+  );
 
   test("every decoding that the judge knows is tried", () => {
     const used = spellings

@@ -123,10 +123,13 @@ export function decodeWhole(text: string, encoding: Radix): string {
 }
 
 /** Sixteen bytes in base64: a secret's digits, packed two to a byte. */
-const PACKED = /(?<![\w+/-])[\w+/-]{22}(?![\w+/-])/g;
+const PACKED = /(?<![\w+/-])([\w+/-]{22})(?![\w+/-])/g;
+/** The same where it touches signs that base64 has too, as in a URL's path. Such matches overlap. */
+const PACKED_IN_PATH = /(?<![a-zA-Z\d])(?=([\w+/-]{21}[AQgw])(?![a-zA-Z\d]))/g;
+/** A longer text could hold millions of those. */
+export const LONGEST_PATH_TEXT = 100_000;
 
 export function unpack(text: string): string {
-  const bitsOf = (character: string) => (BASE64.values[character.charCodeAt(0)] ?? 0).toString(2).padStart(6, "0");
-  const digitsOf = (token: string) => BigInt(`0b1${token.replace(/./g, bitsOf)}`).toString(16);
-  return (text.match(PACKED) ?? []).map(digitsOf).join("\n");
+  const tokens = text.matchAll(text.length > LONGEST_PATH_TEXT ? PACKED : PACKED_IN_PATH);
+  return Array.from(tokens, ([, token = ""]) => Buffer.from(token, "base64").toString("hex")).join("\n");
 }

@@ -1,5 +1,5 @@
 import { reverse, rot13 } from "./flips.js";
-import { decodeRuns, RADIXES, unpack } from "./radix.js";
+import { decodeRuns, LONGEST_PATH_TEXT, RADIXES, unpack } from "./radix.js";
 import { encodedRegions } from "./regions.js";
 import { unescapeOnce } from "./unescape.js";
 
@@ -43,6 +43,9 @@ function closeUp(text: string): string[] {
 export function visitReadings(text: string, reader: Reader, via: readonly string[] = []): boolean {
   if (reader.read(text, via)) return true;
   if (via.length >= MAX_STEPS) return false;
+  // Packed digits are so few that they may show no sign of encoding.
+  const unpacked = !via.length && text.length <= LONGEST_PATH_TEXT && unpack(text);
+  if (unpacked && reader.read(unpacked, ["base64"])) return true;
   return encodedRegions(text).some((region) => decodeRegion(region.text, region.spaced, reader, via, 0));
 }
 
