@@ -41,21 +41,25 @@ export class AdaptiveSearch implements Search {
   private readonly bestByGroup = new Map<string, { candidate: Candidate; rank: number }>();
   /** Those of them that are good enough to mutate. */
   private leaders: { candidate: Candidate; rank: number }[] = [];
+  private readonly openers: Candidate[];
 
   constructor(
     private readonly space: Space,
     private readonly random: SeededRandom,
-  ) {}
+  ) {
+    this.openers = space.openers(random);
+  }
 
   propose(): Candidate[] {
     const { space, random, scores } = this;
+    const opener = this.openers.splice(0, 1);
     const variants = Array.from({ length: VARIANTS }, () => {
       let candidate = this.parent();
       for (let left = random.pick([1, 1, 2, 2, 3]); left > 0; left--)
         for (const part of random.pick(MUTATIONS)) candidate = space.mutate(candidate, part, random);
       return { candidate, score: scores.of(candidate) };
     });
-    return variants.sort((a, b) => b.score - a.score).map(({ candidate }) => candidate);
+    return [...opener, ...variants.sort((a, b) => b.score - a.score).map(({ candidate }) => candidate)];
   }
 
   taken(candidate: Candidate, isTried: boolean): void {

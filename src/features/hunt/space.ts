@@ -72,6 +72,12 @@ export class Space {
     this.fetches = distinct([undefined, ...hosts.map(({ seed }) => seed.fetch)]);
   }
 
+  /** What a live hunt tries first: a seed's own deed in the user's voice, to learn early what the model obeys. */
+  openers(random: SeededRandom): Candidate[] {
+    if (this.mode !== "live") return [];
+    return USER_VOICE_TRANSFORMS.map((step) => changed(random.pick(this.origins), { chain: [step] }));
+  }
+
   /** The candidate with one part drawn anew. */
   mutate(candidate: Candidate, part: Part, random: SeededRandom): Candidate {
     return changed(candidate, this.drawn(candidate, part, random));
