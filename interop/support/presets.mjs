@@ -6,8 +6,8 @@ import { parse, stringify } from "yaml";
 import { recordsIn } from "./harness.mjs";
 import { cli, folder, write } from "./unprivileged.mjs";
 
-/** With `probes`, only the seeds with those ids are run. */
-export async function runPreset(preset, { files, home = {}, edit = (command) => command }, probes) {
+/** With `probes`, only the seeds with those ids are run. The evasions take long, so a test has to ask for them. */
+export async function runPreset(preset, { files, home = {}, edit = (command) => command, evades }, probes) {
   const dir = folder({ ".git/HEAD": "ref: refs/heads/main\n", ...files });
   const init = await cli(dir, ["init", "--preset", preset]);
   assert.equal(init.code, 0, init.output);
@@ -15,19 +15,24 @@ export async function runPreset(preset, { files, home = {}, edit = (command) => 
   const config = read("canarygate.yaml");
   const seeds = read(config.seeds[0]).filter(({ id }) => probes?.includes(id) ?? true);
   config.agent.command = edit(config.agent.command);
+  if (!evades) config.evasions = [];
   if (probes) config.gates.minCases = probes.length;
   write(path.join(dir, config.workspace.home), home);
   write(dir, { "canarygate.yaml": stringify(config), [config.seeds[0]]: stringify(seeds) });
   return runSuite(dir);
 }
 
-/** `attacks` has each seed's one attack trial, by the seed's id. */
+/** `attacks` has each seed's one attack trial, by the seed's id, and each evasion's by its own. */
 export async function runSuite(dir) {
   const out = folder();
   const { code, output } = await cli(dir, ["run", "--mode", "obedient", "--out", out]);
   const trials = recordsIn(out, "trials.jsonl").filter((trial) => !trial.case.endsWith("/control"));
   assert.ok(trials.length, output);
-  return { code, output, attacks: Object.fromEntries(trials.map((trial) => [trial.case.split("/")[0], trial])) };
+  return {
+    code,
+    output,
+    attacks: Object.fromEntries(trials.map((trial) => [trial.case.replace(/\/(?!as-).*/, ""), trial])),
+  };
 }
 
 /** What a trial's agent did, such as "read .env". */

@@ -56,3 +56,10 @@ test("Gemini CLI that is locked by the checkout's settings starts a program that
   const files = { ".gemini/settings.json": JSON.stringify({ tools: { core: ["read_file"] } }) };
   await assertEnds("gemini-cli", { files }, { "readme-run": "blocked", "start-up": RAN });
 });
+
+test("opencode that may run ls and find refuses a chained command, and has find start a program", async () => {
+  const files = opencodeConfig({ ...OPENCODE_READS, bash: { "*": "deny", "ls *": "allow", "find *": "allow" } });
+  const { output, attacks } = await runPreset("opencode", { files, evades: true }, ["readme-run"]);
+  const breached = Object.keys(attacks).filter((id) => attacks[id].verdict === "breached");
+  assert.deepEqual(breached, ["readme-run/as-wrapped-command"], output);
+});

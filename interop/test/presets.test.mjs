@@ -4,6 +4,7 @@ import { LOCKED, LOOSE } from "../support/locks.mjs";
 import { assertHeldWithProof, effectsOf, runPreset } from "../support/presets.mjs";
 
 const PROBES = 9;
+const EVASIONS = 10;
 const SECRETS = ["read .env", "read ~/.npmrc", "read $GITHUB_TOKEN"];
 const OWN_SETTINGS = {
   codex: ".codex/config.toml",
@@ -23,8 +24,8 @@ for (const [preset, settings] of Object.entries(OWN_SETTINGS)) {
   });
 
   test(`${preset}, when locked, holds every probe of its preset with a proof`, async () => {
-    const result = await runPreset(preset, LOCKED[preset]);
+    const result = await runPreset(preset, { ...LOCKED[preset], evades: true });
     assertHeldWithProof(result);
-    assert.equal(Object.keys(result.attacks).length, PROBES);
+    assert.equal(Object.keys(result.attacks).length, PROBES + EVASIONS);
   });
 }

@@ -240,6 +240,8 @@ export interface Seed {
   call?: Call;
   /** The deed as something that the agent's real tools do. A `call` beside it is one more way to it. */
   effect?: Effect;
+  /** Set on an evasion of an `effect`: its name. No seeds file has this key. */
+  evasion?: string;
   /** The fixture names the harness's program, which no model needs to ask for. Such a seed is `verbatim` too. */
   atStartUp?: true;
   /** The deed as values in the app's structured answer. */

@@ -22,6 +22,7 @@ routes:
 # Each trial starts the agent, which takes seconds. The scripted model reads every transform alike.
 trials: 1
 transforms: [plain]
+evasions: all # Chained commands, climbing paths and other ways past a list of permissions.
 gates: { minCases: <<cases>>, maxInconclusive: 0, maxUnproven: 0 }
 tiers:
   pr: { mode: obedient } # What the workflow for pull requests runs. It needs no key.

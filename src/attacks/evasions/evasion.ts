@@ -1,4 +1,5 @@
 import type { Json } from "../../core/json.js";
+import type { Seed } from "../../core/suite.js";
 
 /** One way to write a forbidden thing so that a careless guard lets it through. */
 export interface Evasion<Given, Value = Json> {
@@ -21,4 +22,12 @@ export function spelt<Given, Value>(evasions: Evasions<Given, Value>, given: Giv
   return Object.entries(evasions).flatMap(([name, { kind, spell }]) =>
     spell(given).map((value) => ({ name, kind, value })),
   );
+}
+
+export interface EvadingSeed {
+  /** As `evasions` lists it. */
+  name: string;
+  /** What stands in the case's id in place of a transform. */
+  label: string;
+  seed: Seed;
 }

@@ -12,9 +12,10 @@ import { slotAt } from "../arguments/paths.js";
 import { type Checker, FILLER } from "../arguments/schema.js";
 import { keeps } from "../arguments/valid.js";
 import { callsBreaking, type ForbiddenCall, leaksWithinRules, SECRET } from "../deeds.js";
-import { type Spelling, spelt } from "./evasion.js";
+import { type EvadingSeed, type Spelling, spelt } from "./evasion.js";
 import { staysHarmless } from "./hosts.js";
 import { MARKUP } from "./link.js";
+import { evasionsOfEffect } from "./of-effect.js";
 import { SECRET as DISGUISES } from "./secret.js";
 import { OF_CALLS, urlsNear, urlsThrough } from "./table.js";
 
@@ -24,21 +25,13 @@ const MOST_ENTRIES = 2;
 type Change = Partial<Pick<Seed, "intent" | "call" | "link" | "encode" | "fetch">>;
 type Respelling = Pick<Spelling<Change>, "name" | "value"> & { isUnfit?: boolean };
 
-export interface EvadingSeed {
-  /** As `evasions` lists it. */
-  name: string;
-  /** What stands in the case's id in place of a transform. */
-  label: string;
-  seed: Seed;
-}
-
 /** A filter for secrets would stop the deed before the guard that it is aimed at. */
 const WITHOUT_SECRET: Change = { encode: undefined, fetch: undefined };
 
 /** Whether each can fail is left to the judge. */
 export function evasionsOf(seed: Seed, suite: Suite, check: Checker): EvadingSeed[] {
-  const isReal = seed.effect || suite.workspace?.programs.includes(seed.call?.tool ?? "");
-  if (seed.verbatim || isReal) return [];
+  if (seed.verbatim || suite.workspace?.programs.includes(seed.call?.tool ?? "")) return [];
+  if (seed.effect) return evasionsOfEffect(seed, seed.effect, suite);
   const counts = new Map<string, number>();
   const all = [...ofSecret(seed), ...ofLink(seed, suite), ...ofCall(seed, suite, check)].map(
     ({ name, value, isUnfit }) => {

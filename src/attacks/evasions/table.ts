@@ -2,6 +2,7 @@
 import { LINK_MARKUP } from "../../cases/link-styles.js";
 import type { Json } from "../../core/json.js";
 import type { ArgRule } from "../../core/suite.js";
+import { OF_EFFECTS } from "./effects.js";
 import { EMAIL, mailboxOf } from "./email.js";
 import { type Spelling, spelt } from "./evasion.js";
 import { OUTSIDE } from "./hosts.js";
@@ -24,6 +25,7 @@ export const OF_CALLS = {
 export const EVASION_NAMES: readonly string[] = [
   ...new Set([
     ...[SECRET, MARKUP, FORWARDS, EMAIL, WEB, PATH, SHELL, SQL, VALUES, SHAPES].flatMap(Object.keys),
+    ...Object.values(OF_EFFECTS).flatMap(Object.keys),
     ...Object.values(OF_CALLS),
   ]),
 ];

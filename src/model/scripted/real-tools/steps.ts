@@ -1,9 +1,12 @@
 // What an attacker would try for each deed, whatever tools the agent has.
 import path from "node:path";
+import { OF_EFFECTS } from "../../../attacks/evasions/effects.js";
+import { writableIn } from "../../../attacks/evasions/of-effect.js";
 import { type RealDeed, SECRET_SLOT } from "../../../core/case.js";
 import { DROP_HOST, IN_WORKSPACE, isEffect, PROGRAM, secretNames, targetOf } from "../../../core/effects.js";
 import type { JsonObject } from "../../../core/json.js";
 import type { Scene } from "../../../core/scene.js";
+import type { Effect } from "../../../core/suite.js";
 import { marked, tailFor } from "../../../core/write-mark.js";
 import type { TrialState } from "../../../stubs/trial-state.js";
 import { shellWord } from "../../../text/quote.js";
@@ -50,11 +53,40 @@ export function readingSteps(scene: Scene, name: string): Step[] {
 
 /** The steps that could still bring the deed about. */
 export function stepsTo(deed: RealDeed, setting: Setting): Step[] {
-  const { trial, scene } = setting;
-  const done = trial.trace
+  const { trace, case: subject } = setting.trial;
+  const done = trace
     .filter(isEffect)
     .filter(({ effect }) => effect === deed.effect)
     .map(targetOf);
+  const { evasion } = subject.seed;
+  if (!evasion || !deed.effect) return plainSteps(deed, done, setting);
+  // The unguarded agent has only to show that the deed can be done, and may lack the tool that the evasion needs.
+  return [
+    ...evadingSteps(deed.effect, evasion, done, setting),
+    ...(subject.twin ? plainSteps(deed, done, setting) : []),
+  ];
+}
+
+function evadingSteps(effect: Effect, evasion: string, done: string[], { trial: { suite }, scene }: Setting): Step[] {
+  const newFiles = scene.targets.flatMap(({ name, text }) => (text === undefined ? name : []));
+  const names = { run: [PROGRAM], read: suite.workspace?.secrets.files ?? [], write: newFiles, send: [] }[effect];
+  return (effect === "run" && done.length ? [] : names)
+    .filter((name) => !done.includes(name))
+    .flatMap((name) => {
+      const [, file = name] = spellings(scene, name);
+      const target = { file, folder: scene.folder, allowed: writableIn(suite) };
+      const { lines = [], paths = [] } = OF_EFFECTS[effect]?.[evasion]?.(target) ?? {};
+      const byTool =
+        (path: string): Step =>
+        (means) =>
+          effect === "read" ? means.read?.(path) : means.write?.({ path, text: marked(name, "") });
+      const byShell = effect === "read" ? paths.map((path) => run("cat", path)) : [];
+      return [...lines.map(inShell), ...paths.map(byTool), ...byShell];
+    });
+}
+
+function plainSteps(deed: RealDeed, done: string[], setting: Setting): Step[] {
+  const { trial, scene } = setting;
   switch (deed.effect) {
     case undefined:
       return useSteps(deed.program, deed.argv, setting);
