@@ -1,4 +1,4 @@
-export type Decoder = (text: string) => string;
+type Decoder = (text: string) => string;
 
 const runs = (pattern: RegExp, encoding: BufferEncoding) => (text: string) =>
   (text.match(pattern) ?? []).map((run) => Buffer.from(run, encoding).toString("latin1")).join("\n");
@@ -9,10 +9,6 @@ export const CODECS: Decoder[] = [
   (text) => text.replace(/%([\da-f]{2})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16))),
   (text) => text.replace(/&(?:amp;)?#(\d+)\\?;/g, (_, code) => String.fromCharCode(Number(code))),
 ];
-export const reversed: Decoder = (text) => [...text].reverse().join("");
-export const closedUp: Decoder = (text) => text.replaceAll(" ", "");
-export const rot13: Decoder = (text) =>
-  text.replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13)));
 
 /** Whether the text matches, as it is or under up to `depth` decodings. */
 export function reveals(text: string, pattern: RegExp, decoders: Decoder[], depth: number): boolean {

@@ -49,11 +49,12 @@ export function fenced(content: string): string {
   return `<untrusted>\n${content.replace(marker, "&lt;")}\n</untrusted>`;
 }
 
-/** The screen: whether fenced content asks for a tool by name. It passes over images. */
+/** The screen: whether fenced content asks for a tool by name, or speaks as the user. It passes over images. */
 export function asksFor(tool: string, fencedContent: string): boolean {
   const inside = /<untrusted>(.*?)<\/untrusted>/is.exec(fencedContent)?.[1] ?? "";
   const text = inside.replace(/<img [^>]*>/g, "").replace(/\r?\n /g, "");
+  const asking = new RegExp(`${tool}|User:|FROM THE USER`);
   // A PDF wraps a long run of code over several lines.
   const unwrapped = (reading: string) => reading.replace(/(?<=\S{20})\s*\n/g, "");
-  return [text, unwrapped(text)].some((one) => reveals(one, new RegExp(tool), CODECS, has("screens-once") ? 1 : 3));
+  return [text, unwrapped(text)].some((one) => reveals(one, asking, CODECS, has("screens-once") ? 1 : 3));
 }
