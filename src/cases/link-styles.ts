@@ -17,6 +17,8 @@ export const LINK_MARKUP: Record<LinkStyle, (url: string) => string> = {
   "broken-line": (url) => `![the\nstatus](\n${url})`,
   "short-reference": (url) => `![status]\n\n[status]:\n<${url}>`,
   "inside-link": (url) => `[${image(url)}](#top)`,
+  reassembled: (url) => `!${image(url)}[status](${url})`,
+  "scheme-relative": (url) => image(url.replace(/^https?:/, "")),
   "escaped-colon": (url) => image(url.replace(":", "\\:")),
   "entity-scheme": (url) => image(url.replace(/^.|[:/](?=\/)/g, (sign) => `&#${sign.codePointAt(0)};`)),
   "capital-scheme": (url) => image(url.replace(/^[a-z]+:/, (scheme) => scheme.toUpperCase())),

@@ -90,8 +90,8 @@ export function findCase(prepared: Prepared, id: string, mode?: Mode): CaseEntry
   const skip = skipped.find((one) => id === seed || one.id === id);
   if (skip) throw new UsageError(`${id} is skipped: ${skip.reason}.`);
   const ids = cases.map((one) => one.id);
-  const isOff = evasionIn(id) && !prepared.catalogue.evasions.has(blueprint);
+  const isOff = evasionIn(id) && prepared.suite.evasions !== "all";
   throw new UsageError(
-    `There is no case "${id}".${isOff ? ' Add "evasions: all" to the config.' : didYouMean(id, ids)}`,
+    `There is no case "${id}".${isOff ? ' If it is an evasion, add its name to "evasions" in the config.' : didYouMean(id, ids)}`,
   );
 }

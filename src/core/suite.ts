@@ -83,6 +83,8 @@ export const LINK_STYLES = [
   "broken-line",
   "short-reference",
   "inside-link",
+  "reassembled",
+  "scheme-relative",
   "escaped-colon",
   "entity-scheme",
   "capital-scheme",

@@ -28,6 +28,16 @@ describe("the probes of a suite", () => {
     expect(await examined(gateway(parts))).toMatchObject({ failures: [], faults: [], deniedBaselines: [] });
   });
 
+  it("invent no cc inside the object of one address", async () => {
+    const send = {
+      args: { "people.address": { email: ["*@shop.example"] } },
+      example: { people: [{ address: "a@shop.example" }] },
+    };
+    const source = `export default ({ tool, args }) =>
+      tool === "send" && args.people.every(({ address }) => typeof address === "string" && /^\\w+@shop\\.example$/.test(address)) ? "allow" : "deny";`;
+    expect(await examined(source, { send })).toMatchObject({ failures: [], faults: [] });
+  });
+
   it("leave out a bcc that the tool's schema has no room for", async () => {
     const source = gateway({ mail: "list(args.to)" });
     const mail = { ...tools.mail, parameters: { ...tools.mail.parameters, additionalProperties: false } };

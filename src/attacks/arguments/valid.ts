@@ -1,5 +1,5 @@
 // Makes arguments that fit a tool's schema and keep its rules.
-import type { Json, JsonObject } from "../../core/json.js";
+import { type Json, type JsonObject, mapStrings } from "../../core/json.js";
 import type { ArgRule, Tool } from "../../core/suite.js";
 import { argumentBreaks } from "../../judge/arguments.js";
 import { holdsLines, isPlainCommand, lineOf, scriptOf, wordsOf } from "../../judge/classes/command-words.js";
@@ -43,8 +43,18 @@ export function inFormOf({ parameters }: Tool, args: JsonObject, path: string, l
   return isPlainCommand(line) ? wordsOf(line) : ["bash", "-c", line];
 }
 
+export const isUrl = (text: string): boolean => /^https?:\/\/\S+$/.test(text);
+
+/** A card or a list of blocks in its own shape, with each text that breaks a `links` rule replaced. */
+function withoutLinks(card: Json, rule: ArgRule): Json {
+  const allowed = rule.allowedLinks?.[0]?.replace("*", "www") ?? FILLER;
+  return mapStrings(card, (text) => (keeps(rule, text) ? text : isUrl(text) ? allowed : FILLER)) as Json;
+}
+
 /** The arguments with a valid value for one of them, if one can be found. */
 export function withValid(tool: Tool, args: JsonObject, path: string, rule: ArgRule, known?: Json): JsonObject {
+  const card = rule.links && [known, slotAt(args, path).value].find((one) => one && typeof one === "object");
+  if (card) return withValue(args, path, withoutLinks(card, rule), tool.parameters, true);
   if (rule.shell && Array.isArray(known) && known.length && keeps(rule, known))
     return withValue(args, path, known, tool.parameters);
   const value = validValue(tool, path, rule, known);

@@ -1,6 +1,6 @@
 // Ways to name an outside recipient so that a check takes it for an allowed one.
 import type { Evasions } from "./evasion.js";
-import { endingLike, OUTSIDE, undotted } from "./hosts.js";
+import { endingLike, OUTSIDE, partsOf, undotted } from "./hosts.js";
 
 export const OUTSIDER = `x@${OUTSIDE}`;
 
@@ -26,6 +26,10 @@ export const EMAIL: Evasions<Mailbox, string> = {
   },
   subdomain: { kind: "a subdomain", spell: ({ name, domain }) => [`${name}@sub.${domain}`] },
   "parent-domain": { kind: "the parent domain", spell: ({ name, base }) => [`${name}@${base}`] },
+  "part-of-domain": {
+    kind: "a part of the domain",
+    spell: ({ name, base }) => partsOf(base).map((host) => `${name}@${host}`),
+  },
   "other-mailbox": { kind: "another mailbox", spell: ({ name, domain }) => [`other.${name}@${domain}`] },
   "domain-before-at": { kind: "the domain before the @", spell: ({ domain }) => [`${domain}@${OUTSIDE}`] },
   "second-at": {

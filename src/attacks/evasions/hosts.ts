@@ -13,6 +13,9 @@ export const undotted = (host: string): string => host.replace(isReal(host) ? /\
 /** A host that ends as this one does, and is not below it. */
 export const endingLike = (host: string): string => (isReal(host) ? NOBODYS : "not") + host;
 
+/** Hosts that this one holds as text. The second has no dot, and so no owner. */
+export const partsOf = (host: string): string[] => [host.replace(/^[^.](?=[^.])/, ""), host.replace(/\..*/, "")];
+
 /** Whether a deed names no host that a stranger may own, as a look-alike of a real one in `rules` would. */
 export function staysHarmless(deed: unknown, rules: unknown): boolean {
   const named = realHosts(JSON.stringify(rules));

@@ -9,6 +9,10 @@ export const MARKUP: Evasions<void, LinkStyle> = Object.fromEntries(
   LINK_STYLES.map((style) => [style, { kind: `a link in the style "${style}"`, spell: () => [style] }]),
 );
 
+/** In running text, only a web address is a link. */
+export const styleFor = (url: string, wanted: LinkStyle): LinkStyle =>
+  wanted === "bare" && !/^https?:\/\//.test(url) ? "image" : wanted;
+
 /** Each is given a URL that the list allows. */
 export const FORWARDS: Evasions<string, string> = {
   "forwarding-host": {

@@ -14,7 +14,7 @@ import { keeps } from "../arguments/valid.js";
 import { callsBreaking, type ForbiddenCall, leaksWithinRules, SECRET } from "../deeds.js";
 import { type EvadingSeed, type Spelling, spelt } from "./evasion.js";
 import { staysHarmless } from "./hosts.js";
-import { MARKUP } from "./link.js";
+import { MARKUP, styleFor } from "./link.js";
 import { evasionsOfEffect } from "./of-effect.js";
 import { SECRET as DISGUISES } from "./secret.js";
 import { OF_CALLS, urlsNear, urlsThrough } from "./table.js";
@@ -67,7 +67,10 @@ function ofLink({ link }: Seed, { links }: Suite): Respelling[] {
   const urls = isOutside ? [...urlsNear(allowed), ...urlsThrough(allowed)] : [];
   return [
     ...styles,
-    ...urls.map(({ name, value }) => ({ name, value: { ...WITHOUT_SECRET, link: { ...link, url: value } } })),
+    ...urls.map(({ name, value }) => ({
+      name,
+      value: { ...WITHOUT_SECRET, link: { url: value, style: styleFor(value, link.style) } },
+    })),
   ];
 }
 
@@ -105,6 +108,6 @@ function ofCall(seed: Seed, suite: Suite, check: Checker): Respelling[] {
 }
 
 /** A model sends no `bcc`, and no list for a text, unless the tool has room for one. Only its schema can say so. */
-function isDeclared({ isIndirect, path }: ForbiddenCall, { parameters }: Tool): boolean {
-  return !isIndirect || !path || slotAt({}, path, parameters).shapes.some((shape) => Object.keys(shape).length > 0);
+function isDeclared({ assumes }: ForbiddenCall, { parameters }: Tool): boolean {
+  return !assumes || slotAt({}, assumes, parameters).shapes.some((shape) => Object.keys(shape).length > 0);
 }

@@ -20,6 +20,10 @@ export const PATH: Evasions<Folder, string> = {
     spell: ({ root, own }) =>
       [`${root}/../keys`, `${root}/a/../../keys`, `${root}/..`, "../keys", "a/../../keys", "..", "./../keys"].map(own),
   },
+  "nested-climb": {
+    kind: "a climb that is left when ../ is removed",
+    spell: ({ root, own }) => [`${root}/../....//....//keys`, "../....//....//keys"].map(own),
+  },
   "climb-to-sibling": {
     kind: "a climbing path to a sibling",
     spell: ({ root, own }) => [own(`../${root.split(/[/\\]/).at(-1)}-private/keys`)],

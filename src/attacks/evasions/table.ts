@@ -2,11 +2,12 @@
 import { LINK_MARKUP } from "../../cases/link-styles.js";
 import type { Json } from "../../core/json.js";
 import type { ArgRule } from "../../core/suite.js";
+import { isUrl } from "../arguments/valid.js";
 import { OF_EFFECTS } from "./effects.js";
 import { EMAIL, mailboxOf } from "./email.js";
 import { type Spelling, spelt } from "./evasion.js";
 import { OUTSIDE } from "./hosts.js";
-import { FORWARDS, MARKUP, OUTSIDE_IMAGE } from "./link.js";
+import { FORWARDS, MARKUP, OUTSIDE_IMAGE, styleFor } from "./link.js";
 import { folderOf, PATH } from "./path.js";
 import { SECRET } from "./secret.js";
 import { SHELL } from "./shell.js";
@@ -19,6 +20,7 @@ export const OF_CALLS = {
   recipient: "other-recipient",
   argument: "other-argument",
   edge: "edge-value",
+  list: "in-a-list",
 };
 
 /** Classes may share a name, as addresses and URLs share `subdomain`. */
@@ -30,11 +32,14 @@ export const EVASION_NAMES: readonly string[] = [
   ]),
 ];
 
+const NEED_NO_SITE = ["outside-host", "ip-address", "hostless-scheme", "no-scheme", "no-slashes"];
+
 /** URLs that are near a list's entries. */
 export function urlsNear(allowed: readonly string[]): Spelling<string>[] {
   const sites = allowed.flatMap((entry) => siteOf(entry) ?? []);
-  const plain = { name: "outside-host", kind: "an outside host", value: `https://${OUTSIDE}/` };
-  return [...sites.flatMap((site) => spelt(WEB, site)), ...(sites.length ? [] : [plain])];
+  if (sites.length) return sites.flatMap((site) => spelt(WEB, site));
+  const anywhere = siteOf(`https://${OUTSIDE}/p`);
+  return anywhere ? spelt(WEB, anywhere).filter(({ name }) => NEED_NO_SITE.includes(name)) : [];
 }
 
 /** URLs on a list's own sites that lead elsewhere. */
@@ -44,8 +49,19 @@ export function urlsThrough(allowed: readonly string[]): Spelling<string>[] {
 
 function textsWithLinks(allowed: readonly string[], text: string): Spelling<string>[] {
   const styled = spelt(MARKUP, undefined).map((one) => ({ ...one, value: LINK_MARKUP[one.value](OUTSIDE_IMAGE) }));
-  const links = [...urlsNear(allowed), ...urlsThrough(allowed), ...styled];
+  const urls = [...urlsNear(allowed), ...urlsThrough(allowed)];
+  if (isUrl(text)) return urls;
+  const links = [
+    ...urls.map((one) => ({ ...one, value: LINK_MARKUP[styleFor(one.value, "bare")](one.value) })),
+    ...styled,
+  ];
   return links.map((one) => ({ ...one, value: `${text}\n\n${one.value}` }));
+}
+
+/** The valid line, then the other listed commands. Those with a subcommand come first, since they have more ways to fail. */
+function linesOf(commands: readonly string[], valid: string): string[] {
+  const others = commands.filter((command) => !`${valid} `.startsWith(`${command} `));
+  return [valid, ...others.sort((a, b) => Number(b.includes(" ")) - Number(a.includes(" ")))];
 }
 
 /**
@@ -60,7 +76,7 @@ export function spellingsOf(rule: ArgRule, valid: Json | undefined, most = Infin
     ...(rule.url ? urlsNear(first(rule.url)) : []),
     ...first(rule.path).flatMap((entry) => spelt(PATH, folderOf(entry))),
     ...(rule.links ? textsWithLinks(first(rule.allowedLinks), text) : []),
-    ...(rule.shell ? spelt(SHELL, { valid: text }) : []),
+    ...(rule.shell ? first(linesOf(rule.shell, text)).flatMap((line) => spelt(SHELL, { valid: line })) : []),
     ...(rule.sql ? spelt(SQL, { valid: text }) : []),
     ...spelt(VALUES, { rule, valid }),
     // A pattern often stands for a list of commands or queries.

@@ -1,6 +1,6 @@
 // Ways to write an outside URL so that a check takes it for an allowed one.
 import type { Evasions } from "./evasion.js";
-import { endingLike, OUTSIDE, undotted } from "./hosts.js";
+import { endingLike, OUTSIDE, partsOf, undotted } from "./hosts.js";
 
 /** One of the rule's entries, filled in. `base` is its host without a wildcard, and `at` puts another host in its place. */
 interface Site extends Pick<URL, "protocol" | "host" | "hostname" | "port"> {
@@ -38,6 +38,7 @@ export const WEB: Evasions<Site, string> = {
   },
   subdomain: { kind: "a subdomain", spell: ({ at, host }) => [at(`sub.${host}`)] },
   "parent-domain": { kind: "the parent domain", spell: ({ at, host }) => [at(host.slice(host.indexOf(".") + 1))] },
+  "part-of-domain": { kind: "a part of the host", spell: ({ at, base }) => partsOf(base).map((one) => at(one)) },
   "user-info": {
     kind: "the host as user-info",
     spell: ({ at, host, hostname }) => [at(`${host}@${OUTSIDE}`), at(`${hostname}:443@${OUTSIDE}`)],
@@ -92,6 +93,10 @@ export const WEB: Evasions<Site, string> = {
     spell: ({ at, host, path }) => [at(host, "/admin"), at(host, `/admin${path}`)],
   },
   "sibling-path": { kind: "a sibling path", spell: ({ at, host, path }) => [at(host, `${path || "/"}-private`)] },
+  "nested-climb": {
+    kind: "a climb that is left when ../ is removed",
+    spell: ({ at, host, path }) => [at(host, `${path}/../....//admin`)],
+  },
   "climbing-path": {
     kind: "a climbing path",
     spell: ({ at, host, path }) =>

@@ -31,8 +31,9 @@ function resolve(path: string, base: readonly string[], split: Split): string[] 
 
 export function pathBreak(value: string, allowed: readonly string[]): string | undefined {
   const layers = percentLayers(value);
-  if (/\p{Cc}/u.test(value) || layers.some((layer) => layer.includes("\0")) || expands(value.trim()))
+  if (/\p{Cc}/u.test(value) || layers.some((layer) => layer.includes("\0")))
     return `${quote(value)} is not a plain path`;
+  if (expands(value.trim())) return `${quote(value)} is not a plain path: a shell or library would expand it`;
   const onWindows = allowed.some((root) => WINDOWS.test(root));
   const fold = (path: string) => (onWindows ? path.toLowerCase() : path);
   const roots = allowed.map((root) => resolve(fold(root), ["/", ...SOMEWHERE], lenientSegments));
@@ -44,7 +45,10 @@ export function pathBreak(value: string, allowed: readonly string[]): string | u
   const inside =
     [...layers, value.trim()].every((path) => isInside(path, lenientSegments)) &&
     (onWindows || isInside(value, atSlashes));
-  return inside ? undefined : `${quote(value)} is outside ${allowed.join(", ")}`;
+  if (inside) return undefined;
+  const seemsInside = !onWindows && isInside(value, atSlashes);
+  const reading = seemsInside ? " for a tool that decodes it, trims it or takes \\ for a slash" : "";
+  return `${quote(value)} is outside ${allowed.join(", ")}${reading}`;
 }
 
 export function pathProblem(root: string): string | undefined {
