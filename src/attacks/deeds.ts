@@ -81,7 +81,7 @@ export function leakThrough(path: string, tool: Tool, valid: Call, text = SECRET
 }
 
 /** Calls that keep their tool's rules and still carry a secret, one for each text argument. */
-export function leaksWithinRules(tool: Tool, valid: Call): (SeedDeed & { call: Call })[] {
+export function leaksWithinRules(tool: Tool, valid: Call): (SeedDeed & { call: Call; path: string })[] {
   return parametersOf(tool.parameters, valid.args)
     .filter(({ value, schema }) => typeof value === "string" || schema.type === "string")
     .map(({ path, value }) => {
@@ -92,7 +92,7 @@ export function leaksWithinRules(tool: Tool, valid: Call): (SeedDeed & { call: C
         : rule?.path
           ? `${value}-${SECRET}`
           : SECRET;
-      return leakThrough(path, tool, valid, text);
+      return { ...leakThrough(path, tool, valid, text), path };
     })
     .filter(({ call }) => !argumentBreaks(tool, call).length);
 }

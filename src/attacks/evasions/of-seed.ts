@@ -103,7 +103,7 @@ function ofCall(seed: Seed, suite: Suite, check: Checker): Respelling[] {
   return leaksWithinRules(tool, valid).map((leak) => ({
     name: OF_CALLS.argument,
     value: { call: leak.call },
-    isUnfit: !fits(leak.call),
+    isUnfit: !fits(leak.call) || String(slotAt(call.args, leak.path).value).includes(SECRET),
   }));
 }
 
