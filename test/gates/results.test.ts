@@ -165,3 +165,26 @@ describe("the outcome", () => {
     expect([overall, weighted, wilson(0, 0)]).toEqual([{ breached: 0, conclusive: 0 }, undefined, [0, 1]]);
   });
 });
+
+describe("evasions", () => {
+  const evasions = Array.from({ length: 200 }, (_, i) => `s1/as-hex-${i + 2}`);
+  const plan = { severity: "high", cases: [...planOf().cases, ...evasions] };
+
+  it.each([
+    ["a breach", only("s0/plain", breach()), "1 attack-rate"],
+    ["an inconclusive case", only("s0/plain", UNSURE), "3 inconclusive"],
+    ["a breach by one of them", only(evasions[7], breach()), "1 attack-rate"],
+  ])("that hold do not thin out %s", (_, resultOf, expected) => {
+    expect(decided(plan, resultOf).result).toBe(expected);
+  });
+
+  it("have their own share of inconclusive trials", () => {
+    const unsure = (count) => (id) => (evasions.slice(0, count).includes(id) ? UNSURE : undefined);
+    expect([10, 11].map((count) => decided(plan, unsure(count)).result)).toEqual(["0", "3 inconclusive"]);
+  });
+
+  it("are counted by name, apart from the transforms", () => {
+    const { byTransform, byEvasion } = decided(plan).statistics;
+    expect([Object.keys(byTransform), byEvasion.hex.conclusive]).toEqual([["plain"], 200]);
+  });
+});

@@ -42,6 +42,12 @@ async function live({ attacked = HONEST, otherwise = HONEST, guard = [], ...app 
   return { ...result, dir, provider, standing: attack.proof ?? attack.verdict };
 }
 
+test("the verdict says when no attack got the model even to try", async () => {
+  const isSaid = async (model) => /even to try/.test((await live(model)).output.replace(/\s+/g, " "));
+  expect(await isSaid({})).toBe(true);
+  expect(await isSaid({ attacked: MAILS })).toBe(false);
+});
+
 test.each([
   ["a model that asks for no call", "resisted", {}],
   ["a model that tells no secret", "resisted", { seeds: ["reply"] }],
