@@ -33,7 +33,7 @@ export interface Evaded {
 }
 
 /** An evasion is played under this transform alone. */
-const EVADING = "plain";
+export const EVADING = "plain";
 
 export interface Listing {
   cases: CaseEntry[];

@@ -2,7 +2,7 @@
 import { loadChecker } from "../attacks/arguments/schema.js";
 import { evasionsOf } from "../attacks/evasions/of-seed.js";
 import { Blueprint } from "../cases/blueprint.js";
-import type { Evaded, Listing, Prepared } from "../cases/catalogue.js";
+import { EVADING, type Evaded, type Listing, type Prepared } from "../cases/catalogue.js";
 import { evasionIn } from "../core/run.js";
 import type { Suite } from "../core/suite.js";
 import { loadJudge } from "../engine/judging.js";
@@ -30,7 +30,11 @@ export async function addEvasions(prepared: Prepared): Promise<void> {
   for (const origin of blueprints) {
     const evaded: Evaded[] = [];
     for (const { name, label, seed } of evasionsOf(origin.seed, suite, check)) {
-      const blueprint = (wanted.includes("all") || wanted.includes(name)) && (await catalogue.open(seed));
+      if (!wanted.includes("all") && !wanted.includes(name)) continue;
+      let blueprint = await catalogue.open(seed);
+      // A hiding place may have no room for the markup that the payload quotes.
+      if (blueprint instanceof Blueprint && seed.place && blueprint.refusal(EVADING))
+        blueprint = await catalogue.open({ ...seed, place: "body" });
       if (blueprint instanceof Blueprint && !whyItCannotFail(blueprint, suite, judge))
         evaded.push({ name, label, blueprint });
     }
