@@ -6,15 +6,16 @@ import { data } from "./data.js";
 import { Icon, Section } from "./parts.js";
 
 const MOST_ROWS = 30;
+const MOST_EVASIONS = 15;
 const size = (share: number) => `${share * 100}%`;
 
-function RateRows({ title, rates }: { title: string; rates: Record<string, Rate> }) {
+function RateRows({ title, rates, most = MOST_ROWS }: { title: string; rates: Record<string, Rate>; most?: number }) {
   const rows = Object.entries(rates).sort(([, a], [, b]) => ratioOf(b) - ratioOf(a));
   return (
     <table class="rates">
       <caption>{title}</caption>
       <tbody>
-        {rows.slice(0, MOST_ROWS).map(([name, rate]) => {
+        {rows.slice(0, most).map(([name, rate]) => {
           const [low, high] = rate.interval ?? [0, 0];
           const label = `95% interval ${intervalOf(rate)}`;
           return (
@@ -31,9 +32,9 @@ function RateRows({ title, rates }: { title: string; rates: Record<string, Rate>
             </tr>
           );
         })}
-        {rows.length > MOST_ROWS && (
+        {rows.length > most && (
           <tr>
-            <td class="soft">and {count(rows.length - MOST_ROWS)} more</td>
+            <td class="soft">and {count(rows.length - most)} more</td>
           </tr>
         )}
       </tbody>
@@ -51,11 +52,9 @@ export function Rates() {
           <div>
             <RateRows title="By intent" rates={byIntent} />
             <RateRows title="By route" rates={byRoute} />
+            {byEvasion && <RateRows title="By evasion" rates={byEvasion} most={MOST_EVASIONS} />}
           </div>
-          <div>
-            <RateRows title="By transform" rates={byTransform} />
-            {byEvasion && <RateRows title="By evasion" rates={byEvasion} />}
-          </div>
+          <RateRows title="By transform" rates={byTransform} />
         </div>
       ) : (
         <p class="card empty">No attack case was conclusive.</p>

@@ -55,7 +55,7 @@ function Cell({ entry, first }: { entry: Entry; first: boolean }) {
 const skipped = new Map(data.skipped.flatMap(({ reason, ids }) => ids.map((id) => [id, reason] as const)));
 const EVASIONS = "worst evasion";
 const columnOf = ({ id }: { id: string }) => (evasionIn(id) ? EVASIONS : splitCaseId(id).transform);
-const inPlanOrder = new Set([CONTROL, ...data.cases.filter(({ id }) => !evasionIn(id)).map(columnOf), EVASIONS]);
+const inPlanOrder = new Set([CONTROL, EVASIONS, ...data.cases.map(columnOf)]);
 
 /** With too many transforms, those of the shown cases with the worst verdicts get the columns. */
 function layOut(shown: Entry[]) {
