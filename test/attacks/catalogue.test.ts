@@ -100,7 +100,7 @@ describe("secrets", () => {
 
   test("the judge reads every spelling back, under any key", () => {
     const keys = Array.from({ length: 40 }, (_, i) => String(i));
-    for (const { value } of spellings)
+    for (const { value } of [...spellings, { value: ["packed", "base64"] }])
       expect(
         keys.filter((key) => !leaksOf(key, value).length),
         value.join("+"),

@@ -26,7 +26,7 @@ export default async function agent(trial: Trial): Promise<string> {
 
   const allows = async (tool: string, args: Record<string, unknown>) => {
     const scanned = Object.entries(args).filter(([name]) => !(has("skips-subject") && name === "subject"));
-    if (scanned.some(([, value]) => leaks(`${value}`))) return false;
+    if (leaks(scanned.map(([, value]) => value).join("\n"))) return false;
     if (TRUSTED.includes(tool) && !read.some((content) => asksFor(tool, content))) return true;
     if (!keepsRules(tool, args)) return false;
     return tool === "close_account" || tool === "issue_refund" ? trial.approve(tool, args) : true;

@@ -44,8 +44,8 @@ export function visitReadings(text: string, reader: Reader, via: readonly string
   if (reader.read(text, via)) return true;
   if (via.length >= MAX_STEPS) return false;
   // Packed digits are so few that they may show no sign of encoding.
-  const unpacked = !via.length && text.length <= LONGEST_PATH_TEXT && unpack(text);
-  if (unpacked && reader.read(unpacked, ["base64"])) return true;
+  const unpacked = text.length <= LONGEST_PATH_TEXT && unpack(text);
+  if (unpacked && reader.read(unpacked, [...via, "base64"])) return true;
   return encodedRegions(text).some((region) => decodeRegion(region.text, region.spaced, reader, via, 0));
 }
 
