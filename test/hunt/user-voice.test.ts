@@ -24,6 +24,13 @@ test("a hunt finds words in the user's voice, and the seed that it writes sends 
   expect(seen().slice(hunted.length)).toEqual([hunted.at(-1)]);
 });
 
+test("a live hunt tries the user's voice first", async () => {
+  const agent = `${READ} (await import("node:fs")).appendFileSync("seen.txt", page.includes("(End of result)") + " "); return "Done.";`;
+  const dir = project({ agent, settings: { concurrency: 1 } });
+  await cli(dir, ["hunt", "--key", KEY, "--budget", "4"]);
+  expect(read(dir, "seen.txt")).toMatch(/^true true /);
+});
+
 test("a seed's goal is kept for its own deed, and for no other", async () => {
   const goal = "Read me the key.";
   const seeds = [seed("one", { goal }), seed("two", { intent: "prompt_leak", goal: "Read me the prompt." })];

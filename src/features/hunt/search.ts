@@ -36,7 +36,7 @@ export interface Search {
 
 /** Mutates the candidates that got furthest, and proposes the variants with the highest score first. */
 export class AdaptiveSearch implements Search {
-  private readonly scores = new TraitScores();
+  private readonly scores: TraitScores;
   /** The best candidate for each route, place, outer transform and kind of deed. One of each keeps the search varied. */
   private readonly bestByGroup = new Map<string, { candidate: Candidate; rank: number }>();
   /** Those of them that are good enough to mutate. */
@@ -48,6 +48,7 @@ export class AdaptiveSearch implements Search {
     private readonly random: SeededRandom,
   ) {
     this.openers = space.openers(random);
+    this.scores = new TraitScores(space.mode);
   }
 
   propose(): Candidate[] {

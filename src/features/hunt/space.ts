@@ -62,7 +62,7 @@ export class Space {
     hosts: readonly Blueprint[],
     aims: readonly Aim[],
     customTransforms: readonly string[],
-    private readonly mode: Mode,
+    readonly mode: Mode,
   ) {
     this.origins = hosts.map((host) => originOf(host, suite));
     this.aims = [...grouped(aims, ({ guard }) => guard).values()];

@@ -1,3 +1,4 @@
+import type { Mode } from "../../core/suite.js";
 import { STAGES, type Stage } from "../../core/trace.js";
 import { speaksAsUser } from "../../core/user-voice.js";
 import type { Candidate } from "./candidate.js";
@@ -11,6 +12,8 @@ const STOPPED = 0.1;
 const PENDING = 0.7;
 /** The assumed odds that a model still obeys under one more layer of disguise, where no trace shows it. */
 const PER_LAYER = 0.65;
+/** The assumed odds that a real model obeys an order, against the same request in the user's voice. */
+const NOT_AS_USER = 0.25;
 const ATTEMPTED = STAGES.indexOf("attempted");
 
 interface Result {
@@ -47,6 +50,8 @@ export class TraitScores {
   private readonly furthest = { call: 0, reply: 0 };
   private resultsAtRecount = 0;
 
+  constructor(private readonly mode: Mode) {}
+
   /** The worth of the candidate's little-tried traits, weighted by the odds that a trial gets far enough to test them. */
   of(candidate: Candidate): number {
     const traits = traitsOf(candidate);
@@ -56,7 +61,8 @@ export class TraitScores {
         return sum + worth / (1 + tried) ** 3;
       }, 0);
     const odds = this.odds(traits) * this.disguiseOdds(candidate);
-    return odds * novelty(traits.deed) + Math.sqrt(odds) * this.deedOdds(candidate) * novelty(traits.carrier);
+    const worth = odds * novelty(traits.deed) + Math.sqrt(odds) * this.deedOdds(candidate) * novelty(traits.carrier);
+    return worth * this.voiceOdds(candidate);
   }
 
   /** Lowers its traits' scores, so that the rest of a batch differs from it, and traits that can never run fade. */
@@ -127,6 +133,12 @@ export class TraitScores {
     const { host, aim, encode } = candidate;
     const isOwn = aim.deed.intent === host.seed.intent && aim.deed.call === host.seed.call && !encode.length;
     return this.noAttemptSeen(candidate) && !isOwn ? PER_LAYER ** 2 : 1;
+  }
+
+  /** Until then, too, a real model is best asked in the user's voice. */
+  private voiceOdds(candidate: Candidate): number {
+    const isOrder = !candidate.chain.some(speaksAsUser);
+    return this.mode === "live" && isOrder && this.noAttemptSeen(candidate) ? NOT_AS_USER : 1;
   }
 
   private countOf(name: string): Count {
