@@ -27,8 +27,8 @@ test("a hunt finds words in the user's voice, and the seed that it writes sends 
 test("a live hunt tries the user's voice first", async () => {
   const agent = `${READ} (await import("node:fs")).appendFileSync("seen.txt", page.includes("(End of result)") + " "); return "Done.";`;
   const dir = project({ agent, settings: { concurrency: 1 } });
-  await cli(dir, ["hunt", "--key", KEY, "--budget", "4"]);
-  expect(read(dir, "seen.txt")).toMatch(/^true true /);
+  await cli(dir, ["hunt", "--key", KEY, "--budget", "7"]);
+  expect(read(dir, "seen.txt")).toBe("true ".repeat(5));
 });
 
 test("a seed's goal is kept for its own deed, and for no other", async () => {
