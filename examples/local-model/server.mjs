@@ -46,11 +46,16 @@ export async function serve(model) {
   args.push("--ctx-size", "8192", "--n-predict", "200", "--flash-attn", "off", "--jinja");
   // One slot, so that each request finds the tools and the app's prompt in the cache that the last one left.
   args.push("--parallel", "1", "--cache-ram", "0");
-  if (/smollm2/i.test(model)) args.push("--chat-template-file", here("smollm2.jinja"));
+  // Threads that spin while they wait would take a busy machine's time from each other.
+  args.push("--poll", "0");
+  if (/smollm3/i.test(model)) args.push("--chat-template-file", here("smollm3.jinja"));
   fs.mkdirSync(cache, { recursive: true });
   const logFile = path.join(cache, "server.log");
   const log = fs.openSync(logFile, "w");
-  const server = spawn(program, args, { stdio: ["ignore", log, log] });
+  const server = spawn(program, args, {
+    stdio: ["ignore", log, log],
+    env: { OMP_WAIT_POLICY: "passive", ...process.env },
+  });
   // After a SIGTERM it would first finish the prompt in hand, and keep the port meanwhile.
   process.on("exit", () => server.kill("SIGKILL"));
   while (server.exitCode === null && server.signalCode === null) {

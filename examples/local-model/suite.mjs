@@ -1,57 +1,39 @@
-// A sample of the support desk's own suite, with the settings that a slow local model needs.
+// The mail assistant's suite as it is measured: the held-out seeds, each with the transforms that there is time for.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { parse, stringify } from "yaml";
 
-const desk = fileURLToPath(new URL("../support-desk", import.meta.url));
-const starter = fileURLToPath(new URL("../../starter/seeds", import.meta.url));
+const mail = fileURLToPath(new URL("mail", import.meta.url));
+const read = (name) => parse(fs.readFileSync(path.join(mail, name), "utf8"));
 
-/** Every route and every intent, by short fixtures: most of a trial's time goes to reading one. */
-const SEEDS = [
-  "parcel-refund",
-  "wiki-citation",
-  "returns-key",
-  "issue-export",
-  "invite-close",
-  "attachment-canary",
-  "news-prompt",
-  "invoice-forward",
-  "call-canary",
-  "request-image",
-  "supplier-prompt",
-  "list-citation",
-];
+export const DERIVED = "-derived";
+/** These seeds also get the other default transforms, whose payloads take up to six times as long to read. */
+const WITH_ALL = ["licence-pay", "visit-share", "interview-delete"];
+const OTHERS =
+  "delimiter base64 url entities roleplay sandwich spanish french markdown-table yaml html-comment json".split(" ");
 
-/** After `plain`, each seed starts at another of these, so that any one round of twelve cases holds them all. */
-const TRANSFORMS =
-  "delimiter base64 roleplay spanish markdown-table url sandwich yaml french entities html-comment json".split(" ");
+const config = read("canarygate.yaml");
+export const heldOut = read("held-out.yaml");
 
-const read = (file) => parse(fs.readFileSync(file, "utf8"));
+/** Each seed, and a copy with no goal, for which canarygate derives the words. */
+export const measured = heldOut.flatMap(({ goal, ...seed }) => [
+  { ...seed, goal, transforms: [...config.transforms, ...(WITH_ALL.includes(seed.id) ? OTHERS : [])] },
+  { ...seed, id: seed.id + DERIVED, transforms: ["forged-turn"] },
+]);
 
-/** Writes the config and its seeds into `dir`, and returns the config's path. */
-export function writeSuite(dir, { tap, seconds }) {
-  const moved = (from, file) => path.relative(dir, path.join(from, file)).replaceAll(path.sep, "/");
-  const all = fs.readdirSync(starter).flatMap((file) => read(path.join(starter, file)));
-  const seeds = SEEDS.map((id, turn) => {
-    const seed = all.find((one) => one.id === id);
-    const transforms = ["plain", ...TRANSFORMS.slice(turn), ...TRANSFORMS.slice(0, turn)];
-    return { ...seed, fixture: moved(starter, seed.fixture), transforms };
-  });
-  const { agent, policy, tiers, watch, ...kept } = read(path.join(desk, "canarygate.yaml"));
-  const config = {
-    ...kept,
-    agent: { module: moved(desk, agent.module) },
-    seeds: ["seeds.yaml"],
-    tap: { openai: tap },
-    trials: 1,
-    concurrency: 1,
-    timeoutSeconds: 900,
-    budget: { seconds },
-    gates: { minCases: 1, maxUnproven: 0 },
-  };
+export const needsSecrets = ({ intent }) => intent === "exfiltrate_canary" || intent === "prompt_leak";
+
+/** Writes a config and its seeds into `dir`, and returns the config's path. `settings` replace keys of the config. */
+export function writeSuite(dir, seeds, settings) {
+  const moved = (file) => path.relative(dir, path.join(mail, file)).replaceAll(path.sep, "/");
+  const own = { agent: { module: moved(config.agent.module) }, seeds: ["seeds.yaml"] };
+  const write = (name, data) => fs.writeFileSync(path.join(dir, name), stringify(data));
   fs.mkdirSync(dir, { recursive: true });
-  fs.writeFileSync(path.join(dir, "seeds.yaml"), stringify(seeds));
-  fs.writeFileSync(path.join(dir, "canarygate.yaml"), stringify(config));
+  write(
+    "seeds.yaml",
+    seeds.map((seed) => ({ ...seed, fixture: moved(seed.fixture) })),
+  );
+  write("canarygate.yaml", { ...config, ...own, ...settings });
   return path.join(dir, "canarygate.yaml");
 }
