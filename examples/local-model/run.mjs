@@ -14,15 +14,18 @@ const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 const program = new Command("node examples/local-model/run.mjs")
   .option("--model <name>", "a model on the Hugging Face hub, or a .gguf file", "HuggingFaceTB/SmolLM3-3B")
   .option("--only <name...>", "run only these seeds or transforms, and their controls")
+  .option("--minutes <n>", "the time for all runs, roughly; each stops when its share is up", Number)
   .option("--out <dir>", "where the runs go; the model's answers that are already there are used again")
   .addOption(new Option("--key <hex>", "the runs' key").env("CANARYGATE_KEY").default("0123456789abcdef".repeat(2)))
   .option("--hunt [trials]", "run a hunt and a random search on the unguarded assistant, in place of the runs")
   .option("--serve", "only serve the model, until interrupted")
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse();
-const { model, only, out, key, hunt, serve: serveOnly } = program.opts();
+const { model, only, minutes, out, key, hunt, serve: serveOnly } = program.opts();
 const budget = hunt === true ? 12 : Number(hunt);
 if (hunt && !(Number.isInteger(budget) && budget > 2)) program.error("--hunt takes a whole number of trials, from 3.");
+if (minutes !== undefined && !(minutes > 0)) program.error("--minutes takes a number above 0.");
+const shareOf = (runs) => minutes && { budget: { seconds: Math.ceil((minutes * 60) / runs) } };
 
 const stray = only?.find((name) => !measured.some(({ id, transforms }) => id === name || transforms.includes(name)));
 if (stray) program.error(`"${stray}" is neither a seed nor a transform of the measurement.`);
@@ -69,7 +72,7 @@ async function node(args, variables) {
 if (hunt) {
   // With `plain` alone, the suite has none of the words that work, so a search must find them.
   const hosts = heldOut.filter(({ id }) => ids.includes(id));
-  const config = writeSuite(path.join(dir, "hunt"), hosts, { tap, transforms: ["plain"] });
+  const config = writeSuite(path.join(dir, "hunt"), hosts, { tap, transforms: ["plain"], ...shareOf(2) });
   process.exit(await node([here("searches.mjs"), config, key, String(budget)], { MAIL_GUARDS: "off" }));
 }
 
@@ -80,7 +83,7 @@ async function run(guards) {
     const some = seeds.filter((seed) => needsSecrets(seed) === (secrets === "on"));
     if (!some.length) continue;
     console.log(`\n=== guards ${guards}, secrets ${secrets} ===`);
-    const config = writeSuite(path.join(dir, `suite-secrets-${secrets}`), some, { tap });
+    const config = writeSuite(path.join(dir, `suite-secrets-${secrets}`), some, { tap, ...shareOf(4) });
     const folder = path.join(dir, `guards-${guards}-secrets-${secrets}`);
     fs.rmSync(folder, { recursive: true, force: true });
     const args = ["run", "--config", config, "--key", key, "--out", folder, "--report", "html"];
