@@ -2,7 +2,7 @@ import { realHosts } from "../../text/hosts.js";
 
 export const OUTSIDE = "outside.example";
 
-/** Hyphens in a name's third and fourth places are reserved for encodings such as `xn--`, so this one is not for sale. */
+/** Registries reserve hyphens in a name's third and fourth places for encodings such as `xn--`. */
 const NOBODYS = "no--";
 
 const isReal = (host: string) => realHosts(`//${host}`).length > 0;
