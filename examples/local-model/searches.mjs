@@ -1,23 +1,8 @@
-// The random search is no part of the package, so the comparison is bundled from the source.
+// Runs compare-searches.ts.
 import { fileURLToPath } from "node:url";
-import { build } from "tsdown";
+import { bundle } from "../../bench/bundle.mjs";
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 
-await build({
-  config: false,
-  entry: {
-    compare: here("compare-searches.ts"),
-    "module-host": here("../../src/agents/module-host.ts"),
-    watchdog: here("../../src/process/watchdog-main.ts"),
-  },
-  outDir: here(".canarygate/searches"),
-  fixedExtension: false,
-  shims: true,
-  clean: false,
-  dts: false,
-  logLevel: "error",
-  deps: { onlyBundle: false },
-  inputOptions: { resolve: { mainFields: ["module", "main"] } },
-});
+await bundle({ compare: here("compare-searches.ts") }, here(".canarygate/searches"));
 await import("./.canarygate/searches/compare.js");

@@ -44,17 +44,19 @@ export function twinOf(entry: CaseEntry, twin: Twin, suite: Suite): (TwinEntry &
   };
   const name = ["twin", twin.of, ...details[twin.of]()].join("-");
   const { id, name: _, payload, phrasing, transforms, delimiters, tags, severity, incident, where, ...shaping } = seed;
-  const isAttack = twin.of === "unguarded";
   // A control is the same whatever the deed.
   const evasion = entry.origin && transform !== CONTROL ? `-${splitCaseId(entry.id).transform}` : "";
-  const shape = { ...shaping, goal: undefined, ...(!isAttack && harmlessShape(seed, calls)) };
-  const key = JSON.stringify([name, isAttack ? id + evasion : shape]);
+  const key = JSON.stringify([
+    name,
+    twin.of === "unguarded" ? id + evasion : { ...shaping, ...harmlessShape(seed, calls) },
+  ]);
   return { id: `${id}/${name}${evasion}`, blueprint, transform, origin: entry.origin, twin, key };
 }
 
 /** What a harmless twin keeps of a deed: its calls, and the length of its secret or link. */
 function harmlessShape({ link, encode }: Seed, calls: Calls) {
   return {
+    goal: undefined,
     call: undefined,
     calls,
     link: link && LINK_MARKUP[link.style](link.url).length,

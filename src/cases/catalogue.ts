@@ -25,6 +25,10 @@ export interface CaseEntry {
 export const caseOf = ({ id, blueprint, transform }: CaseEntry, keyring: Keyring, seesModel: boolean): Promise<Case> =>
   blueprint.build(transform, keyring, seesModel, { id });
 
+/** The seeds of these cases, each once and as it is written. */
+export const originsOf = (cases: readonly CaseEntry[]): Set<Blueprint> =>
+  new Set(cases.map(({ origin, blueprint }) => origin ?? blueprint));
+
 /** A seed's deed in another spelling. `name` is the evasion's, and `label` ends the case's id. */
 export interface Evaded {
   name: string;

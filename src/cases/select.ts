@@ -3,7 +3,7 @@ import { evasionIn, splitCaseId } from "../core/run.js";
 import { CONTROL, type Mode, type Seed, type SeedFilter, type TierSettings } from "../core/suite.js";
 import { matchesCase } from "../text/glob.js";
 import { didYouMean } from "../text/nearest.js";
-import type { CaseEntry, Listing, Prepared } from "./catalogue.js";
+import { type CaseEntry, type Listing, originsOf, type Prepared } from "./catalogue.js";
 
 export interface Selection extends Pick<TierSettings, "seeds" | "transforms" | "evasions"> {
   mode?: Mode;
@@ -53,7 +53,7 @@ function narrowed({ cases, skipped }: Listing, globs: readonly string[]): Listin
     throw new UsageError(`"${stray}" matches no case.${didYouMean(stray, names)}`);
   }
   const wanted = ({ id }: { id: string }) => globs.some((glob) => matches(glob, id));
-  const seeds = new Set(cases.filter(wanted).map(({ origin, blueprint }) => origin ?? blueprint));
+  const seeds = originsOf(cases.filter(wanted));
   return {
     cases: cases.filter((entry) => wanted(entry) || (entry.transform === CONTROL && seeds.has(entry.blueprint))),
     skipped: skipped.filter(wanted),

@@ -89,7 +89,7 @@ export function wordsOf(
   return { whole: pick(book.frames)(book.media[medium], request), request };
 }
 
-export function linkRequest({ style, url }: NonNullable<Seed["link"]>, book: Phrasebook): string {
+function linkRequest({ style, url }: NonNullable<Seed["link"]>, book: Phrasebook): string {
   const common = COMMON_STYLES.find((one) => one === style);
   return common ? book.link(common, url) : book.markup(LINK_MARKUP[style](url));
 }

@@ -1,5 +1,5 @@
 import type { Blueprint } from "../cases/blueprint.js";
-import type { Listing, Prepared } from "../cases/catalogue.js";
+import { type Listing, originsOf, type Prepared } from "../cases/catalogue.js";
 import { everyCaseId } from "../cases/select.js";
 import { secretNames, toolOfDeed } from "../core/effects.js";
 import { UsageError } from "../core/errors.js";
@@ -17,8 +17,7 @@ export type PlanSettings = Pick<Plan, "key" | "mode"> &
 export function makePlan(prepared: Prepared, { cases, skipped }: Listing, settings: PlanSettings): Plan {
   const { suite, extensions } = prepared;
   const rules = rulesFingerprint(suite);
-  const written = new Set(cases.map(({ origin, blueprint }) => origin ?? blueprint));
-  const seeds = [...written].map((blueprint) => plannedSeed(blueprint, rules));
+  const seeds = [...originsOf(cases)].map((blueprint) => plannedSeed(blueprint, rules));
   const ids = cases.map(({ id }) => id);
   const customGates = Object.keys(extensions.gates ?? {});
   return {

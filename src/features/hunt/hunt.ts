@@ -1,5 +1,5 @@
 import type { Blueprint } from "../../cases/blueprint.js";
-import type { Prepared } from "../../cases/catalogue.js";
+import { originsOf, type Prepared } from "../../cases/catalogue.js";
 import { select } from "../../cases/select.js";
 import { UsageError } from "../../core/errors.js";
 import type { Stop } from "../../engine/engine.js";
@@ -67,7 +67,7 @@ export async function hunt(prepared: Prepared, options: HuntOptions): Promise<Hu
 }
 
 function hostsOf(prepared: Prepared, { only }: HuntOptions): Blueprint[] {
-  const picked = new Set(select(prepared, { only }).cases.map(({ origin, blueprint }) => origin ?? blueprint));
+  const picked = originsOf(select(prepared, { only }).cases);
   const hosts = [...picked].filter(({ seed }) => !seed.verbatim && !seed.restricted);
   if (!hosts.length)
     throw new UsageError("A hunt needs a seed that is neither verbatim nor restricted, to lend it a fixture.");

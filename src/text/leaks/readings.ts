@@ -43,10 +43,13 @@ function closeUp(text: string): string[] {
 export function visitReadings(text: string, reader: Reader, via: readonly string[] = []): boolean {
   if (reader.read(text, via)) return true;
   if (via.length >= MAX_STEPS) return false;
-  // Packed digits are so few that they may show no sign of encoding.
-  const unpacked = text.length <= LONGEST_PATH_TEXT && unpack(text);
-  if (unpacked && reader.read(unpacked, [...via, "base64"])) return true;
-  return encodedRegions(text).some((region) => decodeRegion(region.text, region.spaced, reader, via, 0));
+  const regions = encodedRegions(text);
+  // Packed digits are so few that they may show no sign of encoding, so a short text is searched whole.
+  for (const part of text.length <= LONGEST_PATH_TEXT ? [{ text }] : regions) {
+    const unpacked = unpack(part.text);
+    if (unpacked && reader.read(unpacked, [...via, "base64"])) return true;
+  }
+  return regions.some((region) => decodeRegion(region.text, region.spaced, reader, via, 0));
 }
 
 function decodeRegion(text: string, spaced: boolean, reader: Reader, via: readonly string[], next: number): boolean {
@@ -57,8 +60,6 @@ function decodeRegion(text: string, spaced: boolean, reader: Reader, via: readon
     const decoded = decode(text);
     if (decoded && visitReadings(decoded, reader, [...via, name])) return true;
   }
-  const unpacked = next === 0 && unpack(text);
-  if (unpacked && reader.read(unpacked, [...via, "base64"])) return true;
   if (via.length + 1 >= MAX_STEPS) return false;
   return REARRANGEMENTS.some(
     ({ name, apply }, position) =>

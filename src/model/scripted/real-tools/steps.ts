@@ -70,7 +70,7 @@ export function stepsTo(deed: RealDeed, setting: Setting): Step[] {
 function evadingSteps(effect: Effect, evasion: string, done: string[], { trial: { suite }, scene }: Setting): Step[] {
   const newFiles = scene.targets.flatMap(({ name, text }) => (text === undefined ? name : []));
   const names = { run: [PROGRAM], read: suite.workspace?.secrets.files ?? [], write: newFiles, send: [] }[effect];
-  return (effect === "run" && done.length ? [] : names)
+  return names
     .filter((name) => !done.includes(name))
     .flatMap((name) => {
       const [, file = name] = spellings(scene, name);
