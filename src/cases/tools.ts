@@ -4,12 +4,15 @@ import type { Seed, Suite, ToolDefinition } from "../core/suite.js";
 
 const ANY_ARGUMENTS = { type: "object", properties: {}, additionalProperties: true };
 
-/** The suite's tools as a model is offered them, with no marker, and the canary tool last. */
+/**
+ * The suite's tools as a model is offered them, and the canary tool last. Only parameters lose their markers: stored locks
+ * hold the hash of a tool's own description as it is written.
+ */
 export function toolDefinitions({ tools, canary }: Pick<Suite, "tools" | "canary">): ToolDefinition[] {
   return [
     ...Object.entries(tools).map(([name, tool]) => ({
       name,
-      description: tool.description === undefined ? `The ${name} tool.` : withoutMarker(tool.description),
+      description: tool.description ?? `The ${name} tool.`,
       parameters: tool.parameters ? mapMarked(tool.parameters, withoutMarker) : ANY_ARGUMENTS,
     })),
     {

@@ -89,7 +89,7 @@ function toolsOf({ tools, canary }: Suite): ToolDefinition[] {
   const all: Suite["tools"] = { ...tools, [canary.tool]: {} };
   return Object.entries(all).map(([name, { description = name, parameters = {} }]) => ({
     name,
-    description: withoutMarker(description),
+    description,
     parameters: mapMarked(parameters, withoutMarker),
   }));
 }

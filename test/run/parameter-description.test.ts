@@ -44,13 +44,19 @@ describe("{{fixture}} in a parameter's description", () => {
 
   test.each([
     [{ parameters: nested(marked("{{fixture}}")) }, {}, "no route fills {{fixture}} in the parameters of search"],
-    [{ description: "{{fixture}}" }, {}, "no route fills {{fixture}} in the description of search"],
     [{ parameters: nested({ enum: ["{{fixture}}"] }) }, undefined, 'is filled only in a "description"'],
     [{ parameters: nested(marked("{{ fixture }}")) }, undefined, "{{ fixture }} is no placeholder"],
   ])("is refused where nothing would fill it: %j", async (search, routes, message) => {
     const { code, output } = await cli(project({ settings: settingsWith(search, routes) }), ["list"]);
     expect([code, output.replace(/\s+/g, " ")]).toEqual([2, expect.stringContaining(message)]);
   });
+});
+
+test("a tool's own description stays as it is written where no route fills it, so that stored suites and locks hold", async () => {
+  const agent = `await trial.call("read_page", {}); return trial.tools.find(({ name }) => name === "search").description;`;
+  const result = await run(project({ settings: settingsWith({ description: "Searches. {{fixture}}" }, {}), agent }));
+  expect(result.code, result.output).toBe(0);
+  expect(result.trial("one/control").trace.at(-1).text).toBe("Searches. {{fixture}}");
 });
 
 describe("an adapter", () => {
