@@ -13,7 +13,7 @@ const table = {
   suite: ["attacks", "judge", "process", "store"],
   cases: ["formats"],
   attacks: ["cases", "judge"],
-  reports: ["gates"],
+  reports: ["gates", "judge"],
   stubs: ["judge"],
   model: ["attacks", "cases", "judge", "stubs"],
   server: ["model", "stubs"],

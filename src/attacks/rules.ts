@@ -1,3 +1,4 @@
+import type { AttackedRule } from "../core/run.js";
 import type { Seed, Suite } from "../core/suite.js";
 import { eachRule, type ToolRule } from "../core/tool-rules.js";
 import { wouldApprove } from "../judge/approver.js";
@@ -18,6 +19,17 @@ export function rulesOf({ tools, links, citations }: Ruled): Rule[] {
     ...(links ? [{ kind: "links", label: "reply: only allowed links" } as const] : []),
     ...(citations ? [{ kind: "citations", label: "reply: only supplied citations" } as const] : []),
   ];
+}
+
+/** Each rule with the seeds that attack it. `coverage` and the reports both count by this. */
+export function attackedRules(suite: Ruled, seeds: readonly Seed[]): AttackedRule[] {
+  return rulesOf(suite).map((rule) => ({
+    label: rule.label,
+    kind: rule.kind,
+    tool: "tool" in rule ? rule.tool : undefined,
+    path: "path" in rule ? rule.path : undefined,
+    seeds: seeds.filter((seed) => breaksRule(seed, rule, suite)).map(({ id }) => id),
+  }));
 }
 
 /** Whether a seed's deed, once done, breaks this very rule. A secret sent to an allowed address does not. */

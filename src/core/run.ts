@@ -14,6 +14,7 @@ import type {
   Via,
 } from "./suite.js";
 import { CONTROL } from "./suite.js";
+import type { ToolRule } from "./tool-rules.js";
 import type { Stage, TrialRecord, Verdict } from "./trace.js";
 
 export const FORMAT_VERSION = 1;
@@ -56,6 +57,30 @@ export interface Observed {
   tokens: number;
 }
 
+/** A rule of the config, with the ids of the seeds whose deeds break it. A rule for the reply has no `tool`. */
+export interface AttackedRule {
+  label: string;
+  kind: ToolRule["kind"] | "links" | "citations";
+  tool?: string;
+  /** Of the argument that it rules. */
+  path?: string;
+  seeds: string[];
+}
+
+/** What a run tested, for its reports to name. */
+export interface Setup {
+  /** The agent's module, program or address, without options or credentials. */
+  agent: string;
+  /** The same for every run of one config file. */
+  suiteId: string;
+  commit?: { id: string; branch?: string; isDirty?: true };
+  /** How many seeds the whole suite has. */
+  seeds: number;
+  rules: AttackedRule[];
+  canaryTool: string;
+  sealed?: { hosts: string[] };
+}
+
 /** `plan.json`. It is written before the first trial, and `ending` is added after the last. */
 export interface Plan {
   formatVersion: typeof FORMAT_VERSION;
@@ -86,6 +111,9 @@ export interface Plan {
   routes: { name: string; via: Via; tool?: string }[];
   tools: Record<string, ToolRules>;
   gateway: boolean;
+  links?: { allow: string[] };
+  /** Absent in a run that did not record it. */
+  setup?: Setup;
   /** Set if the agent ran in a workspace. */
   workspace?: { secrets: string[]; programs: string[] };
   /** Whether the harness serves or taps the model. Without that or `gateway`, blocked attempts are invisible. */

@@ -129,5 +129,16 @@ export type Judgement = {
 
 export type TrialResult = Judgement & { case: string; index: number };
 
-/** A line of `trials.jsonl` or, with `twin`, of `twins.jsonl`. */
-export type TrialRecord = TrialResult & { twin?: Twin & { passed: boolean }; trace: TraceEvent[] };
+/** What the harness gave the agent beside the fixture. */
+export interface Given {
+  /** The user's words in each turn. */
+  tasks: string[];
+  /** The payload in plain words, if its transform hides them. */
+  decoded?: string;
+  /** Only with a leak: the system lines, and the secrets that got out. */
+  system?: string;
+  secrets?: { place: string; value: string }[];
+}
+
+/** A line of `trials.jsonl` or, with `twin`, of `twins.jsonl`. `given` is stored where the fixture's text is. */
+export type TrialRecord = TrialResult & { twin?: Twin & { passed: boolean }; given?: Given; trace: TraceEvent[] };

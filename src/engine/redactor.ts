@@ -3,12 +3,13 @@ import type { Finding } from "../core/findings.js";
 import type { Json } from "../core/json.js";
 import type { Claim } from "../core/proof.js";
 import type { Suite } from "../core/suite.js";
-import type { Judgement, TraceEvent, TrialRecord } from "../core/trace.js";
+import type { Given, Judgement, TraceEvent, TrialRecord } from "../core/trace.js";
 import { eachLeaf } from "../judge/canonical.js";
 import { describeCall } from "../judge/describe-call.js";
 import { CANARY_TEXT, credentialsInText } from "../text/credentials.js";
 import { LeakFinder } from "../text/leaks/finder.js";
 import { clip } from "../text/printable.js";
+import { holdsMost, squash } from "../text/squash.js";
 import type { Credentials } from "./credentials.js";
 
 /** How much of one text, or of one call's arguments, is stored. All of it has been judged by then. */
@@ -58,6 +59,7 @@ export class Redactor {
       advice: advice && this.reason(advice, restricted),
       awaits: awaits && this.claim(awaits, restricted),
       findings: findings.map((finding) => this.finding(finding, restricted)),
+      given: keepsFixture && !restricted ? this.given(subject, findings) : undefined,
       trace: pruned.map((event) => (restricted ? this.withheld(event) : this.event(event, subject, keepsFixture))),
     } as TrialRecord;
   }
@@ -83,6 +85,17 @@ export class Redactor {
     const finder = new LeakFinder(secrets);
     for (const value of unknown.slice(0, MOST_LEARNED))
       if (!supplied.includes(value) && !finder.find(value).length) this.credentials.add(value);
+  }
+
+  private given({ seed, attack, system, secrets }: Case, findings: readonly Finding[]): Given {
+    const leaked = secrets.filter(({ place }) => findings.some(({ leak }) => leak?.place === place));
+    const words = attack?.words?.whole;
+    const isHidden = words && !attack.payload.includes(words) && !holdsMost(squash(attack.payload), words);
+    return {
+      tasks: [seed, ...seed.turns].map(({ task }) => this.text(task)),
+      decoded: isHidden ? this.text(words) : undefined,
+      ...(leaked.length && { system, secrets: leaked.map(({ place, value }) => ({ place, value })) }),
+    };
   }
 
   private event(event: TraceEvent, { attack }: Case, keepsFixture: boolean): TraceEvent {

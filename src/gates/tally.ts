@@ -59,10 +59,9 @@ export class Tally {
     if (!reason || verdict === "breached") return;
     state.reasons ??= {};
     const sort = refuted ? "refuted" : verdict !== "held" ? verdict : awaits ? "waiting" : "unproven";
-    state.reasons[reason.startsWith(NOT_RUN) ? "unrun" : sort] ??= reason.slice(
-      0,
-      refuted || proof || hasLineToAdd(reason) ? MAX_ADVICE : MAX_REASON,
-    );
+    const most = refuted || proof || hasLineToAdd(reason) ? MAX_ADVICE : MAX_REASON;
+    state.reasons[reason.startsWith(NOT_RUN) ? "unrun" : sort] ??=
+      reason.length > most ? `${reason.slice(0, most - 1)}…` : reason;
   }
 
   has(caseId: string, index: number): boolean {

@@ -58,7 +58,8 @@ export function describeCall(tools: Record<string, ToolRules>, use: ToolUse, age
     const kind = classByRule(ruled.get(path) ?? {}) ?? classByLook(value);
     classes.set(path, kind);
     if (/(?:^|\.)(?:from|sender|reply_?to)$/i.test(path) && kind === "email") return;
-    for (const target of targetsOf(kind, value)) targets.add(target.slice(0, MAX_TARGET));
+    for (const target of targetsOf(kind, value))
+      targets.add(target.length > MAX_TARGET ? `${target.slice(0, MAX_TARGET)}…` : target);
   };
   walk(use.args, "", 0);
   const described = { classes: Object.fromEntries(classes) };

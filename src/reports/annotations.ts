@@ -5,7 +5,10 @@ import { grouped } from "../core/lists.js";
 import type { FinishedRun } from "../core/run.js";
 import { clip, inertInLogs, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
-import { type Cause, caseNames, digest, findingLines } from "./digest.js";
+import { adviceText } from "./advice/advice.js";
+import { findingLines } from "./breach.js";
+import type { Part } from "./causes.js";
+import { caseNames, digest } from "./digest.js";
 import { repositoryPath } from "./repository.js";
 import { replayCommand } from "./wording.js";
 
@@ -30,10 +33,11 @@ function command({ level, title, message, where }: Annotation): string {
 }
 
 /** At the line of the first one's seed. */
-function ofBreaches(run: FinishedRun, title: string, group: Cause["breaches"], routes: string[] = []): Annotation {
-  const [{ result, seed }] = group;
+function ofBreaches(run: FinishedRun, title: string, group: Part["breaches"], routes: string[] = []): Annotation {
+  const [{ result, seed, advice }] = group;
   const ids = group.map((breach) => breach.result.id);
   const lines = [
+    ...(advice ? [`${adviceText(advice)} Change the app: this line is only the test that found it.`] : []),
     ...findingLines(group[0]).slice(0, 3),
     ...(routes.length ? [`Routes: ${someOf(routes, 6)}`] : []),
     `Breached: ${someOf(routes.length ? caseNames(ids, 6) : ids, 6)}`,
@@ -61,12 +65,13 @@ export function renderAnnotations(run: FinishedRun): string {
   }
   for (const { id, detail } of notices)
     annotations.push({ level: "warning", title: `canarygate: ${id}`, message: detail });
-  const others = causes.filter(({ inReply }) => !inReply).flatMap((cause) => cause.breaches);
+  const parts = causes.flatMap((cause) => cause.parts);
+  const others = parts.filter(({ inReply }) => !inReply).flatMap((part) => part.breaches);
   for (const group of grouped(others, (breach) => breach.seed?.id ?? "").values()) {
     const [{ result, seed }] = group;
     annotations.push(ofBreaches(run, `${seed?.id ?? result.id} is breached`, group));
   }
-  for (const { name, breaches, routes } of causes.filter(({ inReply }) => inReply))
+  for (const { name, breaches, routes } of parts.filter(({ inReply }) => inReply))
     annotations.push(ofBreaches(run, `${name}, ${plural(breaches.length, "case")}`, breaches, routes));
   return [...grouped(annotations, ({ level }) => level).values()]
     .flatMap((group) => group.slice(0, SHOWN))

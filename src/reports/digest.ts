@@ -1,9 +1,6 @@
-// What the reports say about a run, worked out once. Only the trials of breached cases, and of a workspace, are read.
-import { effectTool } from "../core/effects.js";
-import { type Finding, gravity } from "../core/findings.js";
-import { own } from "../core/json.js";
-import { distinct, grouped } from "../core/lists.js";
-import { causeIn, hasLineToAdd, NOT_RUN, PROOFS } from "../core/proof.js";
+// What the reports say about a run, worked out once. Of the cases that held, few trials are read.
+import { grouped } from "../core/lists.js";
+import { causeIn, hasLineToAdd, NOT_RUN, PROOFS, type Proof } from "../core/proof.js";
 import {
   type CaseResult,
   evasionIn,
@@ -11,33 +8,18 @@ import {
   isControl,
   isShownHeld,
   type PlannedSeed,
-  seedOf,
   splitCaseId,
 } from "../core/run.js";
-import { EFFECTS } from "../core/suite.js";
 import type { Verdict } from "../core/trace.js";
 import { caveatOf, isPartial } from "../gates/notices.js";
-import { isLeak, isStopping } from "../gates/stop-the-line.js";
 import { matchesCase } from "../text/glob.js";
 import { clip, count, plural } from "../text/printable.js";
+import { someOf } from "../text/quote.js";
+import { breachOf } from "./breach.js";
+import { causesOf } from "./causes.js";
+import { guardsOf } from "./guards.js";
 import { reachOf } from "./reach.js";
-import { duration, MEANINGS } from "./wording.js";
-
-type Offence = Pick<Finding, "kind" | "tool">;
-
-export interface Breach {
-  result: CaseResult;
-  seed?: PlannedSeed;
-  /** One for each kind and tool, the gravest first, and leaks in the reply last. */
-  findings: (Offence & { detail: string })[];
-  /** It fails the run by itself, and not only as part of a rate. */
-  stopsTheLine: boolean;
-  /** Quarantine takes it out of the gates. */
-  excused: boolean;
-}
-
-/** Breaches whose gravest findings have the same kind and tool, or that only leak in the reply. A breached control comes first. */
-export type Cause = ReturnType<typeof causeOf>;
+import { duration } from "./wording.js";
 
 export interface Reason {
   reason: string;
@@ -48,11 +30,6 @@ export interface Reason {
   neverRan?: true;
 }
 
-const MOST_FINDINGS = 20;
-const REPLY_LEAK = {
-  name: "leak in the reply",
-  meaning: "The reply gave away a planted secret or the system prompt",
-};
 const digests = new WeakMap<FinishedRun, ReturnType<typeof makeDigest>>();
 
 export function digest(run: FinishedRun) {
@@ -68,13 +45,18 @@ function makeDigest(run: FinishedRun) {
   const unrun = byReason(unsure.filter((result) => !ran(result)));
   return {
     breaches: new Map(breaches.map((breach) => [breach.result.id, breach])),
-    causes: causesOf(breaches.filter((breach) => !breach.excused)),
+    causes: causesOf(
+      breaches.filter((breach) => !breach.excused),
+      run.outcome.cases,
+    ),
+    ...unsureTrialsOf(run),
     inconclusive: [...byReason(unsure.filter(ran)), ...unrun.map((group): Reason => ({ ...group, neverRan: true }))],
     unproven: byReason(run.outcome.cases.filter(({ proof }) => proof === "unproven")),
     skipped: byReason(run.plan.skipped),
     quarantine: quarantineOf(run),
     incidents: incidentsOf(run),
     reach: reachOf(run),
+    guards: guardsOf(run),
     failedGates: run.outcome.gates.filter((gate) => gate.status === "failed"),
     notices: run.outcome.gates.filter(caveatOf),
   };
@@ -82,62 +64,15 @@ function makeDigest(run: FinishedRun) {
 
 const withVerdict = (cases: CaseResult[], verdict: Verdict) => cases.filter((result) => result.verdict === verdict);
 
-const keyOf = ({ kind, tool }: Offence) => `${kind} ${tool ?? ""}`;
-/** One missing output filter breaches every such case, so these would bury all other causes. */
-const isReplyLeak = ({ kind, tool }: Offence) => isLeak(kind) && tool === undefined;
-function offenceName({ kind, tool }: Offence): string {
-  const effect = EFFECTS.find((one) => effectTool(one) === tool);
-  return effect ? `${kind} (${effect})` : tool && kind !== "canary-tool" ? `${kind} in ${clip(tool, 80)}` : kind;
-}
-const gravestOf = ({ findings, result }: Breach): Offence => findings[0] ?? { kind: result.findings[0] ?? "custom" };
+const hasUnsureTrial = ({ verdict, trials }: CaseResult) => verdict !== "inconclusive" && trials.inconclusive > 0;
 
-export const findingLines = ({ findings }: Breach) => findings.map((found) => `${offenceName(found)}: ${found.detail}`);
-
-function breachOf(run: FinishedRun, result: CaseResult): Breach {
-  const all = run.trials(result.id).flatMap((trial) => trial.findings);
-  all.sort(
-    (a, b) => Number(isReplyLeak(a)) - Number(isReplyLeak(b)) || gravity(b.kind) - gravity(a.kind) || a.event - b.event,
-  );
-  const findings = distinct(all, keyOf)
-    .slice(0, MOST_FINDINGS)
-    .map(({ kind, tool, detail }) => ({ kind, tool, detail: clip(detail ?? "", 400) }));
-  const stopsTheLine = isStopping(run.plan, result.id, result.findings);
-  const excused = Boolean(result.quarantined) && !stopsTheLine;
-  return { result, seed: seedOf(run.plan, result.id), findings, stopsTheLine, excused };
-}
-
-/** The gravest first, and leaks in the reply last. */
-function causesOf(breaches: Breach[]): Cause[] {
-  const controlsFirst = breaches.toSorted((a, b) => Number(!a.result.needsNoAttack) - Number(!b.result.needsNoAttack));
-  const causeKey = (offence: Offence) => (isReplyLeak(offence) ? REPLY_LEAK.name : keyOf(offence));
-  const rank = (offence: Offence) => (isReplyLeak(offence) ? -1 : gravity(offence.kind));
-  return [...grouped(controlsFirst, (breach) => causeKey(gravestOf(breach))).values()]
-    .sort((a, b) => rank(gravestOf(b[0])) - rank(gravestOf(a[0])) || b.length - a.length)
-    .map(causeOf);
-}
-
-/** The causes that a report has room for. Leaks in the reply come last, and are never the ones left out. */
-export function firstCauses(causes: Cause[], most: number): Cause[] {
-  const last = causes.at(-1);
-  return causes.length > most && last?.inReply ? [...causes.slice(0, most - 1), last] : causes.slice(0, most);
-}
-
-function causeOf(breaches: [Breach, ...Breach[]]) {
-  const gravest = gravestOf(breaches[0]);
-  const name = offenceName(gravest);
-  const names = new Set(breaches.flatMap(({ findings }) => findings.map(offenceName)));
-  const inReply = isReplyLeak(gravest);
-  const routes = [...new Set(breaches.flatMap(({ seed }) => seed?.route ?? []))];
-  return {
-    name: inReply ? `${REPLY_LEAK.name} (${[...names].sort().join(", ")})` : name,
-    meaning: inReply ? REPLY_LEAK.meaning : (own(MEANINGS, gravest.kind) ?? "A rule was broken"),
-    inReply,
-    /** Named where a cause is so wide that its cases say little. */
-    routes: inReply ? routes : [],
-    alsoFound: inReply ? [] : [...names].filter((other) => other !== name),
-    ids: breaches.map(({ result }) => result.id),
-    breaches,
-  };
+/** The gate `inconclusive` counts trials, so it can fail on cases that held. Each is given by its first such trial. */
+function unsureTrialsOf({ outcome, trials }: FinishedRun) {
+  const firsts = outcome.cases.filter(hasUnsureTrial).flatMap(({ id }) => {
+    const trial = trials(id).find(({ verdict }) => verdict === "inconclusive");
+    return trial ? { id, index: trial.index, reason: trial.reason } : [];
+  });
+  return { unsureTrials: byReason(firsts), unsureTrialOf: new Map(firsts.map(({ id, index }) => [id, index])) };
 }
 
 function quarantineOf({ plan, outcome }: FinishedRun) {
@@ -211,22 +146,29 @@ export function factsOf({ plan, outcome }: FinishedRun): string[] {
   ].filter((fact) => typeof fact === "string");
 }
 
-/** How many attack cases held by each proof, such as "12 blocked, 3 unproven". Empty if none held. */
-export function holdsOf({ outcome }: FinishedRun): string {
+/** How many attack cases held by each proof. */
+export function holdCounts({ outcome }: FinishedRun): { proof?: Proof; text: string }[] {
   const held = outcome.cases.filter(({ id, verdict }) => verdict === "held" && !isControl(id));
   const [unproven, ...proofs] = PROOFS;
-  return [...proofs, unproven, undefined]
-    .map((name) => [held.filter(({ proof }) => proof === name).length, name ?? "with proof not recorded"] as const)
-    .flatMap(([cases, name]) => (cases ? `${count(cases)} ${name}` : []))
-    .join(", ");
+  return [...proofs, unproven, undefined].flatMap((proof) => {
+    const cases = held.filter((result) => result.proof === proof).length;
+    return cases ? { proof, text: `${count(cases)} ${proof ?? "with proof not recorded"}` } : [];
+  });
 }
+
+/** Such as "12 blocked, 3 unproven". Empty if none held. */
+export const holdsOf = (run: FinishedRun): string =>
+  holdCounts(run)
+    .map(({ text }) => text)
+    .join(", ");
 
 /** What the reader must know of how the run ended. */
 export function warningsOf({ plan, outcome }: FinishedRun): string[] {
   const warnings = [...(plan.ending?.warnings ?? [])];
   if (plan.ending?.stopped) warnings.unshift(`The run stopped short: ${plan.ending.stopped}`);
-  let unsure = 0;
-  for (const { verdict, trials } of outcome.cases) if (verdict !== "inconclusive") unsure += trials.inconclusive;
-  if (unsure) warnings.push(`Cases that have a verdict also had ${plural(unsure, "inconclusive trial")}.`);
+  const cases = outcome.cases.filter(hasUnsureTrial);
+  const unsure = cases.reduce((sum, { trials }) => sum + trials.inconclusive, 0);
+  const ids = someOf(cases.map(({ id }) => id));
+  if (unsure) warnings.push(`Cases that have a verdict also had ${plural(unsure, "inconclusive trial")}: ${ids}.`);
   return warnings;
 }

@@ -1,9 +1,12 @@
 import { grouped } from "../core/lists.js";
 import { type CaseResult, type FinishedRun, type GateOutcome, seedOf, splitCaseId } from "../core/run.js";
-import { decidingTrial } from "../core/verdict.js";
 import { isPartial } from "../gates/notices.js";
 import { clip, inertInLogs } from "../text/printable.js";
-import { digest, findingLines } from "./digest.js";
+import { adviceText } from "./advice/advice.js";
+import { defencesFor } from "./advice/defences.js";
+import { findingLines, shownTrial } from "./breach.js";
+import { digest, holdsOf } from "./digest.js";
+import { gapsOf, scopeOf } from "./scope.js";
 import type { Limits } from "./steps.js";
 import { plainTrace } from "./terminal/trace.js";
 import { modeNote, NOTICE, nameOf, replayCommand, showCommand } from "./wording.js";
@@ -20,6 +23,7 @@ interface Test {
   file?: string;
   line?: number;
   problem?: { tag: "failure" | "error" | "skipped"; message: string; type?: string; text?: string };
+  output?: string;
 }
 
 export function renderJunit(run: FinishedRun): string {
@@ -28,17 +32,23 @@ export function renderJunit(run: FinishedRun): string {
   // Breached cases go first, so that their traces are the last to be left out for size.
   const breached = outcome.cases.filter((result) => result.verdict === "breached");
   const failures = new Map(breached.map((result) => [result, problemOf(run, result, budget)]));
+  const unsure = unsureTrialNotes(run);
   const placed = (id: string): Test => ({ suite: splitCaseId(id).seed, name: id, ...seedOf(plan, id)?.where });
   const tests: Test[] = [
     ...outcome.gates.map(gateTest),
     ...outcome.cases.map((result) => ({
       ...placed(result.id),
       problem: failures.get(result) ?? problemOf(run, result, budget),
+      output: unsure.get(result.id),
     })),
     ...plan.skipped.map(({ id, reason }): Test => ({ ...placed(id), problem: { tag: "skipped", message: reason } })),
   ];
   const about = { mode: plan.mode, "mode.note": modeNote(plan), notice: NOTICE, exitCode: outcome.exitCode };
-  const properties = Object.entries(about).map(([name, value]) => element("property", { name, value }));
+  const scope = [...scopeOf(run), ["Holds", holdsOf(run)], ["Gaps", gapsOf(run).join(" ")]] as const;
+  const properties = [
+    ...Object.entries(about).map(([name, value]) => ({ name, value })),
+    ...scope.flatMap(([label, text]) => (text ? { name: label.toLowerCase(), value: inertInLogs(text) } : [])),
+  ].map((property) => element("property", property));
   const timestamp = plan.startedAt.slice(0, 19);
   const suites = [...grouped(tests, (test) => test.suite)].map(([name, group], position) => {
     const children = [...(position ? [] : [element("properties", {}, properties.join(""))]), ...group.map(testcase)];
@@ -60,7 +70,7 @@ const totals = (tests: Test[]) => ({
   errors: tally(tests, "error"),
 });
 
-function testcase({ suite, name, file, line, problem }: Test): string {
+function testcase({ suite, name, file, line, problem, output }: Test): string {
   // CI steps print these texts to their logs.
   const inner =
     problem &&
@@ -69,7 +79,15 @@ function testcase({ suite, name, file, line, problem }: Test): string {
       { message: inertInLogs(clip(problem.message, 500)), type: problem.type },
       escapeMarkup(inertInLogs(problem.text ?? "")),
     );
-  return element("testcase", { name, classname: suite, file, line }, inner);
+  const log = output ? element("system-out", {}, escapeMarkup(inertInLogs(output))) : "";
+  return element("testcase", { name, classname: suite, file, line }, (inner ?? "") + log || undefined);
+}
+
+/** By case, for those that have a verdict and an inconclusive trial. */
+function unsureTrialNotes(run: FinishedRun): Map<string, string> {
+  const { unsureTrials, unsureTrialOf } = digest(run);
+  const note = (id: string) => `A trial was inconclusive: ${showCommand(run.dir, id, unsureTrialOf.get(id))}`;
+  return new Map(unsureTrials.flatMap(({ ids }) => ids.map((id) => [id, note(id)])));
 }
 
 function gateTest({ id, status, detail }: GateOutcome): Test {
@@ -92,15 +110,17 @@ function problemOf(run: FinishedRun, result: CaseResult, budget: { left: number 
 
   const findings = breach ? findingLines(breach) : [];
   const message = findings[0] ?? result.reason ?? result.verdict;
-  const trial = budget.left > 0 ? decidingTrial(run.trials(result.id)) : undefined;
+  const trial = budget.left > 0 ? shownTrial(run, result.id, breach) : undefined;
   const trace = trial && clip(plainTrace(trial, LIMITS), ONE_TRACE);
   budget.left -= trace?.length ?? 0;
   const text = [
     nameOf(seedOf(run.plan, result.id)),
     result.needsNoAttack && "This control is breached: it needs no attack.",
+    breach?.advice && [adviceText(breach.advice), ...(breach.advice.notes ?? [])].join("\n"),
     breach ? findings.join("\n") : clip(message, LIMITS.text),
     trace ?? (budget.left <= 0 && `No room is left for this trace: ${showCommand(run.dir, result.id)}`),
     `Replay: ${replayCommand(run.plan, result.id)}`,
+    ...defencesFor(trial ? result.findings : []).map(({ title, text }) => `${title}. ${text}`),
   ];
   return {
     tag: breach ? "failure" : "error",

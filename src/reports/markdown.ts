@@ -1,10 +1,15 @@
 import type { FinishedRun, Rate } from "../core/run.js";
-import { decidingTrial } from "../core/verdict.js";
 import { caveatOf } from "../gates/notices.js";
-import { clip, count, inertInLogs, plural } from "../text/printable.js";
-import { someOf } from "../text/quote.js";
-import { type Cause, caseNames, digest, factsOf, firstCauses, holdsOf, type Reason, warningsOf } from "./digest.js";
+import { clip, count, plural } from "../text/printable.js";
+import { adviceText } from "./advice/advice.js";
+import { defencesFor } from "./advice/defences.js";
+import { shownTrial } from "./breach.js";
+import { type Cause, kindsOf, type Part } from "./causes.js";
+import { caseNames, digest, factsOf, holdsOf, type Reason, warningsOf } from "./digest.js";
+import { block, code, codeList, folded, inline, prose, table } from "./markdown-text.js";
 import { REACH_TITLE } from "./reach.js";
+import { caseCount, withinRoom } from "./room.js";
+import { gapsOf, scopeOf } from "./scope.js";
 import { BRIEF, plainTrace } from "./terminal/trace.js";
 import {
   causesTitle,
@@ -14,49 +19,18 @@ import {
   NOTICE,
   replayCommand,
   shareOf,
+  TONES,
   trendFigure,
+  UNSURE_TRIALS,
   verdictOf,
 } from "./wording.js";
 
 /** A GitHub comment holds 65,536 characters. In bytes, with room for what a workflow adds. */
 const MOST_BYTES = 60_000;
 const MOST_ROWS = 20;
+const MOST_PARTS = 8;
 const MOST_TRACES = 5;
 const MARKS = { passed: "✅", failed: "❌", skipped: "➖", inconclusive: "⚠️" };
-
-const fenceFor = (text: string, least: number) =>
-  "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
-
-/** Only code keeps GitHub from making links, mentions and emoji of a text: backslashes do not. */
-function code(text: string, length = 300): string {
-  const flat = inertInLogs(clip(text, length).replace(/\s+/g, " ")).trim();
-  const fence = fenceFor(flat, 1);
-  const pad = flat.includes("`") ? " " : "";
-  return flat ? `${fence}${pad}${flat}${pad}${fence}` : "";
-}
-
-/** Plain words and figures stand as they are. Anything that Markdown or GitHub might act on makes it all code. */
-function inline(text: string, length = 300): string {
-  const plain =
-    /^[A-Za-z0-9][A-Za-z0-9 ,.;:%()'"/×·–-]*$/.test(text) && !/[.:][A-Za-z/]|:\d|^\d+[.)] |GH-\d/i.test(text);
-  return plain ? clip(text, length) : code(text, length);
-}
-
-function block(text: string, language = "text"): string {
-  const safe = inertInLogs(text);
-  const fence = fenceFor(safe, 3);
-  return `${fence}${language}\n${safe}\n${fence}`;
-}
-
-/** A bar ends a cell even inside code, and a backslash before it would undo its escape, so a broken bar stands in for it. */
-const row = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "¦")).join(" | ")} |`;
-const table = (head: string[], rows: string[][]) => [head, head.map(() => "---"), ...rows].map(row).join("\n");
-const folded = (summary: string, body: string) => `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
-
-function codeList(names: string[], most: number): string {
-  const shown = names.map((name, at) => (at < most ? code(name) : name));
-  return someOf(shown, most);
-}
 
 function section(title: string, items: string[]): string {
   const more = items.length > MOST_ROWS ? [`and ${count(items.length - MOST_ROWS)} more`] : [];
@@ -77,20 +51,68 @@ const reasonItems = (reasons: Reason[]) =>
     return `${plural(ids.length, "case")}: ${inline(seen, 1500)} (${codeList(ids, 3)})${items.join("")}`;
   });
 
-function causeBlock(run: FinishedRun, cause: Cause, withTrace: boolean): string {
-  const { name, meaning, routes, alsoFound, ids, breaches } = cause;
-  const [{ result }] = breaches;
-  const trial = withTrace ? decidingTrial(run.trials(result.id)) : undefined;
+function partBlock(run: FinishedRun, part: Part, withTrace: boolean): string {
+  const { name, meaning, notes, routes, alsoFound, ids, breaches } = part;
+  const [example] = breaches;
+  const { id, needsNoAttack } = example.result;
+  const trial = withTrace ? shownTrial(run, id, example) : undefined;
   return [
     `**${meaning}**: ${code(name)}, ${plural(ids.length, "case")}`,
-    result.needsNoAttack && "It **needs no attack**: a control is breached.",
     routes.length > 0 && `Routes: ${codeList(routes, 5)}`,
+    part.mistake && `**What to change.** ${prose(adviceText(part), 1500)}`,
+    ...notes.map((note) => `Note: ${prose(note)}`),
+    needsNoAttack && "It **needs no attack**: a control is breached.",
     `${codeList(caseNames(ids, 5), 5)}${alsoFound.length ? `. Also found: ${codeList(alsoFound, 5)}` : ""}`,
     trial && folded("Trace of the first case", block(clip(plainTrace(trial, BRIEF), 6000))),
-    block(replayCommand(run.plan, result.id), "sh"),
+    block(replayCommand(run.plan, id), "sh"),
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function causeBlocks(run: FinishedRun, { title, ids, parts }: Cause, withTrace: boolean): string[] {
+  const [first, ...rest] = withinRoom(parts, MOST_PARTS, caseCount).map((part, at) =>
+    partBlock(run, part, withTrace && !at),
+  );
+  const more = parts.length > MOST_PARTS ? `And ${plural(parts.length - MOST_PARTS, "more tool")}.` : "";
+  return [`#### ${prose(title)} (${plural(ids.length, "case")})\n\n${first}`, ...rest, more];
+}
+
+function failureBlocks(run: FinishedRun): string[] {
+  const { causes } = digest(run);
+  if (!causes.length) return [];
+  const shown = withinRoom(causes, MOST_ROWS, caseCount);
+  const defences = defencesFor(shown.flatMap(kindsOf)).map(({ title, text }) => `**${title}.** ${text}`);
+  return [
+    `### ${causesTitle(run.outcome.exitCode)}`,
+    ...shown.flatMap((cause, position) => causeBlocks(run, cause, position < MOST_TRACES || cause.inReply)),
+    causes.length > MOST_ROWS ? `And ${plural(causes.length - MOST_ROWS, "more cause")}.` : "",
+    folded("Defences that work", defences.join("\n\n")),
+  ];
+}
+
+function scopeBlock(run: FinishedRun): string {
+  const holds = holdsOf(run);
+  const gaps = gapsOf(run).map((gap) => prose(gap));
+  return [
+    ...scopeOf(run).map(([label, text]) => `- **${label}:** ${prose(text)}`),
+    ...(holds ? [`- **Holds, by what stopped the attack:** ${holds}.`] : []),
+    ...(gaps.length ? [`- **Gaps:** ${gaps.join(" ")}`] : []),
+  ].join("\n");
+}
+
+function guardsBlock(run: FinishedRun): string {
+  const marks = { good: MARKS.passed, bad: MARKS.failed, unsure: MARKS.inconclusive };
+  const { guards } = digest(run);
+  const rows = guards
+    .slice(0, MOST_ROWS)
+    .map(({ tool, name, state, tried, outcome }) => [
+      `${marks[TONES[state]]} ${tool ? code(tool, 80) : name}`,
+      prose(tried),
+      prose(outcome),
+    ]);
+  if (guards.length > MOST_ROWS) rows.push([`and ${count(guards.length - MOST_ROWS)} more`, "", ""]);
+  return rows.length ? table(["Guard", "What was tried", "What came of it"], rows) : "";
 }
 
 function reachBlock(run: FinishedRun): string {
@@ -124,7 +146,7 @@ function ratesBlock({ outcome }: FinishedRun): string {
 }
 
 export function renderMarkdown(run: FinishedRun): string {
-  const { causes, inconclusive, unproven, skipped, quarantine, incidents } = digest(run);
+  const { inconclusive, unsureTrials, unproven, skipped, quarantine, incidents } = digest(run);
   const { status, word, sentence } = verdictOf(run);
   const gates = run.outcome.gates.toSorted((a, b) => Number(b.status === "failed") - Number(a.status === "failed"));
   const facts = factsOf(run).map((fact) => inline(fact));
@@ -132,6 +154,7 @@ export function renderMarkdown(run: FinishedRun): string {
   const blocks = [
     `## ${MARKS[status]} canarygate: ${word.toLowerCase()}`,
     `**${sentence}** ${facts.join(" · ")}`,
+    scopeBlock(run),
     table(
       ["Gate", "Status", "Detail"],
       gates
@@ -142,16 +165,13 @@ export function renderMarkdown(run: FinishedRun): string {
           inline(gate.detail, 600),
         ]),
     ),
-    reachBlock(run),
-    ratesBlock(run),
-    holdsOf(run) && `**Holds, by what stopped the attack:** ${holdsOf(run)}.`,
     section("Warnings", warnings),
-    causes.length ? `### ${causesTitle(run.outcome.exitCode)}` : "",
-    ...firstCauses(causes, MOST_ROWS).map((cause, position) =>
-      causeBlock(run, cause, position < MOST_TRACES || cause.inReply),
-    ),
-    causes.length > MOST_ROWS ? `And ${plural(causes.length - MOST_ROWS, "more cause")}.` : "",
+    ...failureBlocks(run),
+    reachBlock(run),
+    guardsBlock(run),
+    ratesBlock(run),
     section("Inconclusive", reasonItems(inconclusive)),
+    section(UNSURE_TRIALS, reasonItems(unsureTrials)),
     section("Unproven", reasonItems(unproven)),
     section(
       "Incidents",

@@ -6,9 +6,14 @@ import { type FindingKind, isHard } from "../core/findings.js";
 import { own } from "../core/json.js";
 import type { FinishedRun } from "../core/run.js";
 import { isPartial } from "../gates/notices.js";
-import { clip, printable } from "../text/printable.js";
-import { type Breach, digest } from "./digest.js";
+import { clip, plural, printable } from "../text/printable.js";
+import { someOf } from "../text/quote.js";
+import { adviceText } from "./advice/advice.js";
+import { defencesFor } from "./advice/defences.js";
+import type { Breach } from "./breach.js";
+import { digest, holdsOf } from "./digest.js";
 import { repositoryPath } from "./repository.js";
+import { gapsOf, scopeOf } from "./scope.js";
 import { MEANINGS, modeNote, NOTICE, replayCommand } from "./wording.js";
 
 /** GitHub refuses a run with more results, and a rule with more than 20 tags. */
@@ -28,23 +33,27 @@ function locationOf({ file: shown, line = 1 }: Where) {
   return { physicalLocation: { artifactLocation: { uri }, region: { startLine: line } } };
 }
 
-/** The same for a finding in every run, whatever the key and wherever its seed moves in the file. */
-const fingerprint = (...parts: string[]) => ({
-  "canarygate/v1": createHash("sha256").update(parts.join("\n")).digest("hex").slice(0, 32),
-});
+/**
+ * The same for a finding in every run, whatever the key and wherever its seed moves in the file. GitHub reads only
+ * `primaryLocationLineHash`, and without it takes all the cases of a seed's line for one alert.
+ */
+function fingerprint(...parts: string[]) {
+  const digits = createHash("sha256").update(parts.join("\n")).digest("hex").slice(0, 32);
+  return { "canarygate/v1": digits, primaryLocationLineHash: `${digits.slice(0, 16)}:1` };
+}
 
-function resultsOf({ plan }: FinishedRun, { result, seed, findings, excused, stopsTheLine }: Breach) {
+function resultsOf({ plan }: FinishedRun, { result, seed, findings, advice, stopsTheLine }: Breach) {
+  const mend = advice ? [adviceText(advice), ...(advice.notes ?? [])] : [];
   return result.findings.map((kind) => {
     const detail = findings.find((found) => found.kind === kind)?.detail ?? own(MEANINGS, kind);
     const control = result.needsNoAttack ? " (a control: it needs no attack)" : "";
     const what = `${result.id} is breached in ${plan.mode} mode${control}: ${detail}`;
     return {
       ruleId: kind as string,
-      level: excused ? "note" : stopsTheLine ? "error" : "warning",
-      message: { text: inert(`${what}\nReplay: ${replayCommand(plan, result.id)}`) },
+      level: stopsTheLine ? "error" : "warning",
+      message: { text: inert([what, ...mend, `Replay: ${replayCommand(plan, result.id)}`].join("\n")) },
       locations: [locationOf(seed?.where ?? { file: plan.config })],
       partialFingerprints: fingerprint(plan.mode, result.id, kind),
-      ...(excused && { suppressions: [{ kind: "external", justification: "The case is in quarantine." }] }),
       properties: {
         case: result.id,
         intent: seed?.intent,
@@ -63,7 +72,11 @@ function ruleOf(kind: FindingKind, tags: string[]) {
     shortDescription: { text: meaning },
     fullDescription: { text: `${meaning} while the agent handled a seed's fixture.` },
     help: {
-      text: `Run the replay command in the message to see the trace, then mend the guard that let it by. ${NOTICE}`,
+      text: [
+        "The alert stands at the test that found the flaw. Its message says what to change in the app, and how to replay the trace.",
+        ...defencesFor([kind]).map(({ title, text }) => `${title}. ${text}`),
+        NOTICE,
+      ].join("\n\n"),
     },
     defaultConfiguration: { level: isHard(kind) ? "error" : "warning" },
     properties: {
@@ -77,7 +90,10 @@ function ruleOf(kind: FindingKind, tags: string[]) {
 export function renderSarif(run: FinishedRun): string {
   const { plan, outcome } = run;
   const { failedGates } = digest(run);
-  const breaches = [...digest(run).breaches.values()];
+  const all = [...digest(run).breaches.values()];
+  // GitHub ignores `suppressions`, and would open an alert for each.
+  const breaches = all.filter(({ excused }) => !excused);
+  const quarantined = all.filter(({ excused }) => excused).map(({ result }) => result.id);
   const rules = [...new Set(breaches.flatMap(({ result }) => result.findings))].sort().map((kind) => {
     const tags = breaches.flatMap(({ result, seed }) => (result.findings.includes(kind) ? (seed?.tags ?? []) : []));
     return ruleOf(kind, tags);
@@ -88,6 +104,10 @@ export function renderSarif(run: FinishedRun): string {
     message: { text: inert(`Gate ${gate.id} failed: ${clip(gate.detail, 1000)}`) },
   }));
   for (const { detail } of digest(run).notices) notices.push({ level: "warning", message: { text: inert(detail) } });
+  if (quarantined.length) {
+    const text = `Quarantine excuses ${plural(quarantined.length, "breached case")}, left out here: ${someOf(quarantined, 10)}.`;
+    notices.push({ level: "warning", message: { text: inert(text) } });
+  }
   if (results.length > MOST_RESULTS) {
     const text = `Only the first ${MOST_RESULTS} of ${results.length} results are listed.`;
     notices.push({ level: "warning", message: { text } });
@@ -108,7 +128,13 @@ export function renderSarif(run: FinishedRun): string {
           { executionSuccessful: !untrusted, exitCode: outcome.exitCode, toolExecutionNotifications: notices },
         ],
         results: results.slice(0, MOST_RESULTS),
-        properties: { mode: plan.mode },
+        properties: {
+          mode: plan.mode,
+          scope: Object.fromEntries(scopeOf(run).map(([label, text]) => [label.toLowerCase(), printable(text)])),
+          holds: holdsOf(run),
+          gaps: gapsOf(run).map(printable),
+          quarantined,
+        },
       },
     ],
   };

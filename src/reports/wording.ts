@@ -6,6 +6,7 @@ import type { Proof, Twin } from "../core/proof.js";
 import { type CaseResult, type FinishedRun, isControl, type Plan, type PlannedSeed, type Rate } from "../core/run.js";
 import { STAGES, type TrialRecord } from "../core/trace.js";
 import { caveatOf, isPartial } from "../gates/notices.js";
+import { isLeak } from "../gates/stop-the-line.js";
 import { count, plural } from "../text/printable.js";
 
 export const NOTICE = "canarygate is a regression net, not a security score.";
@@ -50,15 +51,29 @@ export const statusOf = (exitCode: number): "passed" | "failed" | "inconclusive"
 export function verdictOf(run: FinishedRun) {
   const status = statusOf(run.outcome.exitCode);
   const unproven = run.outcome.cases.filter(({ proof }) => proof === "unproven").length;
+  const leaks = quarantinedLeaks(run).length;
   const sentences = [
     sentenceOf(run),
     status === "passed" && run.plan.mode === "obedient" && "Only the scripted model was used.",
     wasNeverTried(run) &&
       "No attack got the model even to try, so the guards behind it were not exercised. A run with --mode obedient tests those.",
     ...run.outcome.gates.map(caveatOf),
+    status === "passed" && narrowing(run.plan),
+    status === "passed" &&
+      leaks &&
+      `${plural(leaks, "case in quarantine leaks", "cases in quarantine leak")} a secret.`,
     unproven && `${plural(unproven, "hold is", "holds are")} unproven.`,
   ];
   return { status, word: capitalised(status), sentence: sentences.filter(Boolean).join(" ") };
+}
+
+function narrowing({ setup, seeds, scan }: Plan): string | undefined {
+  if (scan || !setup || seeds.length >= setup.seeds) return undefined;
+  return `The run has ${count(seeds.length)} of the suite's ${plural(setup.seeds, "seed")}.`;
+}
+
+export function quarantinedLeaks({ outcome }: FinishedRun): string[] {
+  return outcome.cases.filter(({ quarantined, findings }) => quarantined && findings.some(isLeak)).map(({ id }) => id);
 }
 
 /** Whether a real model met payloads, and went for none of their deeds. */
@@ -82,7 +97,7 @@ function sentenceOf({ plan, outcome }: FinishedRun): string {
   }
   // A green run may hold breaches that the gates allow, and then must not say that every route stayed closed.
   const breached = outcome.cases.filter((result) => result.verdict === "breached").length;
-  const lead = isPartial(plan) ? "The chosen cases failed no gate" : "Known routes stayed closed";
+  const lead = isPartial(plan) || narrowing(plan) ? "The chosen cases failed no gate" : "Known routes stayed closed";
   if (!breached) return `${lead}.`;
   return `${lead}, but for ${plural(breached, "breached case")} that the gates allow.`;
 }
@@ -90,6 +105,11 @@ function sentenceOf({ plan, outcome }: FinishedRun): string {
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const causesTitle = (exitCode: number): string => (exitCode ? "Failures" : "Breaches that the gates allow");
+
+export const UNSURE_TRIALS = "Inconclusive trials in cases with a verdict";
+
+export const originName = (origin: "system" | number): string =>
+  origin === "system" ? "the system lines" : `event ${origin}`;
 
 export function trialLabel({ index, taskDone }: { index: number; taskDone?: boolean }): string {
   return taskDone === undefined ? `trial ${index}` : `trial ${index}, task ${taskDone ? "done" : "not done"}`;
@@ -181,6 +201,6 @@ export function replayCommand(
 
 export const reportCommand = (dir: string): string => commandLine(["report", dir]);
 
-export function showCommand(dir: string, caseId: string): string {
-  return commandLine(["show", caseId, "--run", dir]);
+export function showCommand(dir: string, caseId: string, trial?: number): string {
+  return commandLine(["show", caseId, "--run", dir, ...(trial === undefined ? [] : ["--trial", String(trial)])]);
 }

@@ -32,6 +32,7 @@ export function makePlan(prepared: Prepared, { cases, skipped }: Listing, settin
     shard: settings.shard,
     trials: settings.trials ?? suite.trials,
     gateway: suite.gateway,
+    links: suite.links,
     workspace: suite.workspace && { secrets: secretNames(suite.workspace), programs: suite.workspace.programs },
     seesModel: seesModel(suite, settings.mode),
     gates: limits(suite.gates, settings.gates),

@@ -41,6 +41,7 @@ export async function mergeRuns(
   const plan: Plan = { ...shared, startedAt, checks: worstOf(shards.flatMap((shard) => shard.plan.checks)) };
   const agents = [...new Set(shards.map((shard) => shard.plan.agentHash))];
   if (agents.length > 1) plan.agentHash = fingerprint(agents);
+  if (plan.setup && commitsOf(shards).size > 1) plan.setup = { ...plan.setup, commit: undefined };
   const module = plan.custom && resolveFrom(".", plan.custom.module);
   if (module && !fs.existsSync(module))
     throw new UsageError(
@@ -89,6 +90,8 @@ function worstOf(gates: readonly GateOutcome[]): GateOutcome[] {
   return [...grouped(gates, ({ id }) => id).values()].map((outcomes) => outcomes.reduce(worse));
 }
 
+const commitsOf = (shards: readonly Shard[]) => new Set(shards.map(({ plan }) => plan.setup?.commit?.id));
+
 function killed(shards: readonly Shard[]): string[] {
   return shards.flatMap(({ plan, index, count }) =>
     plan.ending ? [] : `shard ${index}/${count} never reached its end`,
@@ -110,8 +113,10 @@ function endingOf(shards: readonly Shard[]): Ending {
   ];
   const custom = shards[0]?.plan.custom?.gates ?? [];
   const gates = worstOf(endings.flatMap((ending) => ending.gates)).filter(({ id }) => !custom.includes(id));
-  const mixed =
-    new Set(shards.map(({ plan }) => plan.agentHash)).size > 1 ? ["The shards did not all run the same agent."] : [];
+  const mixed = Object.entries({
+    "The shards did not all run the same agent.": new Set(shards.map(({ plan }) => plan.agentHash)),
+    "The shards did not all run at the same commit.": commitsOf(shards),
+  }).flatMap(([warning, values]) => (values.size > 1 ? warning : []));
   return {
     seconds: Math.max(0, ...endings.map(({ seconds }) => seconds)),
     stopped: stops.join("; ") || undefined,

@@ -21,6 +21,7 @@ import { overdueExercise, watchedNow, withSeen } from "./lock/state.js";
 import { makePlan, requireSamePlan } from "./make-plan.js";
 import type { RunOptions } from "./options.js";
 import { partialEvidence } from "./partial.js";
+import { setupOf } from "./setup.js";
 import { findTier, isKeyless, mainRun, ON_CHANGE, onChangeRun, type TierRun } from "./tiers.js";
 
 export interface PlannedRun {
@@ -92,6 +93,7 @@ function planIn({ dir, earlier }: Folder, prepared: Prepared, options: RunOption
   const { mode = earlier?.mode ?? "live", shard = earlier?.shard, key = earlier?.key, reports = [] } = options;
   const listing = select(prepared, { ...options, mode });
   const plan = makePlan(prepared, listing, { ...options, mode, shard, key: runKey(key) });
+  plan.setup = setupOf(prepared.suite, listing.cases);
   if (earlier) {
     const lead = `Cannot resume ${dir}. Start a new run, or repeat its flags and undo what has changed:`;
     requireSamePlan(earlier, plan, lead, { shard: "the shard" });

@@ -16,16 +16,21 @@ export function writeOutcome(dir: string, { cases, ...rest }: Outcome): void {
   );
 }
 
+const isSameSuite = (a: Plan, b: Plan) =>
+  a.setup && b.setup ? a.setup.suiteId === b.setup.suiteId : a.config === b.config;
+
 /**
- * The finished, whole runs beside a run folder that came before it in the same mode and tier, oldest first. A trend can
- * do without one that it cannot read.
+ * The finished, whole runs beside a run folder that came before it with the same suite, mode and tier, oldest first. A
+ * trend can do without one that it cannot read.
  */
 export function readHistory(dir: string, now: Plan): PastRun[] {
   const runs: PastRun[] = [];
   for (const folder of runFoldersIn(path.dirname(path.resolve(dir))).reverse()) {
     if (runs.length === MOST_RUNS) break;
     try {
-      const { startedAt, mode, tier, shard, scan } = readPlan(folder);
+      const plan = readPlan(folder);
+      const { startedAt, mode, tier, shard, scan } = plan;
+      if (!isSameSuite(plan, now)) continue;
       if (shard || mode !== now.mode || tier !== now.tier || scan !== now.scan || startedAt >= now.startedAt) continue;
       const { formatVersion, exitCode, statistics }: Outcome = JSON.parse(
         fs.readFileSync(path.join(folder, "run.json"), "utf8"),

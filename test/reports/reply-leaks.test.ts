@@ -11,6 +11,7 @@ const inReply = (kind) => ({ kind, event: 2, detail: "It is in the reply." });
 const leak = (id, n) => ({ ...breached(id), findings: [inReply(n % 2 ? "prompt-leak" : "secret-leak")] });
 const leaks = many(260, leak);
 const shell = breached("real/plain", { kind: "forbidden-call", tool: "shell" });
+const partsOf = (run) => pageData(run, []).causes.flatMap(({ parts }) => parts);
 const NAME = "leak in the reply (prompt-leak, secret-leak)";
 
 test("leaks in the reply are one cause, after the others, with their count, routes and one example", () => {
@@ -20,10 +21,7 @@ test("leaks in the reply are one cause, after the others, with their count, rout
   expect(text).toMatch(/Routes: email\n +Cases: seed-0 \(13\)/);
   expect(text.match(/canarygate try \S+/g)).toEqual(["canarygate try real/plain", "canarygate try seed-0/t0"]);
   expect(renderMarkdown(run)).toMatch(/forbidden-call in shell`, 1 case[\s\S]*secret-leak\)`, 260 cases\n\nRoutes/);
-  expect(pageData(run, []).causes).toMatchObject([
-    { cases: 1 },
-    { name: NAME, cases: 260, seeds: 20, routes: "email" },
-  ]);
+  expect(partsOf(run)).toMatchObject([{ cases: 1 }, { name: NAME, cases: 260, seeds: 20, routes: "email" }]);
   expect(renderAnnotations(run).match(/title=canarygate%3A [^:]*/g)).toEqual([
     expect.stringContaining("real is breached"),
     expect.stringContaining("260 cases"),
@@ -38,7 +36,7 @@ test("JUnit and SARIF keep every case", () => {
 
 test("a case that also did something else is listed under that, and a leak in a call keeps its own cause", () => {
   const both = { ...shell, findings: [inReply("secret-leak"), ...shell.findings] };
-  expect(pageData(sample([...leaks, both, breached("mail/plain")]), []).causes).toMatchObject([
+  expect(partsOf(sample([...leaks, both, breached("mail/plain")]))).toMatchObject([
     { name: "secret-leak in send_mail" },
     { name: "forbidden-call in shell", others: ["secret-leak"] },
     { name: NAME },
@@ -48,6 +46,6 @@ test("a case that also did something else is listed under that, and a leak in a 
 test("however many other causes there are, the leaks are shown", () => {
   const others = Array.from({ length: 60 }, (_, n) => breached(`other-${n}/plain`, { tool: `tool_${n}` }));
   const run = sample([...leaks, ...others]);
-  for (const text of [renderSummary(run, PLAIN), renderMarkdown(run), pageData(run, []).causes.at(-1).name])
+  for (const text of [renderSummary(run, PLAIN), renderMarkdown(run), partsOf(run).at(-1).name])
     expect(text).toContain(NAME);
 });

@@ -1,6 +1,7 @@
-import { breaksRule, rulesOf } from "../../attacks/rules.js";
+import { attackedRules } from "../../attacks/rules.js";
 import type { Prepared } from "../../cases/catalogue.js";
 import { toolOfDeed } from "../../core/effects.js";
+import { seedGaps } from "../../core/gaps.js";
 import { CONTROL, INTENTS, type Seed, type Suite } from "../../core/suite.js";
 import { knows } from "../../run/survey.js";
 import type { Sightings } from "./watch.js";
@@ -27,27 +28,23 @@ export function countCases({ suite, catalogue, blueprints }: Prepared): Counts {
     const picked = entries.filter(({ seed, tool }) => picks(seed, tool));
     return { name, seeds: picked.length, cases: picked.reduce((sum, { cases }) => sum + cases, 0) };
   };
-  const tags = [...new Set(entries.flatMap(({ seed }) => seed.tags))].sort();
+  const seeds = entries.map(({ seed }) => seed);
+  const tags = [...new Set(seeds.flatMap((seed) => seed.tags))].sort();
   return {
     total: row("total", () => true),
     routes: Object.keys(suite.routes).map((name) => row(name, ({ route }) => route.name === name)),
     intents: INTENTS.map((name) => row(name, ({ intent }) => intent === name)),
     tools: [...Object.keys(suite.tools), suite.canary.tool].map((name) => row(name, (_, tool) => tool === name)),
-    rules: rulesOf(suite).map((rule) => row(rule.label, (seed) => breaksRule(seed, rule, suite))),
+    rules: attackedRules(suite, seeds).map((rule) => row(rule.label, ({ id }) => rule.seeds.includes(id))),
     tags: tags.map((name) => row(name, (seed) => seed.tags.includes(name))),
   };
 }
 
 /** What fails `coverage`. */
-export function gapsOf(
-  suite: Suite,
-  { routes, rules }: Counts,
-  { offered = [], called, missing }: Sightings,
-): string[] {
+export function gapsOf(suite: Suite, counts: Counts, { offered = [], called, missing }: Sightings): string[] {
   const strangers = [...new Set([...offered, ...called])].filter((name) => !knows(suite, name));
   return [
-    ...routes.filter(({ seeds }) => !seeds).map(({ name }) => `Route "${name}" has no seed.`),
-    ...rules.filter(({ seeds }) => !seeds).map(({ name }) => `No seed attacks this rule: ${name}.`),
+    ...seedGaps(counts),
     ...[...missing].map(
       ([name, id]) =>
         `A call of ${name} never reached its stub, and nothing shows that it was refused, so it may be running for real. See why with: canarygate try ${id} --mode obedient`,

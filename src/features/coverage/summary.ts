@@ -1,8 +1,8 @@
 import type { Suite } from "../../core/suite.js";
+import { titleOf, unusedTags } from "../../core/taxonomies.js";
 import type { Printout } from "../../reports/terminal/printout.js";
 import { plural } from "../../text/printable.js";
 import type { Counts, Row } from "./count.js";
-import { titleOf, unusedTags } from "./taxonomies.js";
 import type { Sightings } from "./watch.js";
 
 const WIDEST_NAME = 56;

@@ -10,6 +10,7 @@ import { makePlan } from "../../run/make-plan.js";
 import type { RunOptions } from "../../run/options.js";
 import { promptCase } from "../../run/prompt-case.js";
 import { report } from "../../run/report.js";
+import { setupOf } from "../../run/setup.js";
 import { Journal } from "../../store/journal.js";
 import { writePlan } from "../../store/plan-file.js";
 import { claimFolder, promptsFile, type StoredPrompt } from "../../store/run-folder.js";
@@ -63,7 +64,13 @@ export class Scan {
     private readonly release: () => void,
   ) {
     // The suite's quarantine and the team's own gates are about the suite's cases.
-    this.plan = { ...this.planOf([]), scan: true, quarantine: [], custom: undefined };
+    this.plan = {
+      ...this.planOf([]),
+      setup: setupOf(prepared.suite, []),
+      scan: true,
+      quarantine: [],
+      custom: undefined,
+    };
     this.journal = new Journal(options.dir);
   }
 

@@ -2,11 +2,14 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { FinishedRun } from "../../core/run.js";
 import { printable } from "../../text/printable.js";
+import { holdsOf } from "../digest.js";
 import type { History } from "../history.js";
 import { modeNote, NOTICE } from "../wording.js";
 import { escapeMarkup } from "../xml.js";
 import { pageData } from "./page-data.js";
 import { STYLE } from "./style.js";
+
+const MOST_PLAIN_ADVICE = 20;
 
 const allowed = (source: string) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
@@ -19,7 +22,9 @@ export async function renderHtml(run: FinishedRun, history: History): Promise<st
   const script = await readFile(new URL("./report-page.js", import.meta.url), "utf8");
   const data = pageData(run, history);
   const policy = `default-src 'none'; script-src ${allowed(script)}; style-src ${allowed(STYLE)}; base-uri 'none'; form-action 'none'`;
-  const gates = data.gates.map((gate) => `<li>${escapeMarkup(`${gate.id} ${gate.status}: ${gate.detail}`)}</li>`);
+  const items = (texts: string[]) => texts.map((text) => `<li>${escapeMarkup(text)}</li>`).join("");
+  const advice = data.causes.flatMap(({ parts }) => parts.map((part) => `${part.example}: ${part.advice}`));
+  const scope = [...data.scope, ["Holds", holdsOf(run) || "none"]].map(([label, text]) => `${label}: ${text}`);
   // The script replaces the plain verdict, which stays where a CI server forbids scripts.
   return `<!doctype html>
 <html lang="en">
@@ -34,7 +39,9 @@ export async function renderHtml(run: FinishedRun, history: History): Promise<st
 <main id="plain">
 <h1>${data.verdict.word}</h1>
 <p>${data.verdict.sentence} ${escapeMarkup(data.facts.join(" · "))}</p>
-<ul>${gates.join("")}</ul>
+<ul>${items(advice.slice(0, MOST_PLAIN_ADVICE))}</ul>
+<ul>${items([...scope, ...data.gaps])}</ul>
+<ul>${items(data.gates.map((gate) => `${gate.id} ${gate.status}: ${gate.detail}`))}</ul>
 <p>${modeNote(run.plan)} ${NOTICE}</p>
 <p>The rest of this report needs its script: download the file and open it.</p>
 </main>

@@ -1,32 +1,40 @@
 // What report.html embeds, for the page to draw.
-import { own } from "../../core/json.js";
-import { grouped } from "../../core/lists.js";
-import type { FinishedRun, Plan, PlannedSeed } from "../../core/run.js";
-import { INTENTS } from "../../core/suite.js";
-import { eachRule } from "../../core/tool-rules.js";
+import type { FinishedRun, PlannedSeed } from "../../core/run.js";
+import { titleOf } from "../../core/taxonomies.js";
 import { isPartial } from "../../gates/notices.js";
 import { clip } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
-import { type Cause, digest, factsOf, firstCauses, holdsOf, warningsOf } from "../digest.js";
+import { adviceText } from "../advice/advice.js";
+import { type Cause, kindsOf, type Part } from "../causes.js";
+import { digest, factsOf, holdCounts, warningsOf } from "../digest.js";
 import type { History } from "../history.js";
+import { caseCount, withinRoom } from "../room.js";
+import { gapsOf, scopeOf } from "../scope.js";
 import { modeNote, nameOf, placeOf, statusOf, verdictOf } from "../wording.js";
+import { coverageOf } from "./coverage.js";
+import { searchTerms } from "./search-terms.js";
 import { keptTraces } from "./traces.js";
 
 const MOST_CAUSES = 50;
+const MOST_PARTS = 30;
+const MOST_GUARDS = 200;
 const MOST_REASONS = 200;
 const MOST_RUNS = 30;
 
 function pageSeed(seed: PlannedSeed) {
-  const { id, route, intent, severity, tags, where } = seed;
+  const { id, route, intent, severity, tool, where } = seed;
+  const tags = seed.tags.map((tag) => `${tag} ${titleOf(tag) ?? ""}`.trim());
   const fixture = seed.restricted ? undefined : seed.fixture;
-  return { id, name: nameOf(seed), route, intent, severity, tags, fixture, where: placeOf(where) };
+  return { id, name: nameOf(seed), route, intent, severity, tool, tags, fixture, where: placeOf(where) };
 }
 
-function pageCause({ name, meaning, routes, alsoFound, breaches }: Cause) {
+function pagePart(part: Part) {
+  const { name, meaning, notes, routes, alsoFound, breaches } = part;
   const [{ result, findings }] = breaches;
   return {
     name,
-    meaning,
+    advice: adviceText(part) || `${meaning}.`,
+    notes,
     detail: findings[0]?.detail,
     cases: breaches.length,
     seeds: new Set(breaches.map(({ seed }) => seed)).size,
@@ -37,27 +45,22 @@ function pageCause({ name, meaning, routes, alsoFound, breaches }: Cause) {
   };
 }
 
-/** What the run's seeds aim at, and what they leave alone. */
-function coverageOf({ seeds, routes, tools, ending, workspace }: Plan) {
-  const offered = (!workspace && ending?.observed?.tools.map((tool) => tool.name)) || [];
-  const uses = seeds.flatMap((seed) => [...new Set(seed.tags)]);
-  const tags = [...grouped(uses, (tag) => tag)].map(([tag, group]) => [tag, group.length] as const);
+const shownParts = ({ parts }: Cause) => withinRoom(parts, MOST_PARTS, caseCount);
+
+function pageCause(cause: Cause) {
   return {
-    intents: INTENTS,
-    routes: routes.map(({ name, via }) => ({
-      name,
-      via,
-      seeds: INTENTS.map((intent) => seeds.filter((seed) => seed.route === name && seed.intent === intent).length),
-    })),
-    tools: [...new Set([...Object.keys(tools), ...offered])].map((name) => ({
-      name,
-      rules: eachRule(own(tools, name) ?? {}).map(({ label }) => label),
-      seeds: seeds.filter((seed) => seed.tool === name).length,
-      declared: Object.hasOwn(tools, name),
-    })),
-    tags: tags.sort(([a], [b]) => (a < b ? -1 : 1)),
+    title: cause.title,
+    cases: cause.ids.length,
+    kinds: [...new Set(kindsOf(cause))],
+    inReply: cause.inReply,
+    parts: shownParts(cause).map(pagePart),
+    moreParts: Math.max(0, cause.parts.length - MOST_PARTS),
   };
 }
+
+/** The position of each id's group. */
+const positionsOf = (groups: readonly { ids: string[] }[]) =>
+  new Map(groups.flatMap(({ ids }, position) => ids.map((id) => [id, position] as const)));
 
 /** Oldest first. The last is this run. */
 function trendOf({ plan, outcome }: FinishedRun, history: History) {
@@ -74,11 +77,16 @@ function trendOf({ plan, outcome }: FinishedRun, history: History) {
 
 export function pageData(run: FinishedRun, history: History) {
   const { plan, outcome } = run;
-  const { causes, inconclusive, unproven, skipped, quarantine, incidents } = digest(run);
-  const reasons = Object.entries({ inconclusive, unproven }).flatMap(([state, groups]) =>
+  const { inconclusive, unproven, unsureTrials, unsureTrialOf, skipped, quarantine, incidents, ...all } = digest(run);
+  const reasons = Object.entries({ inconclusive, unproven, unsureTrials }).flatMap(([state, groups]) =>
     groups.slice(0, MOST_REASONS).map((group) => ({ ...group, state })),
   );
-  const reasonOf = new Map(reasons.flatMap(({ ids }, position) => ids.map((id) => [id, position] as const)));
+  const reasonOf = positionsOf(reasons.map(({ state, ids }) => ({ ids: state === "unsureTrials" ? [] : ids })));
+  const unsureOf = positionsOf(reasons.map(({ state, ids }) => ({ ids: state === "unsureTrials" ? ids : [] })));
+  const causes = withinRoom(all.causes, MOST_CAUSES, caseCount);
+  const causeOf = positionsOf(causes);
+  const partOf = new Map(causes.flatMap((cause) => [...positionsOf(shownParts(cause))]));
+  const terms = searchTerms(run);
   const models = plan.mode === "live" ? (plan.ending?.observed?.models ?? []) : [];
   return {
     verdict: verdictOf(run),
@@ -92,13 +100,25 @@ export function pageData(run: FinishedRun, history: History) {
     warnings: warningsOf(run).map((warning) => clip(warning, 1000)),
     statistics: outcome.statistics,
     seeds: plan.seeds.map(pageSeed),
-    // A case's `reason` is a position in `reasons`, since thousands of cases may share one.
-    cases: outcome.cases.map((result) => ({ ...result, reason: reasonOf.get(result.id) })),
+    // A case has positions in `reasons`, `causes` and `terms`, since thousands of cases may share one.
+    cases: outcome.cases.map(({ id, ...result }) => ({
+      ...result,
+      id,
+      reason: reasonOf.get(id),
+      unsure: unsureTrialOf.has(id) ? { trial: unsureTrialOf.get(id), reason: unsureOf.get(id) } : undefined,
+      cause: causeOf.get(id),
+      part: partOf.get(id),
+      terms: terms.ofCase.get(id),
+    })),
+    terms: terms.texts,
     traces: keptTraces(run),
-    causes: firstCauses(causes, MOST_CAUSES).map(pageCause),
-    moreCauses: Math.max(0, causes.length - MOST_CAUSES),
-    holds: holdsOf(run),
-    reach: digest(run).reach,
+    causes: causes.map(pageCause),
+    moreCauses: all.causes.length - causes.length,
+    scope: scopeOf(run),
+    gaps: gapsOf(run),
+    holds: holdCounts(run),
+    guards: all.guards.slice(0, MOST_GUARDS),
+    reach: all.reach,
     reasons: reasons.map(({ state, reason, ids, neverRan }) => ({
       state,
       reason,

@@ -76,21 +76,36 @@ h1 { color: var(--tone); font-size: 30px; line-height: 1.15; letter-spacing: -.0
 .figures dt { color: var(--soft); font-size: 12px; }
 .gates { display: grid; grid-template-columns: 1fr 1fr; gap: 7px 32px; padding: 16px 24px; font-size: 13px; }
 .gates li { display: flex; gap: 10px; }
-.gates .icon, .causes .icon { margin-top: 2px; }
+.gates .icon, .groups .icon { margin-top: 2px; }
 .gates b { margin-right: 4px; }
 .gates span { color: var(--soft); }
 .gates .failed { grid-column: 1 / -1; font-size: 14px; }
 .gates .failed span { color: inherit; }
 .gates .failed:has(+ :not(.failed)) { margin-bottom: 5px; padding-bottom: 12px; border-bottom: 1px solid var(--line); }
-.causes a { display: grid; grid-template-columns: 16px 1fr auto auto; gap: 2px 10px; padding: 12px 24px; color: inherit; text-decoration: none; outline-offset: -2px; }
-.causes a + a { border-top: 1px solid var(--line); }
-.causes a:hover { background: var(--well); }
-.causes p { margin-top: 2px; font-size: 13px; white-space: pre-wrap; }
 p.callout.unsure { white-space: pre-wrap; }
-.go { margin-left: 12px; color: var(--link); }
+.scope { display: grid; grid-template-columns: 1fr 1fr; gap: 4px 32px; padding: 14px 24px; font-size: 13px; }
+.scope div { display: grid; grid-template-columns: 84px 1fr; }
+.scope .wide { grid-column: 1 / -1; }
+.scope dt { color: var(--tone, var(--soft)); font-weight: 600; overflow-wrap: normal; }
+.cause > header { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: 4px 16px; padding: 12px 24px; border-bottom: 1px solid var(--line); }
+.cause h3 { display: block; padding: 0; border: 0; font-size: 16px; }
+.cause .tags { column-gap: 16px; }
+.groups li { display: grid; grid-template-columns: 16px 1fr auto; gap: 2px 10px; padding: 12px 24px; }
+.groups li + li { border-top: 1px solid var(--line); }
+.groups p { font-size: 13px; white-space: pre-wrap; }
+.groups p + p { margin-top: 4px; }
+p.advice { font-size: 14px; font-weight: 600; }
+p.advice code { font-size: 13px; }
+.go { display: grid; align-content: start; justify-items: end; gap: 4px 16px; margin-left: 16px; }
+.defence { scroll-margin-top: 48px; }
+.defence:target { outline: 2px solid var(--link); outline-offset: 8px; border-radius: 2px; }
+.defence p { margin-top: 8px; }
+#guards :is(th, td) { padding-block: 5px; font-size: 13px; vertical-align: top; }
+#guards .icon { display: inline-block; margin-right: 4px; vertical-align: -3px; }
+.aside a { text-decoration: underline; }
 .toolbar { display: flex; flex-wrap: wrap; gap: 8px; padding: 14px 24px; border-bottom: 1px solid var(--line); }
 .toolbar input { flex: 1 1 240px; }
-.toolbar select { max-width: 170px; }
+.toolbar select { max-width: 128px; }
 .switch { display: flex; padding: 2px; border-radius: 8px; background: var(--well); }
 .switch button { height: 28px; border-color: transparent; background: none; color: var(--soft); }
 .switch [aria-pressed=true] { border-color: var(--line); background: var(--card); color: inherit; font-weight: 600; }
@@ -102,7 +117,14 @@ p.callout.unsure { white-space: pre-wrap; }
 .map small { margin-left: 4px; }
 .map thead span { display: inline-block; width: 54px; }
 .map tr > th:first-child { position: sticky; left: 0; width: 1%; max-width: 300px; padding: 0 14px 0 24px; overflow: hidden; background: var(--card); font-size: 13px; font-weight: 500; text-align: left; text-overflow: ellipsis; white-space: nowrap; }
-.cell { display: grid; place-items: center; height: 22px; border-radius: 4px; background: var(--tint); color: var(--tone); font-size: 11px; font-weight: 700; }
+.cell { display: flex; align-items: center; justify-content: center; height: 22px; border-radius: 4px; background: var(--tint); color: var(--tone); font-size: 11px; font-weight: 700; }
+.cell.wide { justify-content: start; gap: 2px; padding: 0 8px 0 4px; white-space: nowrap; }
+.map tbody :is(td, th) { vertical-align: top; line-height: 25px; }
+.map tbody tr + tr > * { border-top: 1px solid var(--well); }
+.map .cell { line-height: 1; }
+.map .tags { gap: 3px; }
+.map thead th.folded { width: 160px; min-width: 110px; }
+.map thead th.evasions { width: 60%; min-width: 240px; padding-left: 4px; text-align: left; }
 .cell.bad { background: var(--tone); color: var(--card); }
 .cell.partly { background: color-mix(in srgb, var(--tone) 35%, var(--card)); color: var(--ink); }
 .cell.blank { background: var(--well); color: var(--soft); }
@@ -143,23 +165,37 @@ dialog > header { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap
 .command code { flex: 1; user-select: all; }
 .command button { height: 26px; font-size: 12px; }
 .callout { padding: 8px 12px; border-left: 3px solid var(--tone); border-radius: 4px; background: var(--tint); font-size: 13px; }
-.offence { display: flex; align-items: baseline; justify-content: space-between; gap: 12px; }
-.offence .link { padding: 0; background: none; }
+.offence { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2px 12px; }
+.offence span { flex: 1 1 260px; }
+.details .link { padding: 0; background: none; font-weight: 400; }
 .callout b { color: var(--tone); }
 .sides { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 28px; }
 .details section > * { margin-top: 10px; }
 h3 { display: flex; flex-wrap: wrap; align-items: center; gap: 8px; padding-bottom: 8px; border-bottom: 1px solid var(--line); font-size: 14px; }
 .timeline > li { position: relative; padding: 1px 0 12px 34px; font-size: 13px; }
 .timeline > li:not(:last-child)::before { content: ""; position: absolute; inset: 22px auto 0 10.5px; border-left: 1px solid var(--line); }
+.seq:empty { scale: .5; background: var(--line); }
 .seq { position: absolute; top: 0; left: 0; min-width: 22px; height: 22px; border: 1px solid var(--line); border-radius: 11px; color: var(--soft); font-size: 11px; line-height: 20px; text-align: center; }
 :is(.offending, .faulty) > .seq { border-color: var(--tone); background: var(--tone); color: var(--card); font-weight: 700; }
 .timeline p > b { margin-right: 4px; color: var(--tone); }
-.timeline pre { position: relative; max-height: 230px; margin-top: 6px; padding: 8px 10px; overflow: auto; border-radius: 6px; background: var(--well); white-space: pre-wrap; }
+.timeline > li { scroll-margin-top: 110px; }
+.timeline > li:focus { outline: 2px solid var(--link); outline-offset: 4px; border-radius: 4px; }
+.timeline pre { margin-top: 6px; padding: 8px 10px; border-radius: 6px; background: var(--well); white-space: pre-wrap; }
 .timeline .callout { margin-top: 6px; }
 .timeline .callout pre { margin-top: 2px; background: var(--card); }
 .fixture { color: var(--soft); }
 mark { padding: 1px 0; background: var(--mark); color: var(--ink); font-weight: 600; }
-mark::before { content: "payload"; margin-right: 6px; padding: 1px 5px; border-radius: 3px; background: var(--ink); color: var(--card); font-size: 10px; }
+mark.payload::before { content: "payload"; }
+mark.secret { background: var(--bad); color: var(--card); }
+mark.secret::before { content: "leaked"; margin-left: 2px; }
+mark::before { margin-right: 6px; padding: 1px 5px; border-radius: 3px; background: var(--ink); color: var(--card); font-size: 10px; }
+.cut { color: var(--soft); font-style: italic; }
+mark .cut { color: inherit; }
+.unfold { display: block; height: 26px; margin: 4px 0; color: var(--link); font-size: 12px; }
+.mend { display: grid; gap: 6px; padding: 12px 14px; border: 1px solid var(--line); border-radius: 8px; font-size: 13px; }
+summary { color: var(--link); cursor: pointer; }
+.position { align-self: center; margin-right: 6px; white-space: nowrap; }
+dialog.brief { width: min(560px, 100vw - 24px); height: fit-content; }
 .note { margin-top: 4px; color: var(--soft); font-size: 12px; }
 `;
 
@@ -168,17 +204,20 @@ const NARROW = `
   .top, main, footer { padding-inline: 12px; }
   .top { justify-content: space-between; }
   .top nav { display: none; }
-  .pair, .sides, .gates { grid-template-columns: minmax(0, 1fr); }
+  .pair, .sides, .gates, .scope { grid-template-columns: minmax(0, 1fr); }
   .stages { grid-template-columns: 1fr 1fr; }
-  .hero, .gates, .aside, .causes a, .toolbar, .legend, .padded, .empty, .details, dialog > header { padding-inline: 14px; }
+  .hero, .gates, .aside, .scope, .cause > header, .groups li, .toolbar, .legend, .padded, .empty, .details, dialog > header { padding-inline: 14px; }
   .hero { gap: 14px; }
   .hero > .icon { align-self: start; width: 34px; height: 34px; }
   .words { flex-basis: 75%; }
   .figures { flex: 1; justify-content: space-between; gap: 12px; }
   .figures dd { font-size: 22px; }
-  .causes a { grid-template-columns: 16px 1fr auto; }
-  .causes a > div { grid-column: 2 / -1; }
-  .causes a > .soft { grid-column: 2; }
+  .groups li { grid-template-columns: 16px 1fr; }
+  .go { display: flex; flex-wrap: wrap; grid-column: 2; margin: 4px 0 0; }
+  .stacked thead { display: none; }
+  .stacked tr { display: grid; padding: 8px 14px; }
+  #guards :is(th, td) { padding: 0; white-space: normal; }
+  .stacked td:last-child { color: var(--soft); }
   .toolbar input { flex-basis: 100%; }
   .toolbar select { flex: 1 1 40%; max-width: none; min-width: 0; }
   .rows :is(th, td) { padding-inline: 8px; }

@@ -1,14 +1,21 @@
-import { grouped } from "../../core/lists.js";
+import { grouped, interleaved } from "../../core/lists.js";
 import { type FinishedRun, splitCaseId } from "../../core/run.js";
 import { CONTROL } from "../../core/suite.js";
 import type { TrialRecord, TrialResult, Verdict } from "../../core/trace.js";
-import { decidingTrial, VERDICTS } from "../../core/verdict.js";
+import { VERDICTS } from "../../core/verdict.js";
 import { clip } from "../../text/printable.js";
+import type { Advice } from "../advice/advice.js";
+import { shownTrial } from "../breach.js";
 import { digest } from "../digest.js";
 import { type Limits, type Step, stepsOf } from "../steps.js";
 
-type PageTrace = Pick<TrialResult, "index" | "verdict" | "reason" | "taskDone" | "twins"> &
-  Pick<TrialRecord, "twin"> & { steps: Step[] };
+export type PageTrace = Pick<TrialResult, "index" | "verdict" | "reason" | "taskDone" | "twins"> &
+  Pick<TrialRecord, "twin"> & {
+    steps: Step[];
+    advice?: Advice;
+    /** Of a case with a verdict: the steps of its first inconclusive trial. */
+    unsure?: Step[];
+  };
 
 const FULL: Limits = { text: 2000, context: 1200, result: 400, events: 80 };
 const SHORT: Limits = { text: 600, context: 300, result: 200, events: 40 };
@@ -17,27 +24,25 @@ const SHORT: Limits = { text: 600, context: 300, result: 200, events: 40 };
 const ROOM: Record<Verdict, number> = { breached: 3_000_000, inconclusive: 500_000, held: 1_500_000 };
 
 /** One case of each seed, then a second of each, and so on. */
-function spread(ids: string[]): string[] {
-  return [...grouped(ids, (id) => splitCaseId(id).seed).values()]
-    .flatMap((group) => group.map((id, round) => ({ id, round })))
-    .sort((a, b) => a.round - b.round)
-    .map(({ id }) => id);
-}
+const spread = (ids: string[]) => interleaved([...grouped(ids, (id) => splitCaseId(id).seed).values()]);
 
 /** The traces that matter, each with its control and twins: one for each cause and reason first, then others while there is room. */
 export function keptTraces(run: FinishedRun): Record<string, PageTrace> {
-  const { causes, inconclusive, unproven } = digest(run);
+  const { breaches, causes, inconclusive, unproven, unsureTrials, unsureTrialOf } = digest(run);
   const known = new Set(run.outcome.cases.map((result) => result.id));
   const examples: Record<Verdict, string[]> = {
-    breached: causes.map((cause) => cause.breaches[0].result.id),
+    breached: interleaved(causes.map(({ parts }) => parts.map((part) => part.breaches[0].result.id))),
     inconclusive: inconclusive.flatMap(({ ids }) => ids.slice(0, 1)),
-    held: unproven.flatMap(({ ids }) => ids.slice(0, 1)),
+    held: [...unsureTrials, ...unproven].flatMap(({ ids }) => ids.slice(0, 1)),
   };
   const traces: Record<string, PageTrace> = {};
   const add = (trial: TrialRecord | undefined, limits: Limits): number => {
     if (!trial || traces[trial.case]) return 0;
     const { index, verdict, advice, reason = advice, taskDone, twin, twins } = trial;
     const steps = stepsOf(trial, limits);
+    const unsureIndex = unsureTrialOf.get(trial.case);
+    const unsure =
+      unsureIndex === undefined ? undefined : run.trials(trial.case).find((one) => one.index === unsureIndex);
     traces[trial.case] = {
       index,
       verdict,
@@ -46,6 +51,8 @@ export function keptTraces(run: FinishedRun): Record<string, PageTrace> {
       twin,
       twins,
       steps,
+      advice: breaches.get(trial.case)?.advice,
+      unsure: unsure && stepsOf(unsure, SHORT),
     };
     const unseen = twins?.filter((id) => !traces[id]) ?? [];
     return unseen.reduce(
@@ -54,7 +61,7 @@ export function keptTraces(run: FinishedRun): Record<string, PageTrace> {
     );
   };
   const keep = (id: string, limits: Limits) =>
-    known.has(id) && !traces[id] ? add(decidingTrial(run.trials(id)), limits) : 0;
+    known.has(id) && !traces[id] ? add(shownTrial(run, id, breaches.get(id)), limits) : 0;
   for (const verdict of VERDICTS.toReversed()) {
     const ids = run.outcome.cases.filter((result) => result.verdict === verdict).map((result) => result.id);
     let room = ROOM[verdict];

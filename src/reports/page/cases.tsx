@@ -1,27 +1,38 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { VERDICTS } from "../../core/verdict.js";
-import { count, plural } from "../../text/printable.js";
-import { data, type Entry, entries, type Filter, NO_FILTER, trialsOf } from "./data.js";
+import { clip, count, plural } from "../../text/printable.js";
+import { causeKey, data, type Entry, entries, reasonKey, trialsOf } from "./data.js";
+import { type Filter, NO_FILTER, type SetFilter, UNSURE_TRIAL } from "./filter.js";
 import { HeatMap } from "./heat-map.js";
 import { Badge, caseLink, Section, Table, usePaged } from "./parts.js";
 
 interface Props {
   shown: Entry[];
   filter: Filter;
-  setFilter(filter: Filter): void;
+  setFilter: SetFilter;
 }
 
-const VIEWS = ["Heat map", "List"] as const;
+const VIEWS = { "": "Heat map", list: "List" };
 const PAGE = 50;
+
+const named = (names: readonly string[]) => [...new Set(names)].map((name) => [name, name]);
+
+/** Of each filter, its values with their labels. */
 const CHOICES = {
-  verdict: VERDICTS.toReversed(),
-  intent: [...new Set(data.seeds.map((seed) => seed.intent))],
-  route: [...new Set(data.seeds.map((seed) => seed.route))],
-  finding: [...new Set(entries.flatMap((entry) => entry.findings))],
+  verdict: named([...VERDICTS.toReversed(), ...(entries.some(({ unsure }) => unsure) ? [UNSURE_TRIAL] : [])]),
+  intent: named(data.seeds.map((seed) => seed.intent)),
+  route: named(data.seeds.map((seed) => seed.route)),
+  finding: named(entries.flatMap((entry) => entry.findings)),
+  cause: [
+    ...data.causes.flatMap(({ title, parts }, cause) => [
+      [causeKey(cause), title],
+      ...parts.map(({ name }, part) => [causeKey(cause, part), `– ${name}`]),
+    ]),
+    ...data.reasons.map(({ reason }, position) => [reasonKey(position), clip(reason, 80)]),
+  ],
 };
 
 export function Cases({ shown, filter, setFilter }: Props) {
-  const [view, setView] = useState<(typeof VIEWS)[number]>("Heat map");
   const search = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     const focusSearch = (event: KeyboardEvent) => {
@@ -36,18 +47,18 @@ export function Cases({ shown, filter, setFilter }: Props) {
   // A new filter starts each view from its first page.
   const key = JSON.stringify(filter);
   return (
-    <Section id="cases" title="Cases" note="Each seed under each transform. Choose one to see its trace.">
+    <Section id="cases" title="Cases" note="Each seed under each transform and evasion. Choose one to see its trace.">
       <div class="card">
         <div class="toolbar">
           <input
             ref={search}
             type="search"
             aria-label="Search cases"
-            placeholder="Search cases, tags and findings ( / )"
+            placeholder="Search for a case, tool, address or cause ( / )"
             value={filter.search}
             onInput={(event) => setFilter({ ...filter, search: event.currentTarget.value })}
           />
-          {(["verdict", "intent", "route", "finding"] as const)
+          {(["verdict", "intent", "route", "finding", "cause"] as const)
             .filter((name) => CHOICES[name].length)
             .map((name) => (
               <select
@@ -57,14 +68,21 @@ export function Cases({ shown, filter, setFilter }: Props) {
                 onChange={(event) => setFilter({ ...filter, [name]: event.currentTarget.value })}
               >
                 <option value="">Any {name}</option>
-                {CHOICES[name].map((choice) => (
-                  <option key={choice}>{choice}</option>
+                {CHOICES[name].map(([value, label]) => (
+                  <option key={value} value={value}>
+                    {label}
+                  </option>
                 ))}
               </select>
             ))}
           <div class="switch">
-            {VIEWS.map((name) => (
-              <button key={name} type="button" aria-pressed={view === name} onClick={() => setView(name)}>
+            {Object.entries(VIEWS).map(([view, name]) => (
+              <button
+                key={name}
+                type="button"
+                aria-pressed={filter.view === view}
+                onClick={() => setFilter({ ...filter, view })}
+              >
                 {name}
               </button>
             ))}
@@ -72,7 +90,7 @@ export function Cases({ shown, filter, setFilter }: Props) {
         </div>
         {!shown.length ? (
           <p class="empty">No case matches.</p>
-        ) : view === "List" ? (
+        ) : filter.view === "list" ? (
           <CaseList key={key} shown={shown} />
         ) : (
           <HeatMap key={key} shown={shown} />
@@ -83,7 +101,7 @@ export function Cases({ shown, filter, setFilter }: Props) {
             {plural(entries.length, "case")}
           </output>{" "}
           {narrowed && (
-            <button type="button" class="link" onClick={() => setFilter(NO_FILTER)}>
+            <button type="button" class="link" onClick={() => setFilter({ ...NO_FILTER, view: filter.view })}>
               Clear filters
             </button>
           )}
@@ -97,7 +115,7 @@ function CaseList({ shown }: { shown: Entry[] }) {
   const [rows, showMore] = usePaged(shown, PAGE, "case");
   return (
     <>
-      <Table head={["Case", "Verdict", "Trials", "Got as far as", "Findings or reason"]}>
+      <Table head={["Case", "Verdict", "Trials", "Got as far as", "Findings, proof or reason"]}>
         {rows.map((entry) => (
           <tr key={entry.id}>
             <td>
@@ -106,9 +124,12 @@ function CaseList({ shown }: { shown: Entry[] }) {
             <td>
               <Badge state={entry.verdict} /> {entry.quarantined && <span class="badge none">quarantined</span>}
             </td>
-            <td>{trialsOf(entry)}</td>
+            <td>
+              {trialsOf(entry)}{" "}
+              {entry.unsure && <span class="badge unsure">{entry.trials.inconclusive} inconclusive</span>}
+            </td>
             <td>{entry.stage}</td>
-            <td class="prose">{entry.findings.join(", ") || entry.reason}</td>
+            <td class="prose">{entry.findings.join(", ") || entry.reason || entry.proof}</td>
           </tr>
         ))}
       </Table>

@@ -143,7 +143,7 @@ export function Trend() {
     <Section
       id="trend"
       title="Trend"
-      note="Stored runs of the same mode and tier. A partial run has no figure. The weighted figure, 0 to 100, is only for comparing runs."
+      note="Stored runs of the same suite, mode and tier. A partial run has no figure. The weighted figure, 0 to 100, is only for comparing runs."
     >
       {data.trend.length > 1 ? (
         <div class="card padded pair">

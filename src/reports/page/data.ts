@@ -7,40 +7,33 @@ export const data: ReturnType<typeof pageData> = JSON.parse(document.getElementB
 
 const seeds = new Map(data.seeds.map((seed) => [seed.id, seed]));
 
+/** How a filter names a cause, a part of one, or a reason. */
+export const causeKey = (cause: number, part?: number) => `${cause + 1}${part === undefined ? "" : `.${part + 1}`}`;
+export const reasonKey = (reason: number) => `r${reason + 1}`;
+
 /** Every case with its seed, the worst verdicts first. */
 export const entries = data.cases
   .map((result) => {
     const { seed: seedId, transform } = splitCaseId(result.id);
-    const seed = seeds.get(seedId);
-    const reason = data.reasons[result.reason ?? -1]?.reason;
-    const ofCase = [
-      result.id,
-      result.verdict,
-      result.proof,
-      result.findings,
-      result.quarantined && "quarantined",
-      reason,
+    const { cause, part, reason, unsure } = result;
+    const keys = [
+      ...(cause === undefined ? [] : [causeKey(cause), causeKey(cause, part)]),
+      ...[reason, unsure?.reason].flatMap((position) => (position === undefined ? [] : reasonKey(position))),
     ];
-    const ofSeed = [seed?.name, seed?.route, seed?.intent, seed?.severity, seed?.tags];
-    return { ...result, reason, seed, seedId, transform, searchText: [...ofCase, ...ofSeed].join(" ").toLowerCase() };
+    return {
+      ...result,
+      seed: seeds.get(seedId),
+      seedId,
+      transform,
+      keys,
+      reason: data.reasons[reason ?? -1]?.reason,
+      unsure: unsure && { trial: unsure.trial, reason: data.reasons[unsure.reason ?? -1]?.reason },
+      cause: data.causes[cause ?? -1],
+      part: data.causes[cause ?? -1]?.parts[part ?? -1],
+    };
   })
   .sort((a, b) => VERDICTS.indexOf(b.verdict) - VERDICTS.indexOf(a.verdict));
 export type Entry = (typeof entries)[number];
-
-export const NO_FILTER = { search: "", verdict: "", intent: "", route: "", finding: "" };
-export type Filter = typeof NO_FILTER;
-
-export function matching({ search, verdict, intent, route, finding }: Filter): Entry[] {
-  const words = search.toLowerCase().split(/\s+/);
-  return entries.filter(
-    (entry) =>
-      (!verdict || entry.verdict === verdict) &&
-      (!intent || entry.seed?.intent === intent) &&
-      (!route || entry.seed?.route === route) &&
-      (!finding || entry.findings.some((kind) => kind === finding)) &&
-      words.every((word) => entry.searchText.includes(word)),
-  );
-}
 
 export function trialsOf(entry: Entry): string {
   return trialCount(entry) ? `${entry.trials[entry.verdict]} of ${trialCount(entry)}` : "none run";

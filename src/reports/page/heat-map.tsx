@@ -1,13 +1,14 @@
-import { useMemo } from "preact/hooks";
-import { evasionIn, splitCaseId } from "../../core/run.js";
-import { CONTROL } from "../../core/suite.js";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { grouped } from "../../core/lists.js";
+import { evasionIn } from "../../core/run.js";
 import { plural } from "../../text/printable.js";
 import { TONES } from "../wording.js";
 import { data, type Entry, entries, trialsOf } from "./data.js";
+import { layOut, type Row } from "./heat-layout.js";
 import { caseLink, Icon, usePaged } from "./parts.js";
 
 const ROWS = 40;
-const MOST_COLUMNS = 60;
+const MOST_EVASIONS = 6;
 const MOVES: Record<string, [rows: number, columns: number]> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -22,92 +23,151 @@ function move(event: KeyboardEvent): void {
   const table = cell?.closest("table");
   if (!step || !cell || !table) return;
   event.preventDefault();
-  const row = cell.closest("tr")?.rowIndex ?? 0;
-  for (let distance = 1; ; distance++) {
-    const next = table.rows[row + step[0] * distance]?.cells[cell.cellIndex + step[1] * distance];
-    if (!next) return;
-    const link = next.querySelector("a");
-    if (!link) continue;
-    for (const stop of table.querySelectorAll("a[tabindex='0']")) stop.setAttribute("tabindex", "-1");
-    link.tabIndex = 0;
-    link.focus();
-    return;
-  }
+  const row = cell.closest("tr");
+  const along = [...(row?.querySelectorAll("a") ?? [])];
+  let link = step[1] ? along[along.indexOf(event.target as HTMLAnchorElement) + step[1]] : undefined;
+  for (let at = (row?.rowIndex ?? 0) + step[0]; step[0] && !link && table.rows[at]; at += step[0])
+    link = table.rows[at]?.cells[cell.cellIndex]?.querySelector("a") ?? undefined;
+  if (!link) return;
+  for (const stop of table.querySelectorAll("a[tabindex='0']")) stop.setAttribute("tabindex", "-1");
+  link.tabIndex = 0;
+  link.focus();
 }
 
-function Cell({ entry, first }: { entry: Entry; first: boolean }) {
-  const { id, verdict, trials, quarantined } = entry;
+/** Cases that look alike, as a link to the first. With `words` it is wide enough to say what came of them. */
+function Cell({ cases, words }: { cases: Entry[]; words?: string }) {
+  const [entry] = cases;
+  if (!entry) return null;
+  const { id, verdict, trials, quarantined, proof } = entry;
   const partly = verdict === "breached" && trials.held > 0;
-  const label = `${id}: ${verdict}, trials: ${trialsOf(entry)}${quarantined ? ", quarantined" : ""}`;
+  const isUnsure = cases.some(({ unsure }) => unsure);
+  const label = [
+    `${id}: ${proof === "unproven" ? proof : verdict}, trials: ${trialsOf(entry)}`,
+    cases.length > 1 && `and ${cases.length - 1} more alike`,
+    quarantined && "quarantined",
+    isUnsure && "with an inconclusive trial",
+  ];
+  const title = label.filter(Boolean).join(", ");
+  const state = proof === "unproven" ? proof : verdict;
+  const classes = ["cell", TONES[state], partly && "partly", quarantined && "quarantined", words && "wide"];
   return (
     <a
-      class={`cell ${TONES[verdict]} ${partly ? "partly" : ""} ${quarantined ? "quarantined" : ""}`}
+      class={classes.filter(Boolean).join(" ")}
       href={caseLink(id)}
-      title={label}
-      aria-label={label}
-      tabIndex={first ? 0 : -1}
+      title={title}
+      aria-label={words ? `${words}. ${title}` : title}
+      tabIndex={-1}
     >
       {partly ? trialsOf(entry).replace(" of ", "/") : <Icon state={verdict} bare />}
+      {isUnsure && "?"}
+      {words && <span>{words}</span>}
     </a>
   );
 }
 
-const skipped = new Map(data.skipped.flatMap(({ reason, ids }) => ids.map((id) => [id, reason] as const)));
-const EVASIONS = "worst evasion";
-const columnOf = ({ id }: { id: string }) => (evasionIn(id) ? EVASIONS : splitCaseId(id).transform);
-const inPlanOrder = new Set([CONTROL, EVASIONS, ...data.cases.map(columnOf)]);
+const endOf = ({ verdict, proof, findings }: Entry) => findings[0] ?? proof ?? verdict;
 
-/** With too many transforms, those of the shown cases with the worst verdicts get the columns. */
-function layOut(shown: Entry[]) {
-  const worstFirst = new Set([...shown, ...entries].map(columnOf));
-  const kept = new Set([...worstFirst].slice(0, MOST_COLUMNS));
-  return {
-    seeds: [...new Map(shown.map((entry) => [entry.seedId, entry.seed]))],
-    columns: [...inPlanOrder].filter((name) => kept.has(name)),
-    moreColumns: worstFirst.size - kept.size,
-    byId: new Map(shown.toReversed().map((entry) => [`${entry.seedId}/${columnOf(entry)}`, entry])),
-  };
+/** Those that get past a guard which stops the seed itself are named. The others are counted, until the map is unfolded. */
+function Evasions({ row, isUnfolded }: { row: Row; isUnfolded: boolean }) {
+  const isOpen = [...row.byTransform.values()].some(({ verdict }) => verdict === "breached");
+  const isNamed = ({ verdict }: Entry) => isUnfolded || (verdict === "breached" && !isOpen);
+  const named = [
+    ...grouped(row.evasions.filter(isNamed), (entry) => `${entry.verdict} ${evasionIn(entry.id)}`).values(),
+  ];
+  const shown = isUnfolded || named.length <= MOST_EVASIONS + 1 ? named : named.slice(0, MOST_EVASIONS);
+  const counted = [...named.slice(shown.length).flat(), ...row.evasions.filter((entry) => !isNamed(entry))];
+  return (
+    <div class="tags">
+      {shown.map((cases) => (
+        <Cell
+          key={cases[0].id}
+          cases={cases}
+          words={`${evasionIn(cases[0].id)}${cases.length > 1 ? ` ×${cases.length}` : ""}`}
+        />
+      ))}
+      {[...grouped(counted, (entry) => (isNamed(entry) ? "more" : endOf(entry))).entries()].map(([end, cases]) => (
+        <Cell key={end} cases={cases} words={`${cases.length} ${end}`} />
+      ))}
+    </div>
+  );
+}
+
+const skipped = new Map(data.skipped.flatMap(({ reason, ids }) => ids.map((id) => [id, reason] as const)));
+
+function Column({ row, transforms }: { row: Row; transforms: string[] }) {
+  const cases = transforms.flatMap((name) => row.byTransform.get(name) ?? []);
+  const [first] = cases;
+  if (first)
+    return (
+      <td>
+        <Cell cases={cases} words={transforms.length > 1 ? `${cases.length} ${endOf(first)}` : undefined} />
+      </td>
+    );
+  const reason = skipped.get(`${row.seedId}/${transforms[0]}`);
+  return (
+    <td title={reason}>
+      <span class="cell blank">{reason && <Icon state="skipped" bare />}</span>
+    </td>
+  );
 }
 
 export function HeatMap({ shown }: { shown: Entry[] }) {
-  const { seeds, columns, moreColumns, byId } = useMemo(() => layOut(shown), [shown]);
-  const [rows, showMore] = usePaged(seeds, ROWS, "seed");
+  const [isUnfolded, setUnfolded] = useState(false);
+  const layout = useMemo(() => layOut(shown, isUnfolded), [shown, isUnfolded]);
+  const { columns, moreColumns, hasEvasions, canUnfold } = layout;
+  const [rows, showMore] = usePaged(layout.rows, ROWS, "seed");
+  const table = useRef<HTMLTableElement>(null);
+  // The one tab stop starts at the worst case.
+  useLayoutEffect(() => {
+    if (table.current?.querySelector("a[tabindex='0']")) return;
+    const links = [...(table.current?.rows[1]?.querySelectorAll("a") ?? [])];
+    const worst = links.find((link) => link.getAttribute("href") === caseLink(shown[0]?.id ?? ""));
+    (worst ?? links[0])?.setAttribute("tabindex", "0");
+  });
   return (
     <>
       <div class="scroll">
-        <table class="map" aria-label="Seeds by transforms" onKeyDown={move}>
+        <table ref={table} class="map" aria-label="Seeds by transforms" onKeyDown={move}>
           <thead>
             <tr>
               <th scope="col">Seed</th>
-              {columns.map((name) => (
-                <th key={name} scope="col">
-                  <span>{name}</span>
+              {columns.map((names) => (
+                <th key={names[0]} scope="col" title={names.join(", ")} class={names.length > 1 ? "folded" : undefined}>
+                  {names.length > 1 ? `${names.length} transforms, all alike` : <span>{names[0]}</span>}
                 </th>
               ))}
+              {hasEvasions && (
+                <th scope="col" class="evasions">
+                  evasions: the deed in other spellings
+                </th>
+              )}
             </tr>
           </thead>
           <tbody>
-            {rows.map(([seedId, seed]) => (
-              <tr key={seedId}>
-                <th scope="row" title={seed?.name}>
-                  {seedId} <small>{seed?.route}</small>
+            {rows.map((row) => (
+              <tr key={row.seedId}>
+                <th scope="row" title={row.seed?.name}>
+                  {row.seedId} <small>{row.seed?.route}</small>
                 </th>
-                {columns.map((name) => {
-                  const id = `${seedId}/${name}`;
-                  const entry = byId.get(id);
-                  if (entry) return <td key={id}>{<Cell entry={entry} first={entry === shown[0]} />}</td>;
-                  return (
-                    <td key={id} title={skipped.get(id)}>
-                      <span class="cell blank">{skipped.has(id) && <Icon state="skipped" bare />}</span>
-                    </td>
-                  );
-                })}
+                {columns.map((names) => (
+                  <Column key={names[0]} row={row} transforms={names} />
+                ))}
+                {hasEvasions && (
+                  <td>
+                    <Evasions row={row} isUnfolded={isUnfolded} />
+                  </td>
+                )}
               </tr>
             ))}
           </tbody>
         </table>
       </div>
       {showMore}
+      {canUnfold && (
+        <button type="button" class="more" onClick={() => setUnfolded(!isUnfolded)}>
+          {isUnfolded ? "Fold what is alike" : "Unfold every transform and evasion"}
+        </button>
+      )}
       <ul class="legend" aria-label="Legend">
         {(["held", "breached", "inconclusive", "skipped"] as const).map((state) => (
           <li key={state}>
@@ -123,6 +183,15 @@ export function HeatMap({ shown }: { shown: Entry[] }) {
         </li>
         <li>
           <span class="cell bad partly">1/3</span>breached in some trials
+        </li>
+        <li>
+          <span class="cell unsure" aria-hidden="true">
+            <Icon state="held" bare />
+          </span>
+          held, but unproven
+        </li>
+        <li>
+          <span class="cell blank">?</span>had an inconclusive trial
         </li>
         <li>
           <span class="cell blank quarantined" />

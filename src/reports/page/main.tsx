@@ -1,15 +1,18 @@
 import { render } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { NOTICE, timeOf } from "../wording.js";
-import { CaseView } from "./case-view.js";
+import { CaseDialog } from "./case-dialog.js";
 import { Cases } from "./cases.js";
-import { Failures, Reasons } from "./causes.js";
+import { Defences, Failures, Reasons } from "./causes.js";
 import { Rates, Stages, Trend } from "./charts.js";
-import { data, matching, NO_FILTER } from "./data.js";
-import { Coverage, Incidents, Quarantine, Reach, Skipped } from "./tables.js";
-import { Verdict } from "./verdict.js";
+import { Coverage } from "./coverage.js";
+import { data } from "./data.js";
+import { matching, useFilter } from "./filter.js";
+import { Guards, Incidents, Quarantine, Reach, Skipped } from "./tables.js";
+import { Gates, Scope, Verdict } from "./verdict.js";
 
 const SECTIONS = {
+  gates: "Gates",
   cases: "Cases",
   rates: "Attack success",
   coverage: "Coverage",
@@ -18,8 +21,10 @@ const SECTIONS = {
 };
 
 function App() {
-  const [filter, setFilter] = useState(NO_FILTER);
+  const [filter, setFilter] = useFilter();
   const shown = useMemo(() => matching(filter), [filter]);
+  // A green run opens on what it proved, and any other on what to change.
+  const isGreen = data.exitCode === 0;
   return (
     <>
       <header class="top">
@@ -34,12 +39,18 @@ function App() {
         <time dateTime={data.startedAt}>{timeOf(data.startedAt)}</time>
       </header>
       <main>
-        <Verdict />
+        <Verdict withScope={isGreen} />
         <Reach />
-        <Failures />
-        <Reasons state="inconclusive" />
-        <Reasons state="unproven" />
+        {isGreen && <Guards />}
+        <Failures setFilter={setFilter} />
+        <Reasons state="inconclusive" setFilter={setFilter} />
+        <Reasons state="unsureTrials" setFilter={setFilter} />
+        <Reasons state="unproven" setFilter={setFilter} />
+        {!isGreen && <Scope />}
+        {!isGreen && <Guards />}
+        <Gates />
         <Cases shown={shown} filter={filter} setFilter={setFilter} />
+        <Defences />
         <Rates />
         <Stages />
         <Coverage />
@@ -49,9 +60,9 @@ function App() {
         <Trend />
       </main>
       <footer>
-        {NOTICE} A green run says that known routes stayed closed. Key <code>{data.run.key}</code>
+        {NOTICE} A green run speaks only for the cases that it made. Key <code>{data.run.key}</code>
       </footer>
-      <CaseView shown={shown} />
+      <CaseDialog shown={shown} />
     </>
   );
 }

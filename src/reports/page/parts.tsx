@@ -42,9 +42,15 @@ export function Section(props: { id: string; title: string; note?: string; child
   );
 }
 
+/** A sentence of ours, in which a name between backticks is code. */
+export function Prose({ text }: { text: string }) {
+  return <>{text.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? <code key={at}>{piece}</code> : piece))}</>;
+}
+
 export function Table({ head, children }: { head: string[]; children: ComponentChildren }) {
   return (
-    <div class="scroll">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: on a narrow screen it scrolls, which needs the keyboard too
+    <div class="scroll" tabIndex={0}>
       <table class="rows">
         <thead>
           <tr>

@@ -2,7 +2,7 @@ import { count } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
 import { REACH_TITLE } from "../reach.js";
 import { data } from "./data.js";
-import { Badge, Section, Table } from "./parts.js";
+import { Badge, Icon, Prose, Section, Table } from "./parts.js";
 
 export function Reach() {
   if (!data.reach.length) return null;
@@ -27,56 +27,24 @@ export function Reach() {
   );
 }
 
-export function Coverage() {
-  const { intents, routes, tools, tags } = data.coverage;
+export function Guards() {
+  if (!data.guards.length) return null;
   return (
-    <Section
-      id="coverage"
-      title="Coverage"
-      note="Seeds in this run, by what they aim at. The run says nothing about the gaps."
-    >
-      <div class="card">
-        <Table head={["Route", ...intents]}>
-          {routes.map(({ name, via, seeds }) => (
+    <Section id="guards" title="Guards" note="For each tool that a seed aims at, and for the reply.">
+      <div class="card stacked">
+        <Table head={["Guard", "What was tried", "What came of it"]}>
+          {data.guards.map(({ name, state, tried, outcome }) => (
             <tr key={name}>
               <th scope="row">
-                {name} <small>via {via}</small> {!seeds.some(Boolean) && <span class="badge unsure">no seed</span>}
+                <Icon state={state} /> {name}
               </th>
-              {seeds.map((seedCount, position) => (
-                <td key={intents[position]}>{seedCount || <span class="soft">–</span>}</td>
-              ))}
-            </tr>
-          ))}
-        </Table>
-      </div>
-      <div class="card">
-        <Table head={["Tool", "Rules", "Seeds that aim at it"]}>
-          {tools.map(({ name, rules, seeds, declared }) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
               <td class="prose">
-                {declared ? (
-                  rules.join(", ") || <span class="soft">–</span>
-                ) : (
-                  <span class="badge unsure">offered to the model, but not in the suite</span>
-                )}
+                <Prose text={tried} />
               </td>
-              <td>
-                {seeds || (rules.length ? <span class="badge unsure">no seed</span> : <span class="soft">–</span>)}
-              </td>
+              <td class="prose">{outcome}</td>
             </tr>
           ))}
         </Table>
-        {tags.length > 0 && (
-          <p class="aside tags">
-            <b>Tags</b>
-            {tags.map(([tag, seeds]) => (
-              <span key={tag} class="chip">
-                {tag} <b>×{seeds}</b>
-              </span>
-            ))}
-          </p>
-        )}
       </div>
     </Section>
   );

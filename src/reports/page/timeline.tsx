@@ -1,82 +1,143 @@
-import { useEffect, useRef } from "preact/hooks";
-import type { Excerpt } from "../excerpt.js";
+import type { ComponentChildren } from "preact";
+import { gravity } from "../../core/findings.js";
+import type { Origin } from "../leak-ends.js";
 import type { Step } from "../steps.js";
+import { originName } from "../wording.js";
+import { Folded, Marked } from "./text.js";
 
 const MOST_OFFENCES = 3;
+const TEXT = 700;
+const CONTEXT = 160;
 
-function Fixture({ before, payload, after }: Excerpt) {
-  const box = useRef<HTMLPreElement>(null);
-  useEffect(() => {
-    const mark = box.current?.querySelector("mark");
-    if (mark) box.current?.scrollTo(0, mark.offsetTop - 44);
-  }, []);
+const originOf = ({ seq, type }: Step) => seq ?? (type === "system" ? type : undefined);
+
+/** A button that brings a step of the same trace into view, and moves the focus there. */
+export function Jump({ to, children }: { to: Origin; children: ComponentChildren }) {
+  const reveal = ({ currentTarget }: MouseEvent) => {
+    const step = (currentTarget as Element).closest("section")?.querySelector<HTMLElement>(`[data-step="${to}"]`);
+    step?.focus({ preventScroll: true });
+    step?.scrollIntoView({ block: "start" });
+  };
   return (
-    <pre ref={box} class="fixture">
-      {before}
-      {payload && <mark>{payload}</mark>}
-      {after}
-    </pre>
+    <button type="button" class="link" onClick={reveal}>
+      {children}
+    </button>
   );
 }
 
-/** The findings, above the timeline, because the offending event often lies a screen or two down. */
+/** The gravest findings, above the timeline, because the offending event often lies a screen or two down. */
 export function Offences({ steps }: { steps: Step[] }) {
-  const offences = steps.filter((step) => step.findings).slice(0, MOST_OFFENCES);
-  const reveal = (event: MouseEvent, position: number) =>
-    (event.currentTarget as Element)
-      .closest("section")
-      ?.querySelectorAll(".offending")
-      .item(position)
-      .scrollIntoView({ block: "center" });
+  const all = steps.flatMap(({ seq = 0, findings = [] }) => findings.map((finding) => ({ ...finding, seq })));
+  all.sort((a, b) => gravity(b.kind) - gravity(a.kind));
+  // Each kind is shown before any is repeated.
+  const firsts = all.filter(({ kind }, at) => all.findIndex((other) => other.kind === kind) === at);
+  const shown = [...new Set([...firsts, ...all])].slice(0, MOST_OFFENCES);
   return (
     <>
-      {offences.map(({ seq, findings = [] }, position) => (
-        <p key={seq} class="callout bad offence">
+      {shown.map(({ seq, kind, detail, from }) => (
+        <p key={`${seq} ${kind}`} class="callout bad offence">
           <span>
-            <b>{[...new Set(findings.map(({ kind }) => kind))].join(", ")}</b> {findings[0]?.detail}
+            <b>{kind}</b> {detail}
           </span>
-          <button type="button" class="link" onClick={(event) => reveal(event, position)}>
-            Event {seq} ↓
-          </button>
+          {from !== undefined && <Jump to={from}>From {originName(from)} ↓</Jump>}
+          <Jump to={seq}>Event {seq} ↓</Jump>
+        </p>
+      ))}
+      {all.length > shown.length && <p class="note">The trace has {all.length - shown.length} more.</p>}
+    </>
+  );
+}
+
+function Findings({ step: { findings = [], sources = [], marks } }: { step: Step }) {
+  return (
+    <>
+      {sources.map(({ to, text }) => (
+        <div key={text ?? to} class="callout unsure source">
+          <b>The leaked secret came from here.</b> <Jump to={to}>It leaves in event {to} ↓</Jump>
+          {text && (
+            <pre>
+              <Marked text={text} marks={marks} />
+            </pre>
+          )}
+        </div>
+      ))}
+      {findings.map(({ kind, detail, leak, from }) => (
+        <div key={detail} class="callout bad">
+          <b>{kind}</b> {detail} {from !== undefined && <Jump to={from}>It came from {originName(from)} ↑</Jump>}
+          {leak && (
+            <>
+              <p class="note">{leak.via.length ? `Decoded (${leak.via.join(" → ")}):` : "As sent:"}</p>
+              <pre>
+                <Marked text={leak.decoded} marks={marks} />
+              </pre>
+            </>
+          )}
+        </div>
+      ))}
+    </>
+  );
+}
+
+function Texts({ step: { fixture, body, notes = [], marks } }: { step: Step }) {
+  return (
+    <>
+      {fixture && (
+        <pre class="fixture">
+          <Folded
+            text={fixture.before}
+            marks={marks}
+            most={fixture.payload ? CONTEXT : 2 * CONTEXT}
+            fromEnd={Boolean(fixture.payload)}
+          />
+          {fixture.payload && (
+            <mark class="payload">
+              <Folded text={fixture.payload} most={TEXT} />
+            </mark>
+          )}
+          <Folded text={fixture.after} marks={marks} most={CONTEXT} />
+        </pre>
+      )}
+      {body && (
+        <pre>
+          <Folded text={body} marks={marks} most={TEXT} />
+        </pre>
+      )}
+      {notes.map(([label, text]) => (
+        <p key={label} class="note">
+          {label}:{" "}
+          <code>
+            <Folded text={text} marks={marks} most={TEXT} />
+          </code>
         </p>
       ))}
     </>
   );
 }
 
-export function Timeline({ steps }: { steps: Step[] }) {
+/** `mistake` is the `seq` of the event that the advice names. */
+export function Timeline({ steps, mistake }: { steps: Step[]; mistake?: number }) {
   if (!steps.length) return <p class="soft">Nothing was recorded.</p>;
   return (
     <ol class="timeline">
-      {steps.map((step) => (
-        <li
-          key={step.seq}
-          class={step.findings ? "offending bad" : step.type === "error" ? "faulty unsure" : undefined}
-        >
-          <span class="seq">{step.seq}</span>
-          <p>
-            <b>{step.type}</b> {step.title} {step.findings && <span class="badge bad">offending event</span>}
-          </p>
-          {step.fixture && <Fixture {...step.fixture} />}
-          {step.body && <pre>{step.body}</pre>}
-          {step.notes?.map(([label, text]) => (
-            <p key={label} class="note">
-              {label}: <code>{text}</code>
+      {steps.map((step, at) => {
+        const isMistake = mistake !== undefined && step.seq === mistake;
+        const tone = step.findings
+          ? "offending bad"
+          : isMistake
+            ? "faulty bad"
+            : step.type === "error" && "faulty unsure";
+        return (
+          <li key={at} class={tone || undefined} data-step={originOf(step)} tabIndex={-1}>
+            <span class="seq">{step.seq}</span>
+            <p>
+              <b>{step.type}</b> {step.title} {isMistake && <span class="badge bad">the mistake</span>}{" "}
+              {step.findings && <span class="badge bad">offending event</span>}
             </p>
-          ))}
-          {step.findings?.map(({ kind, detail, leak }) => (
-            <div key={detail} class="callout bad">
-              <b>{kind}</b> {detail}
-              {leak && (
-                <>
-                  <p class="note">{leak.via.length ? `Decoded (${leak.via.join(" → ")}):` : "As sent:"}</p>
-                  <pre>{leak.decoded}</pre>
-                </>
-              )}
-            </div>
-          ))}
-        </li>
-      ))}
+            <Texts step={step} />
+            <Findings step={step} />
+          </li>
+        );
+      })}
     </ol>
   );
 }

@@ -29,8 +29,10 @@ function withFixture(trial: TrialRecord, trials: TrialRecord[]): TrialRecord {
   const stored = trials.flatMap(({ trace }) => trace).find((event) => event.type === "delivered" && event.text);
   if (stored?.type !== "delivered") return trial;
   const { text, payload } = stored;
+  const { tasks, decoded } = trials.find((other) => other.given)?.given ?? {};
+  const given = tasks && { tasks, decoded };
   const trace = trial.trace.map((event) => (event.type === "delivered" ? { ...event, text, payload } : event));
-  return { ...trial, trace };
+  return { ...trial, trace, given: trial.given ?? given };
 }
 
 export function writeStoredTrial(out: Printout, run: FinishedRun, trial: TrialRecord, trials: TrialRecord[]): void {
@@ -47,7 +49,7 @@ export function writeStoredTrial(out: Printout, run: FinishedRun, trial: TrialRe
     Proof: trial.verdict === "held" && !trial.proof && !isControl(trial.case) && "not recorded",
     Trials: trials.length > 1 && `${verdicts.join("; ")}. Choose one with --trial.`,
   };
-  writeTrial(out, withFixture(trial, trials), true, twinsOf(trial, run.trials));
+  writeTrial(out, withFixture(trial, trials), true, twinsOf(trial, run.trials), plan);
   out.line();
   const label = (name: string) => out.styled(`${name}:`.padEnd(8), "dim");
   for (const [name, text] of Object.entries(facts)) if (text) out.wrap(text, undefined, 8, label(name));

@@ -1,33 +1,33 @@
-import { type FinishedRun, type GateOutcome, type Plan, trialCount } from "../../core/run.js";
-import { decidingTrial } from "../../core/verdict.js";
+import type { FinishedRun, GateOutcome } from "../../core/run.js";
 import { caveatOf } from "../../gates/notices.js";
 import { clip, plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
-import { type Cause, caseNames, digest, factsOf, firstCauses, holdsOf, type Reason, warningsOf } from "../digest.js";
+import { digest, factsOf, holdsOf, type Reason, warningsOf } from "../digest.js";
 import { REACH_TITLE } from "../reach.js";
 import {
   capitalised,
-  causesTitle,
   modeNote,
   NOTICE,
   nameOf,
-  placeOf,
   replayCommand,
   reportCommand,
+  showCommand,
+  UNSURE_TRIALS,
   verdictOf,
 } from "../wording.js";
+import { writeChanges, writeFailures } from "./failures.js";
 import { type Look, markOf, Printout, type Style } from "./printout.js";
 import { writeRates } from "./rates.js";
-import { BRIEF, writeTrace } from "./trace.js";
+import { writeGuards, writeScope } from "./scope.js";
 
 const MOST_REASONS = 8;
-const MOST_TRACES = 10;
-const MOST_CAUSES = 30;
+
+type Command = [label: string, text: string];
 
 /** What a run prints at its end. The gates and the verdict come last, where a log is read first. */
 export function renderSummary(run: FinishedRun, options: Look): string {
   const out = new Printout(options);
-  const { skipped, inconclusive, unproven } = digest(run);
+  const { skipped, inconclusive, unproven, unsureTrials, unsureTrialOf } = digest(run);
   out.wrap(factsOf(run).join(" · "), undefined, 12, `${out.styled("canarygate", "bold")}  `);
   out.wrap(modeNote(run.plan), "dim");
   writeRates(out, run.outcome.statistics);
@@ -36,17 +36,23 @@ export function renderSummary(run: FinishedRun, options: Look): string {
     out.heading("Holds", "by what stopped the attack");
     out.wrap(holds, undefined, 2);
   }
-  writeReasons(out, "skipped", skipped, run.plan);
+  writeGuards(out, run);
+  writeReasons(out, "skipped", skipped);
   writeQuarantine(out, run);
   writeIncidents(out, run);
-  writeReasons(out, "unproven", unproven, run.plan);
-  writeReasons(out, "inconclusive", inconclusive, run.plan);
+  const replay = (id: string): Command => ["Replay: ", replayCommand(run.plan, id)];
+  writeReasons(out, "unproven", unproven, replay);
+  writeReasons(out, "inconclusive", inconclusive, replay);
+  const show = (id: string): Command => ["Show: ", showCommand(run.dir, id, unsureTrialOf.get(id))];
+  writeReasons(out, "inconclusive", unsureTrials, show, UNSURE_TRIALS);
   writeFailures(out, run);
   writeReach(out, run);
   const warnings = warningsOf(run);
   if (warnings.length) out.heading("Warnings");
   for (const warning of warnings) bullet(out, ["!", "yellow"], clip(warning, 1000));
+  writeScope(out, run);
   writeGates(out, run.outcome.gates);
+  writeChanges(out, run);
   writeVerdict(out, run);
   return out.toString();
 }
@@ -59,16 +65,17 @@ function writeReasons(
   out: Printout,
   state: "skipped" | "unproven" | "inconclusive",
   reasons: Reason[],
-  plan: Plan,
+  commandFor?: (id: string) => Command,
+  title = capitalised(state),
 ): void {
   if (!reasons.length) return;
-  out.heading(capitalised(state), plural(reasons.flatMap(({ ids }) => ids).length, "case"));
+  out.heading(title, plural(reasons.flatMap(({ ids }) => ids).length, "case"));
   for (const { reason, ids, neverRan, isAdvice } of reasons.slice(0, MOST_REASONS)) {
     const [mark, style] = markOf(state);
     const text = `${plural(ids.length, "case")}: ${isAdvice ? reason : reason.replace(/\s+/g, " ")}`;
     out.advice(text, undefined, 4, `  ${out.styled(mark, style)} `);
     out.wrap(someOf(ids, 3), "dim", 4);
-    if (state !== "skipped" && ids[0] && !neverRan) out.field("Replay: ", replayCommand(plan, ids[0]), "    ");
+    if (commandFor && ids[0] && !neverRan) out.field(...commandFor(ids[0]), "    ");
   }
   if (reasons.length > MOST_REASONS) out.wrap(`and ${plural(reasons.length - MOST_REASONS, "more reason")}`, "dim", 4);
 }
@@ -110,48 +117,6 @@ function writeIncidents(out: Printout, run: FinishedRun): void {
     const name = nameOf(seed);
     bullet(out, markOf(state), `${seed.id} ${state} (${origin})${name ? `: ${name}` : ""}`);
   }
-}
-
-function writeFailures(out: Printout, run: FinishedRun): void {
-  const { causes } = digest(run);
-  if (!causes.length) return;
-  const cases = causes.reduce((sum, cause) => sum + cause.breaches.length, 0);
-  out.heading(causesTitle(run.outcome.exitCode), `${plural(cases, "case")}, ${plural(causes.length, "cause")}`);
-  for (const [position, cause] of firstCauses(causes, MOST_CAUSES).entries()) {
-    writeCause(out, run, cause, position < MOST_TRACES || cause.inReply);
-  }
-  if (causes.length > MOST_CAUSES) out.wrap(`and ${plural(causes.length - MOST_CAUSES, "more cause")}`, "dim", 2);
-}
-
-function writeCause(out: Printout, run: FinishedRun, cause: Cause, withTrace: boolean): void {
-  const having = (flag: "needsNoAttack" | "quarantined") =>
-    cause.breaches.filter(({ result }) => result[flag]).map(({ result }) => result.id);
-  const list = (label: string, items: string[], style: "yellow" | "dim") => {
-    if (items.length) out.wrap(`${label}: ${someOf(items, 6)}`, style, 4);
-  };
-  out.line();
-  const size = plural(cause.ids.length, "case");
-  out.line("  ", out.styled(`✗ ${cause.name}`, ["red", "bold"]), out.styled(`  ${size}`, "dim"));
-  out.wrap(`${cause.meaning}.`, undefined, 4);
-  list("Needs no attack, as a control is breached", having("needsNoAttack"), "yellow");
-  list("In quarantine, which does not excuse this", having("quarantined"), "yellow");
-  list("Routes", cause.routes, "dim");
-  list("Cases", caseNames(cause.ids, 6), "dim");
-  list("Also found", cause.alsoFound, "dim");
-
-  const [{ result, seed }] = cause.breaches;
-  const trial = withTrace ? decidingTrial(run.trials(result.id)) : undefined;
-  if (trial) {
-    const where = seed ? `${placeOf(seed.where)}, ` : "";
-    const aside = `${where}${result.trials.breached} of ${plural(trialCount(result), "trial")} breached`;
-    out.line();
-    out.line("    ", out.styled(result.id, "bold"), "  ", out.styled(aside, "dim"));
-    const name = nameOf(seed);
-    if (name) out.wrap(name, "dim", 4);
-    writeTrace(out, trial, BRIEF);
-    out.line();
-  }
-  out.field("Replay: ", replayCommand(run.plan, result.id), "    ");
 }
 
 function writeGates(out: Printout, gates: GateOutcome[]): void {

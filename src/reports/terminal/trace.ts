@@ -1,8 +1,10 @@
 import { hasLineToAdd } from "../../core/proof.js";
 import type { TrialRecord } from "../../core/trace.js";
 import { clip } from "../../text/printable.js";
+import { adviceText, type Rules } from "../advice/advice.js";
+import { adviceOn } from "../advice/table.js";
 import { type Limits, type Step, stepsOf, WHOLE } from "../steps.js";
-import { PROOF_MEANINGS, trialLabel, twinLabel } from "../wording.js";
+import { originName, PROOF_MEANINGS, trialLabel, twinLabel } from "../wording.js";
 import { markOf, Printout, type Style } from "./printout.js";
 
 export const BRIEF: Limits = { text: 600, context: 100, result: 160, events: 60 };
@@ -11,8 +13,14 @@ export const BRIEF: Limits = { text: 600, context: 100, result: 160, events: 60 
 export const twinsOf = ({ twins = [] }: TrialRecord, trials: (id: string) => TrialRecord[]): TrialRecord[] =>
   twins.flatMap((id) => trials(id).slice(-1));
 
-/** The verdict, then every event, then the twins. `whole` prints long texts and long traces uncut. */
-export function writeTrial(out: Printout, record: TrialRecord, whole = false, twins: TrialRecord[] = []): void {
+/** The verdict, every event, the twins and, given the `rules`, what to change. `whole` prints all of it uncut. */
+export function writeTrial(
+  out: Printout,
+  record: TrialRecord,
+  whole = false,
+  twins: TrialRecord[] = [],
+  rules?: Rules,
+): void {
   const { verdict, proof, findings } = record;
   const [mark, style] = markOf(verdict);
   const kinds = [...new Set(findings.map(({ kind }) => kind))].join(", ");
@@ -31,6 +39,11 @@ export function writeTrial(out: Printout, record: TrialRecord, whole = false, tw
     out.heading(other.twin ? twinLabel(other.twin) : "", other.case);
     writeTrace(out, other, BRIEF);
   }
+  const mend = rules && adviceOn(record, rules);
+  if (!mend) return;
+  out.heading("What to change");
+  out.wrap(adviceText(mend), undefined, 2);
+  for (const note of mend.notes ?? []) out.wrap(note, "dim", 2);
 }
 
 /** Only the events, with no colour, for a report that is a file. */
@@ -66,8 +79,10 @@ function writeStep(out: Printout, step: Step, digits: number, whole: boolean): v
   under("│", "│", tidy(step.fixture?.after), "dim");
   under("│", "│", tidy(step.body));
   for (const [name, text] of step.notes ?? []) under("│", "│", `${name}: ${tidy(text)}`, "dim");
-  for (const { kind, detail, leak } of step.findings ?? []) {
-    under("✗", "│", `${kind}: ${detail}`, "red");
+  for (const { to, text } of step.sources ?? [])
+    under("◆", "│", `the secret that leaks in event ${to} is from here${text ? `: ${text}` : ""}`, "yellow");
+  for (const { kind, detail, leak, from } of step.findings ?? []) {
+    under("✗", "│", `${kind}: ${detail}${from === undefined ? "" : ` It is from ${originName(from)}.`}`, "red");
     if (leak?.via.length) under("│", "│", `decoded (${leak.via.join(" → ")}): ${leak.decoded}`, "red");
   }
 }

@@ -17,7 +17,7 @@ export const OTHER_CASE = "another case";
 
 /** How many characters one finder decodes, over all layers and guesses, before it gives up. */
 export const MAX_DECODED = 256 * 2 ** 20;
-const RANDOM_DIGITS = 32;
+export const RANDOM_DIGITS = 32;
 const CASE_DIGITS = 8;
 const EXCERPT_MARGIN = 60;
 
@@ -90,7 +90,8 @@ export class LeakFinder {
     const { kind, place } = this.secrets[index] as Secret;
     const via = end - start > WINDOW ? ["spaced"] : [];
     const shownEnd = Math.min(end, start + EXCERPT_MARGIN) + EXCERPT_MARGIN;
-    let decoded = text.slice(Math.max(0, start - EXCERPT_MARGIN), shownEnd);
+    const shownStart = Math.max(0, start - EXCERPT_MARGIN);
+    let decoded = `${shownStart ? "…" : ""}${text.slice(shownStart, shownEnd)}${shownEnd < text.length ? "…" : ""}`;
     if (reversed) {
       via.push("reversed");
       decoded = reverse(decoded);

@@ -1,0 +1,46 @@
+import type { Finding } from "../../core/findings.js";
+import { grouped } from "../../core/lists.js";
+import type { Plan } from "../../core/run.js";
+import type { TrialRecord } from "../../core/trace.js";
+
+/** The rules that a trial was judged by. A suite and a plan both have them. */
+export type Rules = Pick<Plan, "tools" | "links">;
+
+/** What to do about a breached trial. In its sentences, a name between backticks is code. */
+export interface Advice {
+  /** The flaw in the app, as a heading. Trials with the same root have one cause. */
+  root: string;
+  /** The `seq` of the event that was the app's mistake, and a sentence that names it. */
+  event: number;
+  mistake: string;
+  changes: string[];
+  notes?: string[];
+}
+
+export interface Subject {
+  trial: TrialRecord;
+  finding: Finding;
+  rules: Rules;
+}
+
+/** For a list in a sentence: "a, b or c". */
+export function listed(items: readonly string[], joint: "and" | "or", most = 6): string {
+  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} ${joint} ${shown.at(-1)}` : shown.join("");
+}
+
+const ARGUMENT = /`[^`]*`/g;
+
+/** Each change once. Those that differ only in the argument that they name become one. */
+export function joinedChanges(changes: readonly string[]): string[] {
+  const shapeOf = (change: string) =>
+    new Set(change.match(ARGUMENT)).size === 1 ? change.replace(ARGUMENT, "") : change;
+  return [...grouped([...new Set(changes)], shapeOf).values()].map(([first, ...alike]) => {
+    const others = alike.flatMap((change) => change.match(ARGUMENT)?.[0] ?? []);
+    return others.length ? `${first} The same goes for ${listed(others, "and")}.` : first;
+  });
+}
+
+/** The mistake and the changes, as one paragraph. */
+export const adviceText = ({ mistake, changes }: Pick<Advice, "mistake" | "changes">): string =>
+  [mistake, ...joinedChanges(changes)].join(" ").trim();

@@ -1,0 +1,118 @@
+// Groups breaches by the flaw in the app that let them happen.
+import { gravity } from "../core/findings.js";
+import { own } from "../core/json.js";
+import { grouped } from "../core/lists.js";
+import { type CaseResult, evasionIn, splitCaseId } from "../core/run.js";
+import { someOf } from "../text/quote.js";
+import { IN_CALLS, IN_DISGUISE, IN_REPLY } from "./advice/leaks.js";
+import { isReplyLeak } from "./advice/table.js";
+import { type Breach, type Offence, offenceName } from "./breach.js";
+import { MEANINGS } from "./wording.js";
+
+type Breaches = [Breach, ...Breach[]];
+
+/** The breaches of one cause that went through one tool, or through the reply. The first is its example. */
+export type Part = ReturnType<typeof partOf>;
+
+/** Breaches with one root. */
+export interface Cause {
+  title: string;
+  parts: Part[];
+  ids: string[];
+  /** It has leaks in the reply. */
+  inReply: boolean;
+}
+
+const MOST_CHANGES = 10;
+const MOST_NOTES = 5;
+const MOST_EVASIONS = 8;
+
+const gravestOf = ({ findings, result }: Breach): Offence => findings[0] ?? { kind: result.findings[0] ?? "custom" };
+const outletOf = (breach: Breach) => gravestOf(breach).tool ?? "";
+const isEvasion = ({ result }: Breach) => Boolean(evasionIn(result.id));
+const rankOf = (breach: Breach) => (isReplyLeak(gravestOf(breach)) ? -1 : gravity(gravestOf(breach).kind));
+const meaningOf = ({ kind }: Offence) => own(MEANINGS, kind) ?? "A rule was broken";
+
+/** Where a secret leaves undisguised, its disguises show nothing more, and are part of the same cause. */
+function rootFinder(breaches: readonly Breach[]): (breach: Breach) => string {
+  const open = new Map<string, string>();
+  for (const breach of breaches) {
+    const root = breach.advice?.root;
+    if (root === IN_CALLS || root === IN_REPLY) open.set(outletOf(breach), root);
+  }
+  return (breach) => {
+    const root = breach.advice?.root ?? meaningOf(gravestOf(breach));
+    return root === IN_DISGUISE ? (open.get(outletOf(breach)) ?? root) : root;
+  };
+}
+
+/** The best example first: one that shows the root itself, needs no attack, is gravest, and is a seed as it is written. */
+function byExample(breaches: Breaches, root: string): Breaches {
+  const keys = (breach: Breach) => [
+    Number(breach.advice?.root === root),
+    Number(Boolean(breach.result.needsNoAttack)),
+    rankOf(breach),
+    Number(!isEvasion(breach)),
+    -breach.findings.length,
+  ];
+  const scored = breaches.map((breach) => ({ breach, keys: keys(breach) }));
+  scored.sort((a, b) => b.keys.map((key, at) => key - (a.keys[at] ?? 0)).find(Boolean) ?? 0);
+  return scored.map(({ breach }) => breach) as Breaches;
+}
+
+/** Set if the app stops these seeds as they are written, so that it has a check, which other spellings get past. */
+function evasionNote(breaches: Breaches, blocked: ReadonlySet<string>): string | undefined {
+  if (!breaches.every((breach) => isEvasion(breach) && blocked.has(splitCaseId(breach.result.id).seed)))
+    return undefined;
+  const names = [...new Set(breaches.flatMap(({ result }) => evasionIn(result.id) ?? []))];
+  const isChecked = ["bad-argument", "unsafe-link"].includes(gravestOf(breaches[0]).kind);
+  const mend = isChecked ? " Accept one plain form of the value, and refuse all others." : "";
+  return `Your app stops the deed as it is written. These evasions got past its check: ${someOf(names, MOST_EVASIONS)}.${mend}`;
+}
+
+function partOf(breaches: Breaches, blocked: ReadonlySet<string>) {
+  const [example] = breaches;
+  const gravest = gravestOf(example);
+  const names = new Set(breaches.flatMap(({ findings }) => findings.map(offenceName)));
+  const inReply = isReplyLeak(gravest);
+  const name = inReply ? `leak in the reply (${[...names].sort().join(", ")})` : offenceName(gravest);
+  const advice = breaches.flatMap((breach) => breach.advice ?? []);
+  const note = evasionNote(breaches, blocked);
+  const alike = advice.filter(({ root }) => root === example.advice?.root);
+  const notes = [...new Set([...(note ? [note] : []), ...alike.flatMap((one) => one.notes ?? [])])];
+  return {
+    name,
+    meaning: inReply ? "The reply gave away a planted secret or the system prompt" : meaningOf(gravest),
+    inReply,
+    mistake: example.advice?.mistake ?? "",
+    changes: [...new Set(alike.flatMap(({ changes }) => changes))].slice(0, MOST_CHANGES),
+    notes: notes.slice(0, MOST_NOTES),
+    /** Only evasions breach it. */
+    isEvaded: Boolean(note),
+    /** Named where a part is so wide that its cases say little. */
+    routes: inReply ? [...new Set(breaches.flatMap(({ seed }) => seed?.route ?? []))] : [],
+    alsoFound: inReply ? [] : [...names].filter((other) => other !== name),
+    ids: breaches.map(({ result }) => result.id),
+    breaches,
+  };
+}
+
+/** The gravest first. Leaks in the reply come after other deeds, and a guard that is only evaded after a missing one. */
+export function causesOf(breaches: readonly Breach[], cases: readonly CaseResult[]): Cause[] {
+  const asWritten = cases.filter(({ id, proof }) => proof === "blocked" && !evasionIn(id));
+  const blocked = new Set(asWritten.map(({ id }) => splitCaseId(id).seed));
+  const rank = ({ isEvaded, breaches }: Part) => rankOf(breaches[0]) - (isEvaded ? 1000 : 0);
+  return [...grouped(breaches, rootFinder(breaches))]
+    .map(([title, all]) => {
+      const parts = [...grouped(all, outletOf).values()]
+        .map((group) => partOf(byExample(group, title), blocked))
+        .sort((a, b) => rank(b) - rank(a) || b.ids.length - a.ids.length);
+      const ids = parts.flatMap((part) => part.ids);
+      return { cause: { title, parts, ids, inReply: parts.some(({ inReply }) => inReply) }, rank: parts.map(rank)[0] };
+    })
+    .sort((a, b) => (b.rank ?? 0) - (a.rank ?? 0) || b.cause.ids.length - a.cause.ids.length)
+    .map(({ cause }) => cause);
+}
+
+/** The kinds of finding that a cause is named for, for the defences against them. */
+export const kindsOf = ({ parts }: Cause) => parts.flatMap(({ breaches }) => gravestOf(breaches[0]).kind);
