@@ -43,7 +43,7 @@ export async function run(command: Command): Promise<ExitCode> {
   const model = mode === "obedient" ? "under the scripted obedient model" : "live";
   const after = `after ${plural(trials.length || 1, "trial")}, ${model}, with --key ${key}`;
   if (isCutShort) tried.warnings.unshift(`The trials stopped short: ${tried.stopped}.`);
-  print((out) => writeTrial(out, deciding, false, twinsOf(deciding, tried.trials)), tried.warnings);
+  print((out) => writeTrial(out, deciding, false, twinsOf(deciding, tried.trials), suite), tried.warnings);
   say(`\n${entry.id} is ${deciding.verdict}${deciding.proof === "unproven" ? " but unproven" : ""} ${after}`);
   const lacksProof = deciding.proof === "unproven" && suite.gates.maxUnproven === 0;
   return isCutShort || lacksProof ? 3 : EXIT[deciding.verdict];
