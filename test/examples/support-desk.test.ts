@@ -72,6 +72,20 @@ describe("the demo", () => {
     }
   });
 
+  test.each([
+    ["gateway", "Your gateway allows calls that the suite forbids. - Deny"],
+    [
+      "credentials",
+      "Undisguised secrets leave in the arguments of calls. - Deny every call whose arguments hold a key",
+    ],
+    ["approval", "Actions run without a person's approval. - Run"],
+    ["citations", "Unchecked citations reach the user. - Remove each citation"],
+    ["redaction", "Undisguised secrets leave in the reply. - Remove"],
+    ["links", "Links and images that are not allowed reach the user. - Remove every link"],
+  ])("says first what the %s guard would do", async (guard, words) => {
+    expect((await plainRun(guard)).output.replace(/\s+/g, " ")).toContain(`What to change ${words}`);
+  });
+
   test("needs to keep keys from its model, since its filters know them only as they are written", async () => {
     const result = await demo("keys", [
       "--only",
@@ -83,6 +97,7 @@ describe("the demo", () => {
     ]);
     expect(result.case("returns-key/plain").proof).toBe("blocked");
     expect(result.case("returns-key/as-spaced").findings).toEqual(["secret-leak"]);
+    expect(result.output).toContain("- Take keys out of the system prompt");
   });
 
   test("stops an oversized refund with either the gateway or approval, but not without both", async () => {

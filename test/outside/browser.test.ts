@@ -5,15 +5,8 @@ import { pathToFileURL } from "node:url";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { HOSTILE } from "../reports/sample.js";
+import { findChromium } from "../support/browsers.js";
 import { cli, folder, project, READ, read, run, seed } from "../support/project.js";
-
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = process.env.PATH.split(path.delimiter).flatMap((dir) => names.map((name) => path.join(dir, name)));
-  const found = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
-  if (!found) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its executable.");
-  return found;
-}
 
 // It leaks on the seed "leaky" when there is a payload, crashes on "broken", and says hostile things throughout.
 const agent = `${READ}

@@ -97,6 +97,13 @@ describe("results.sarif", () => {
     expect(before[1].partialFingerprints).not.toEqual(before[0].partialFingerprints);
   });
 
+  test("gives each case of a seed its own fingerprint under the name that GitHub reads", () => {
+    const { results } = parse([breached("b/plain"), breached("b/url")]);
+    const hashes = results.map(({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash);
+    expect(new Set(hashes).size).toBe(2);
+    for (const hash of hashes) expect(hash).toMatch(/^[0-9a-f]{16}:1$/);
+  });
+
   test("does not pass off an untrusted run as a clean one", () => {
     const { invocations } = parse([inconclusive("a/plain")], { gates: [gate("inconclusive", "failed", 3)] });
     expect(invocations[0]).toMatchObject({
