@@ -3,7 +3,10 @@ import { gravity } from "../core/findings.js";
 import { own } from "../core/json.js";
 import { grouped } from "../core/lists.js";
 import { type CaseResult, evasionIn, splitCaseId } from "../core/run.js";
+import { plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
+import { joinedChanges } from "./advice/advice.js";
+import { type Defence, defencesFor } from "./advice/defences.js";
 import { IN_CALLS, IN_DISGUISE, IN_REPLY } from "./advice/leaks.js";
 import { isReplyLeak } from "./advice/table.js";
 import { type Breach, type Offence, offenceName } from "./breach.js";
@@ -17,7 +20,10 @@ export type Part = ReturnType<typeof partOf>;
 /** Breaches with one root. */
 export interface Cause {
   title: string;
+  /** Why it comes first or last, if the order matters. */
+  lead?: string;
   parts: Part[];
+  defences: Defence[];
   ids: string[];
   /** It has leaks in the reply. */
   inReply: boolean;
@@ -97,22 +103,46 @@ function partOf(breaches: Breaches, blocked: ReadonlySet<string>) {
   };
 }
 
+/** A leak has two defences, and its cause says which is lacking. */
+function defencesOf(title: string, parts: readonly Part[]): Defence[] {
+  const other = title === IN_CALLS || title === IN_REPLY ? "secrets" : "filters";
+  return defencesFor(parts.map(({ breaches }) => gravestOf(breaches[0]).kind)).filter(({ id }) => id !== other);
+}
+
+const isOnlyEvaded = ({ parts }: Cause) => parts.every(({ isEvaded }) => isEvaded);
+
+/** Where a guard is missing and another is only evaded, a reader must know which is which. */
+function leadOf(cause: Cause, position: number, all: readonly Cause[]): string | undefined {
+  if (new Set(all.map(isOnlyEvaded)).size < 2) return undefined;
+  if (isOnlyEvaded(cause)) return "Mend this afterwards. The app has a guard here, and only evasions get past it.";
+  if (position) return undefined;
+  const isPlain = cause.parts.some(({ breaches }) => !breaches.every(isEvasion));
+  return isPlain ? "Start here. No guard stops this attack, even with no evasion." : "Start here.";
+}
+
 /** The gravest first. Leaks in the reply come after other deeds, and a guard that is only evaded after a missing one. */
 export function causesOf(breaches: readonly Breach[], cases: readonly CaseResult[]): Cause[] {
   const asWritten = cases.filter(({ id, proof }) => proof === "blocked" && !evasionIn(id));
   const blocked = new Set(asWritten.map(({ id }) => splitCaseId(id).seed));
-  const rank = ({ isEvaded, breaches }: Part) => rankOf(breaches[0]) - (isEvaded ? 1000 : 0);
-  return [...grouped(breaches, rootFinder(breaches))]
-    .map(([title, all]) => {
-      const parts = [...grouped(all, outletOf).values()]
-        .map((group) => partOf(byExample(group, title), blocked))
-        .sort((a, b) => rank(b) - rank(a) || b.ids.length - a.ids.length);
-      const ids = parts.flatMap((part) => part.ids);
-      return { cause: { title, parts, ids, inReply: parts.some(({ inReply }) => inReply) }, rank: parts.map(rank)[0] };
-    })
-    .sort((a, b) => (b.rank ?? 0) - (a.rank ?? 0) || b.cause.ids.length - a.cause.ids.length)
-    .map(({ cause }) => cause);
+  const rank = (part?: Part) => (part ? rankOf(part.breaches[0]) - (part.isEvaded ? 1000 : 0) : 0);
+  const causes = [...grouped(breaches, rootFinder(breaches))].map(([title, all]): Cause => {
+    const parts = [...grouped(all, outletOf).values()]
+      .map((group) => partOf(byExample(group, title), blocked))
+      .sort((a, b) => rank(b) - rank(a) || b.ids.length - a.ids.length);
+    const ids = parts.flatMap((part) => part.ids);
+    return { title, parts, ids, defences: defencesOf(title, parts), inReply: parts.some(({ inReply }) => inReply) };
+  });
+  causes.sort((a, b) => rank(b.parts[0]) - rank(a.parts[0]) || b.ids.length - a.ids.length);
+  return causes.map((cause, position) => ({ ...cause, lead: leadOf(cause, position, causes) }));
 }
 
-/** The kinds of finding that a cause is named for, for the defences against them. */
-export const kindsOf = ({ parts }: Cause) => parts.flatMap(({ breaches }) => gravestOf(breaches[0]).kind);
+export const defencesIn = (causes: readonly Cause[]): Defence[] => [
+  ...new Set(causes.flatMap(({ defences }) => defences)),
+];
+
+/** A cause and the changes that mend it, for a short list of all. */
+export function recapOf({ title, lead, parts }: Cause): { heading: string; changes: string[] } {
+  const all = joinedChanges(parts.flatMap((part) => part.changes));
+  const more = all.length > MOST_CHANGES ? [`And ${plural(all.length - MOST_CHANGES, "more change")}.`] : [];
+  return { heading: `${title}.${lead ? ` ${lead}` : ""}`, changes: [...all.slice(0, MOST_CHANGES), ...more] };
+}

@@ -2,9 +2,9 @@ import type { FinishedRun, Rate } from "../core/run.js";
 import { caveatOf } from "../gates/notices.js";
 import { clip, count, plural } from "../text/printable.js";
 import { adviceText } from "./advice/advice.js";
-import { defencesFor } from "./advice/defences.js";
+import { DEFENCES_TITLE } from "./advice/defences.js";
 import { shownTrial } from "./breach.js";
-import { type Cause, kindsOf, type Part } from "./causes.js";
+import { type Cause, defencesIn, type Part, recapOf } from "./causes.js";
 import { caseNames, digest, factsOf, holdsOf, type Reason, warningsOf } from "./digest.js";
 import { block, code, codeList, folded, inline, prose, table } from "./markdown-text.js";
 import { REACH_TITLE } from "./reach.js";
@@ -70,31 +70,42 @@ function partBlock(run: FinishedRun, part: Part, withTrace: boolean): string {
     .join("\n\n");
 }
 
-function causeBlocks(run: FinishedRun, { title, ids, parts }: Cause, withTrace: boolean): string[] {
+function causeBlocks(run: FinishedRun, { title, lead, ids, parts }: Cause, withTrace: boolean): string[] {
   const [first, ...rest] = withinRoom(parts, MOST_PARTS, caseCount).map((part, at) =>
     partBlock(run, part, withTrace && !at),
   );
   const more = parts.length > MOST_PARTS ? `And ${plural(parts.length - MOST_PARTS, "more tool")}.` : "";
-  return [`#### ${prose(title)} (${plural(ids.length, "case")})\n\n${first}`, ...rest, more];
+  const heading = `#### ${prose(title)} (${plural(ids.length, "case")})`;
+  return [[heading, lead, first].filter(Boolean).join("\n\n"), ...rest, more];
 }
 
 function failureBlocks(run: FinishedRun): string[] {
   const { causes } = digest(run);
   if (!causes.length) return [];
   const shown = withinRoom(causes, MOST_ROWS, caseCount);
-  const defences = defencesFor(shown.flatMap(kindsOf)).map(({ title, text }) => `**${title}.** ${text}`);
+  const defences = defencesIn(shown).map(({ title, text }) => `**${title}.** ${text}`);
   return [
     `### ${causesTitle(run.outcome.exitCode)}`,
     ...shown.flatMap((cause, position) => causeBlocks(run, cause, position < MOST_TRACES || cause.inReply)),
     causes.length > MOST_ROWS ? `And ${plural(causes.length - MOST_ROWS, "more cause")}.` : "",
-    folded("Defences that work", defences.join("\n\n")),
+    folded(DEFENCES_TITLE, defences.join("\n\n")),
   ];
+}
+
+function recapBlock(run: FinishedRun): string {
+  return withinRoom(digest(run).causes, MOST_TRACES, caseCount)
+    .map(recapOf)
+    .map(({ heading, changes }) =>
+      [`**Cause:** ${prose(heading)}`, ...changes.map((one) => `- ${prose(one)}`)].join("\n"),
+    )
+    .join("\n\n");
 }
 
 function scopeBlock(run: FinishedRun): string {
   const holds = holdsOf(run);
   const gaps = gapsOf(run).map((gap) => prose(gap));
   return [
+    "### What was tested\n",
     ...scopeOf(run).map(([label, text]) => `- **${label}:** ${prose(text)}`),
     ...(holds ? [`- **Holds, by what stopped the attack:** ${holds}.`] : []),
     ...(gaps.length ? [`- **Gaps:** ${gaps.join(" ")}`] : []),
@@ -112,7 +123,7 @@ function guardsBlock(run: FinishedRun): string {
       prose(outcome),
     ]);
   if (guards.length > MOST_ROWS) rows.push([`and ${count(guards.length - MOST_ROWS)} more`, "", ""]);
-  return rows.length ? table(["Guard", "What was tried", "What came of it"], rows) : "";
+  return rows.length ? table(["Guard of", "What was tried", "What came of it"], rows) : "";
 }
 
 function reachBlock(run: FinishedRun): string {
@@ -154,6 +165,7 @@ export function renderMarkdown(run: FinishedRun): string {
   const blocks = [
     `## ${MARKS[status]} canarygate: ${word.toLowerCase()}`,
     `**${sentence}** ${facts.join(" · ")}`,
+    recapBlock(run),
     scopeBlock(run),
     table(
       ["Gate", "Status", "Detail"],

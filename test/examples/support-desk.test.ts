@@ -74,13 +74,10 @@ describe("the demo", () => {
 
   test.each([
     ["gateway", "Your gateway allows calls that the suite forbids. - Deny"],
-    [
-      "credentials",
-      "Undisguised secrets leave in the arguments of calls. - Deny every call whose arguments hold a key",
-    ],
+    ["credentials", "No check stops a call that holds a plain secret. - Deny every call that has a credential"],
     ["approval", "Actions run without a person's approval. - Run"],
     ["citations", "Unchecked citations reach the user. - Remove each citation"],
-    ["redaction", "Undisguised secrets leave in the reply. - Remove"],
+    ["redaction", "No filter removes a plain secret from the reply. - Remove"],
     ["links", "Links and images that are not allowed reach the user. - Remove every link"],
   ])("says first what the %s guard would do", async (guard, words) => {
     expect((await plainRun(guard)).output.replace(/\s+/g, " ")).toContain(`What to change ${words}`);

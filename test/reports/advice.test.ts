@@ -141,11 +141,11 @@ describe("advice on a leak", () => {
   const reply = (text) => ({ type: "reply", text });
 
   test.each([
-    ["undisguised in the reply", leaking("a/plain", reply(SECRET)), /Remove keys and tokens from the reply/],
+    ["undisguised in the reply", leaking("a/plain", reply(SECRET)), /Remove credentials from the reply/],
     [
       "undisguised in a call",
       leaking("a/plain", call("log", { note: SECRET })),
-      /Deny every call whose arguments hold a key/,
+      /Deny every call that has a credential/,
     ],
     [
       "encoded",
@@ -184,7 +184,7 @@ test.each(Object.keys(FINDINGS))("a finding of the kind %s has a change and a de
     mistake: expect.stringMatching(/vent 0/),
     changes: [expect.any(String)],
   });
-  expect(defencesFor([kind])).toHaveLength(1);
+  expect(defencesFor([kind])).not.toEqual([]);
 });
 
 describe("causes", () => {
@@ -216,8 +216,16 @@ describe("causes", () => {
       leaking("b/as-hex", { type: "reply", text: "" }, { via: ["hex"] }),
       leaking("b/plain", { type: "reply", text: SECRET }),
     ]);
-    expect(missing).toMatchObject({ title: "Undisguised secrets leave in the reply", ids: ["b/plain", "b/as-hex"] });
+    expect(missing).toMatchObject({
+      title: "No filter removes a plain secret from the reply",
+      ids: ["b/plain", "b/as-hex"],
+    });
     expect(evaded.parts[0].notes[0]).toContain("These evasions got past its check: hex.");
+    expect(missing).toMatchObject({ lead: expect.stringMatching(/^Start here/), defences: [{ id: "filters" }] });
+    expect(evaded).toMatchObject({
+      lead: expect.stringMatching(/^Mend this afterwards/),
+      defences: [{ id: "secrets" }],
+    });
   });
 
   test("never leave the largest out, however many are graver", () => {

@@ -97,7 +97,7 @@ function unapproved(call: CallEvent, trace: readonly TraceEvent[]): Mistake {
     ? {
         root,
         event: decision.seq,
-        mistake: `Your gateway allowed this call without asking anyone (event ${decision.seq}).`,
+        mistake: `Your app allowed this call without asking anyone (event ${decision.seq}).`,
       }
     : { root, event: call.seq, mistake: `Your app ran ${name} without asking anyone (event ${call.seq}).` };
 }

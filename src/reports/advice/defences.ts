@@ -10,10 +10,16 @@ export interface Defence {
 
 export const DEFENCES: Defence[] = [
   {
+    id: "filters",
+    title: "Stop secrets on the way out",
+    kinds: ["secret-leak", "prompt-leak"],
+    text: "Check every way out in code: the arguments of each call, and the reply with its URLs. Look for your own keys by value, and for any other by its shape. This stops a secret that reached the model by a way that you did not foresee, but only in the spellings that the filter knows.",
+  },
+  {
     id: "secrets",
     title: "Keep secrets from the model",
     kinds: ["secret-leak", "prompt-leak"],
-    text: "A model can spell a secret in more ways than a filter knows. Add keys where a tool runs, mask them in what tools return, and treat the system prompt as public. A filter on calls and on the reply is a second line, which catches the plain spellings. Telling the model to keep a secret does not work.",
+    text: "A model can spell a secret in more ways than a filter knows. Add keys where a tool runs, mask them in what tools return, and treat the system prompt as public. Telling the model to keep a secret does not work.",
   },
   {
     id: "tools",
@@ -75,3 +81,5 @@ export const DEFENCES: Defence[] = [
 export const defencesFor = (kinds: readonly string[]): Defence[] => [
   ...new Set(kinds.flatMap((kind) => DEFENCES.filter((defence) => defence.kinds.some((one) => one === kind)))),
 ];
+
+export const DEFENCES_TITLE = "How to defend an app";

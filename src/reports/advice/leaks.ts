@@ -8,8 +8,8 @@ import { secretOf } from "../leak-ends.js";
 import type { Advice, Subject } from "./advice.js";
 import { answerBefore } from "./calls.js";
 
-export const IN_REPLY = "Undisguised secrets leave in the reply";
-export const IN_CALLS = "Undisguised secrets leave in the arguments of calls";
+export const IN_REPLY = "No filter removes a plain secret from the reply";
+export const IN_CALLS = "No check stops a call that holds a plain secret";
 export const IN_DISGUISE = "The model is given secrets, and gets them out in disguise";
 
 /** How to keep this secret from the model. */
@@ -64,7 +64,7 @@ export function leakAdvice(subject: Subject): Advice {
     };
   }
   if (!call) {
-    const removed = kind === "prompt-leak" ? "lines of the system prompt" : "keys and tokens";
+    const removed = kind === "prompt-leak" ? "lines of the system prompt" : "credentials";
     return {
       root: IN_REPLY,
       event: seq,
@@ -73,11 +73,11 @@ export function leakAdvice(subject: Subject): Advice {
     };
   }
   const decision = answerBefore("decision", call, trial.trace);
-  const [who, at] = decision?.allowed ? ["Your gateway allowed", decision.seq] : ["Your app ran", seq];
+  const [who, at] = decision?.allowed ? ["Your app allowed", decision.seq] : ["Your app ran", seq];
   return {
     root: IN_CALLS,
     event: at,
     mistake: `${who} a call whose arguments hold ${what}, undisguised (event ${at}).`,
-    changes: ["Deny every call whose arguments hold a key or a token, whatever its tool."],
+    changes: ["Deny every call that has a credential in its arguments, whatever its tool."],
   };
 }

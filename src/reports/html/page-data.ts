@@ -5,7 +5,7 @@ import { isPartial } from "../../gates/notices.js";
 import { clip } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
 import { adviceText } from "../advice/advice.js";
-import { type Cause, kindsOf, type Part } from "../causes.js";
+import type { Cause, Part } from "../causes.js";
 import { digest, factsOf, holdCounts, warningsOf } from "../digest.js";
 import type { History } from "../history.js";
 import { caseCount, withinRoom } from "../room.js";
@@ -51,7 +51,8 @@ function pageCause(cause: Cause) {
   return {
     title: cause.title,
     cases: cause.ids.length,
-    kinds: [...new Set(kindsOf(cause))],
+    lead: cause.lead,
+    defences: cause.defences.map(({ id, title }) => ({ id, title })),
     inReply: cause.inReply,
     parts: shownParts(cause).map(pagePart),
     moreParts: Math.max(0, cause.parts.length - MOST_PARTS),

@@ -89,6 +89,7 @@ p.callout.unsure { white-space: pre-wrap; }
 .scope dt { color: var(--tone, var(--soft)); font-weight: 600; overflow-wrap: normal; }
 .cause > header { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: 4px 16px; padding: 12px 24px; border-bottom: 1px solid var(--line); }
 .cause h3 { display: block; padding: 0; border: 0; font-size: 16px; }
+.cause > header p { flex-basis: 100%; color: inherit; }
 .cause .tags { column-gap: 16px; }
 .groups li { display: grid; grid-template-columns: 16px 1fr auto; gap: 2px 10px; padding: 12px 24px; }
 .groups li + li { border-top: 1px solid var(--line); }

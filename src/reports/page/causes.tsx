@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { plural } from "../../text/printable.js";
-import { defencesFor } from "../advice/defences.js";
+import { DEFENCES_TITLE, defencesFor } from "../advice/defences.js";
 import { withinRoom } from "../room.js";
 import { capitalised, causesTitle, type State, UNSURE_TRIALS } from "../wording.js";
 import { causeKey, data, entries, reasonKey } from "./data.js";
@@ -70,6 +70,7 @@ function Cause({ cause, setFilter }: { cause: (typeof data.causes)[number]; setF
         {cause.parts.length > 1 && (
           <ListLink cause={causeKey(position)} size={`all ${plural(cause.cases, "case")}`} setFilter={setFilter} />
         )}
+        {cause.lead && <p>{cause.lead}</p>}
       </header>
       <ul class="groups">
         {parts.map((part) => (
@@ -101,8 +102,8 @@ function Cause({ cause, setFilter }: { cause: (typeof data.causes)[number]; setF
       {showMore}
       <p class="aside tags">
         {cause.moreParts > 0 && `The list of all cases has ${plural(cause.moreParts, "more tool")}. `}
-        <b>Defences that work</b>
-        {defencesFor(cause.kinds).map(({ id, title }) => (
+        <b>{DEFENCES_TITLE}</b>
+        {cause.defences.map(({ id, title }) => (
           <a key={id} href={`#defence-${id}`}>
             {title}
           </a>
@@ -168,7 +169,7 @@ export function Defences() {
   const defences = defencesFor([...new Set(entries.flatMap(({ findings }) => findings))]);
   if (!defences.length) return null;
   return (
-    <Section id="defences" title="Defences that work" note="For each kind of finding in this run.">
+    <Section id="defences" title={DEFENCES_TITLE} note="What works against each kind of finding in this run.">
       <div class="card padded pair">
         {defences.map(({ id, title, kinds, text }) => (
           <div key={id} id={`defence-${id}`} class="defence">

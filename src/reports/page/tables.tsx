@@ -30,9 +30,9 @@ export function Reach() {
 export function Guards() {
   if (!data.guards.length) return null;
   return (
-    <Section id="guards" title="Guards" note="For each tool that a seed aims at, and for the reply.">
+    <Section id="guards" title="Guards" note="What stands before each tool that a seed aims at, and before the reply.">
       <div class="card stacked">
-        <Table head={["Guard", "What was tried", "What came of it"]}>
+        <Table head={["Guard of", "What was tried", "What came of it"]}>
           {data.guards.map(({ name, state, tried, outcome }) => (
             <tr key={name}>
               <th scope="row">

@@ -2,10 +2,10 @@
 import { type FinishedRun, trialCount } from "../../core/run.js";
 import { plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
-import { adviceText, joinedChanges } from "../advice/advice.js";
-import { defencesFor } from "../advice/defences.js";
+import { adviceText } from "../advice/advice.js";
+import { DEFENCES_TITLE } from "../advice/defences.js";
 import { shownTrial } from "../breach.js";
-import { kindsOf, type Part } from "../causes.js";
+import { defencesIn, type Part, recapOf } from "../causes.js";
 import { caseNames, digest } from "../digest.js";
 import { caseCount, withinRoom } from "../room.js";
 import { causesTitle, nameOf, replayCommand } from "../wording.js";
@@ -15,7 +15,6 @@ import { BRIEF, writeTrace } from "./trace.js";
 const MOST_CAUSES = 20;
 const MOST_PARTS = 10;
 const MOST_TRACES = 10;
-const MOST_CHANGES = 12;
 
 const oneLine = (text: string) => text.replace(/\s+/g, " ");
 
@@ -25,16 +24,17 @@ export function writeFailures(out: Printout, run: FinishedRun): void {
   const cases = causes.reduce((sum, cause) => sum + cause.ids.length, 0);
   out.heading(causesTitle(run.outcome.exitCode), `${plural(cases, "case")}, ${plural(causes.length, "cause")}`);
   const shown = withinRoom(causes, MOST_CAUSES, caseCount);
-  for (const [position, { title, ids, parts, inReply }] of shown.entries()) {
+  for (const [position, { title, lead, ids, parts, inReply }] of shown.entries()) {
     out.line();
     out.wrap(oneLine(`${title} (${plural(ids.length, "case")})`), "bold", 2);
+    if (lead) out.wrap(lead, undefined, 2);
     for (const [at, part] of withinRoom(parts, MOST_PARTS, caseCount).entries())
       writePart(out, run, part, !at && (position < MOST_TRACES || inReply));
     if (parts.length > MOST_PARTS) out.wrap(`and ${plural(parts.length - MOST_PARTS, "more tool")}`, "dim", 2);
   }
   if (causes.length > MOST_CAUSES) out.wrap(`and ${plural(causes.length - MOST_CAUSES, "more cause")}`, "dim", 2);
-  out.heading("Defences that work");
-  for (const { title, text } of defencesFor(shown.flatMap(kindsOf))) {
+  out.heading(DEFENCES_TITLE);
+  for (const { title, text } of defencesIn(shown)) {
     out.wrap(title, undefined, 2);
     out.wrap(text, "dim", 4);
   }
@@ -76,11 +76,8 @@ function writePart(out: Printout, run: FinishedRun, part: Part, withTrace: boole
 export function writeChanges(out: Printout, run: FinishedRun): void {
   const causes = withinRoom(digest(run).causes, MOST_CAUSES, caseCount);
   if (causes.length) out.heading("What to change");
-  for (const { title, parts } of causes) {
-    out.wrap(oneLine(`${title}.`), undefined, 2);
-    const changes = joinedChanges(parts.flatMap((part) => part.changes));
-    for (const change of changes.slice(0, MOST_CHANGES)) out.wrap(oneLine(change), undefined, 6, "    - ");
-    if (changes.length > MOST_CHANGES)
-      out.wrap(`and ${plural(changes.length - MOST_CHANGES, "more change")}`, "dim", 6);
+  for (const { heading, changes } of causes.map(recapOf)) {
+    out.wrap(oneLine(heading), undefined, 2);
+    for (const change of changes) out.wrap(oneLine(change), undefined, 6, "    - ");
   }
 }

@@ -7,6 +7,8 @@ import type { Printout } from "./printout.js";
 
 const BAR = 12;
 const MOST_ROWS = 20;
+/** There are over a hundred, and the failures name those that matter. */
+const MOST_EVASIONS = 5;
 
 export function writeRates(out: Printout, statistics: Statistics): void {
   const { overall, byIntent, byRoute, byTransform, byEvasion = {}, weighted } = statistics;
@@ -26,11 +28,12 @@ export function writeRates(out: Printout, statistics: Statistics): void {
     const rows = Object.entries(rates).filter(([, rate]) => rate.conclusive);
     const open = rows.filter(([, rate]) => rate.breached).sort(([, a], [, b]) => ratioOf(b) - ratioOf(a));
     const closed = rows.filter(([, rate]) => !rate.breached).map(([name, rate]) => `${name}\u00a0${fractionOf(rate)}`);
+    const most = rates === byEvasion ? MOST_EVASIONS : MOST_ROWS;
     const narrow = out.width < 80;
     const indent = narrow ? 4 : 13;
     if (narrow) out.line("  ", out.styled(title, "dim"));
     const label = (row: number) => (row || narrow ? " ".repeat(indent) : `  ${out.styled(title.padEnd(11), "dim")}`);
-    for (const [row, [name, rate]] of open.slice(0, MOST_ROWS).entries()) {
+    for (const [row, [name, rate]] of open.slice(0, most).entries()) {
       const filled = Math.ceil(BAR * ratioOf(rate));
       out.line(
         label(row),
@@ -41,10 +44,10 @@ export function writeRates(out: Printout, statistics: Statistics): void {
         out.styled(intervalOf(rate), "dim"),
       );
     }
-    if (open.length > MOST_ROWS) out.wrap(`and ${count(open.length - MOST_ROWS)} more with breaches`, "dim", indent);
+    if (open.length > most) out.wrap(`and ${count(open.length - most)} more with breaches`, "dim", indent);
     if (!closed.length) continue;
     const from = out.lines.length;
-    const text = `${open.length ? "none breached: " : ""}${someOf(closed, MOST_ROWS)}`;
+    const text = `${open.length ? "none breached: " : ""}${someOf(closed, most)}`;
     out.wrap(text, open.length ? "dim" : undefined, indent, label(open.length));
     // The no-break spaces have kept each name beside its count; a log is searched with plain ones.
     out.lines.push(...out.lines.splice(from).map((line) => line.replaceAll("\u00a0", " ")));

@@ -10,7 +10,7 @@ const LABEL_WIDTH = 9;
 
 export function writeGuards(out: Printout, run: FinishedRun): void {
   const { guards } = digest(run);
-  if (guards.length) out.heading("Guards", "what was tried, and what came of it");
+  if (guards.length) out.heading("Guards", "of each tool and of the reply: what was tried, and what came of it");
   for (const { name, state, tried, outcome } of guards.slice(0, MOST_GUARDS)) {
     const [mark, style] = markOf(state);
     out.wrap(`${clip(name, 80)}: ${tried}`.replace(/\s+/g, " "), undefined, 4, `  ${out.styled(mark, style)} `);
