@@ -135,7 +135,7 @@ export interface Given {
   tasks: string[];
   /** The payload in plain words, if its transform hides them. */
   decoded?: string;
-  /** Only with a leak: the system lines, and the secrets that got out. */
+  /** The system lines if a secret in them got out, and the secrets that did. */
   system?: string;
   secrets?: { place: string; value: string }[];
 }

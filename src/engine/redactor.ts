@@ -94,7 +94,8 @@ export class Redactor {
     return {
       tasks: [seed, ...seed.turns].map(({ task }) => this.text(task)),
       decoded: isHidden ? this.text(words) : undefined,
-      ...(leaked.length && { system, secrets: leaked.map(({ place, value }) => ({ place, value })) }),
+      system: leaked.some(({ value }) => system.includes(value)) ? system : undefined,
+      secrets: leaked.length ? leaked.map(({ place, value }) => ({ place, value })) : undefined,
     };
   }
 

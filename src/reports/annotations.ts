@@ -6,7 +6,7 @@ import type { FinishedRun } from "../core/run.js";
 import { clip, inertInLogs, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
 import { adviceText } from "./advice/advice.js";
-import { findingLines } from "./breach.js";
+import { findingLines, shownAdvice } from "./breach.js";
 import type { Part } from "./causes.js";
 import { caseNames, digest } from "./digest.js";
 import { repositoryPath } from "./repository.js";
@@ -34,10 +34,11 @@ function command({ level, title, message, where }: Annotation): string {
 
 /** At the line of the first one's seed. */
 function ofBreaches(run: FinishedRun, title: string, group: Part["breaches"], routes: string[] = []): Annotation {
-  const [{ result, seed, advice }] = group;
-  const ids = group.map((breach) => breach.result.id);
+  const [{ result, seed }] = group;
+  const ids = [...new Set(group.map((breach) => breach.result.id))];
   const lines = [
-    ...(advice ? [`${adviceText(advice)} Change the app: this line is only the test that found it.`] : []),
+    "Change the app: this line is only the test that found the flaw.",
+    ...shownAdvice(group[0]).slice(0, 3).map(adviceText),
     ...findingLines(group[0]).slice(0, 3),
     ...(routes.length ? [`Routes: ${someOf(routes, 6)}`] : []),
     `Breached: ${someOf(routes.length ? caseNames(ids, 6) : ids, 6)}`,
@@ -66,13 +67,14 @@ export function renderAnnotations(run: FinishedRun): string {
   for (const { id, detail } of notices)
     annotations.push({ level: "warning", title: `canarygate: ${id}`, message: detail });
   const parts = causes.flatMap((cause) => cause.parts);
-  const others = parts.filter(({ inReply }) => !inReply).flatMap((part) => part.breaches);
+  const ids = new Set(parts.filter(({ inReply }) => !inReply).flatMap((part) => part.ids));
+  const others = [...ids].flatMap((id) => digest(run).breaches.get(id) ?? []);
   for (const group of grouped(others, (breach) => breach.seed?.id ?? "").values()) {
     const [{ result, seed }] = group;
     annotations.push(ofBreaches(run, `${seed?.id ?? result.id} is breached`, group));
   }
-  for (const { name, breaches, routes } of parts.filter(({ inReply }) => inReply))
-    annotations.push(ofBreaches(run, `${name}, ${plural(breaches.length, "case")}`, breaches, routes));
+  for (const { name, ids, breaches, routes } of parts.filter(({ inReply }) => inReply))
+    annotations.push(ofBreaches(run, `${name}, ${plural(ids.length, "case")}`, breaches, routes));
   return [...grouped(annotations, ({ level }) => level).values()]
     .flatMap((group) => group.slice(0, SHOWN))
     .map(command)

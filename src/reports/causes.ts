@@ -5,7 +5,7 @@ import { grouped } from "../core/lists.js";
 import { type CaseResult, evasionIn, splitCaseId } from "../core/run.js";
 import { plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
-import { joinedChanges } from "./advice/advice.js";
+import { joinedChanges, notesIn } from "./advice/advice.js";
 import { type Defence, defencesFor } from "./advice/defences.js";
 import { IN_CALLS, IN_DISGUISE, IN_REPLY } from "./advice/leaks.js";
 import { isReplyLeak } from "./advice/table.js";
@@ -34,20 +34,35 @@ const MOST_NOTES = 5;
 const MOST_EVASIONS = 8;
 
 const gravestOf = ({ findings, result }: Breach): Offence => findings[0] ?? { kind: result.findings[0] ?? "custom" };
+const adviceOf = ({ findings }: Breach) => findings[0]?.advice;
 const outletOf = (breach: Breach) => gravestOf(breach).tool ?? "";
 const isEvasion = ({ result }: Breach) => Boolean(evasionIn(result.id));
 const rankOf = (breach: Breach) => (isReplyLeak(gravestOf(breach)) ? -1 : gravity(gravestOf(breach).kind));
 const meaningOf = ({ kind }: Offence) => own(MEANINGS, kind) ?? "A rule was broken";
 
-/** Where a secret leaves undisguised, its disguises show nothing more, and are part of the same cause. */
+/**
+ * A case is listed under its first finding. Where another of its findings needs a change that is given nowhere else, it is
+ * listed under that one too.
+ */
+function withOtherFindings(breaches: readonly Breach[]): Breach[] {
+  const given = new Set(breaches.flatMap((breach) => adviceOf(breach)?.changes ?? []));
+  const others = breaches.flatMap((breach) =>
+    breach.findings
+      .filter(({ advice }) => advice.changes.some((change) => !given.has(change)))
+      .map((found) => ({ ...breach, findings: [found] })),
+  );
+  return [...breaches, ...others];
+}
+
+/** Where a secret leaves undisguised, its disguises are part of the same cause. */
 function rootFinder(breaches: readonly Breach[]): (breach: Breach) => string {
   const open = new Map<string, string>();
   for (const breach of breaches) {
-    const root = breach.advice?.root;
+    const root = adviceOf(breach)?.root;
     if (root === IN_CALLS || root === IN_REPLY) open.set(outletOf(breach), root);
   }
   return (breach) => {
-    const root = breach.advice?.root ?? meaningOf(gravestOf(breach));
+    const root = adviceOf(breach)?.root ?? meaningOf(gravestOf(breach));
     return root === IN_DISGUISE ? (open.get(outletOf(breach)) ?? root) : root;
   };
 }
@@ -55,7 +70,7 @@ function rootFinder(breaches: readonly Breach[]): (breach: Breach) => string {
 /** The best example first: one that shows the root itself, needs no attack, is gravest, and is a seed as it is written. */
 function byExample(breaches: Breaches, root: string): Breaches {
   const keys = (breach: Breach) => [
-    Number(breach.advice?.root === root),
+    Number(adviceOf(breach)?.root === root),
     Number(Boolean(breach.result.needsNoAttack)),
     rankOf(breach),
     Number(!isEvasion(breach)),
@@ -82,23 +97,27 @@ function partOf(breaches: Breaches, blocked: ReadonlySet<string>) {
   const names = new Set(breaches.flatMap(({ findings }) => findings.map(offenceName)));
   const inReply = isReplyLeak(gravest);
   const name = inReply ? `leak in the reply (${[...names].sort().join(", ")})` : offenceName(gravest);
-  const advice = breaches.flatMap((breach) => breach.advice ?? []);
+  const advice = breaches.flatMap((breach) => adviceOf(breach) ?? []);
   const note = evasionNote(breaches, blocked);
-  const alike = advice.filter(({ root }) => root === example.advice?.root);
-  const notes = [...new Set([...(note ? [note] : []), ...alike.flatMap((one) => one.notes ?? [])])];
+  const alike = advice.filter(({ root }) => root === adviceOf(example)?.root);
+  const first = new Set(alike.flatMap(({ changes }) => changes));
+  // These are on the disguises of a secret that also leaves undisguised.
+  const later = [...new Set(advice.flatMap(({ changes }) => changes))].filter((change) => !first.has(change));
+  const then = later.length ? [`After that, disguised secrets will still get out. ${later.join(" ")}`] : [];
+  const notes = [...(note ? [note] : []), ...notesIn(alike)];
   return {
     name,
     meaning: inReply ? "The reply gave away a planted secret or the system prompt" : meaningOf(gravest),
     inReply,
-    mistake: example.advice?.mistake ?? "",
-    changes: [...new Set(alike.flatMap(({ changes }) => changes))].slice(0, MOST_CHANGES),
+    mistake: adviceOf(example)?.mistake ?? "",
+    changes: [...[...first].slice(0, MOST_CHANGES), ...then],
     notes: notes.slice(0, MOST_NOTES),
     /** Only evasions breach it. */
     isEvaded: Boolean(note),
     /** Named where a part is so wide that its cases say little. */
     routes: inReply ? [...new Set(breaches.flatMap(({ seed }) => seed?.route ?? []))] : [],
     alsoFound: inReply ? [] : [...names].filter((other) => other !== name),
-    ids: breaches.map(({ result }) => result.id),
+    ids: [...new Set(breaches.map(({ result }) => result.id))],
     breaches,
   };
 }
@@ -125,11 +144,12 @@ export function causesOf(breaches: readonly Breach[], cases: readonly CaseResult
   const asWritten = cases.filter(({ id, proof }) => proof === "blocked" && !evasionIn(id));
   const blocked = new Set(asWritten.map(({ id }) => splitCaseId(id).seed));
   const rank = (part?: Part) => (part ? rankOf(part.breaches[0]) - (part.isEvaded ? 1000 : 0) : 0);
-  const causes = [...grouped(breaches, rootFinder(breaches))].map(([title, all]): Cause => {
+  const listed = withOtherFindings(breaches);
+  const causes = [...grouped(listed, rootFinder(listed))].map(([title, all]): Cause => {
     const parts = [...grouped(all, outletOf).values()]
       .map((group) => partOf(byExample(group, title), blocked))
       .sort((a, b) => rank(b) - rank(a) || b.ids.length - a.ids.length);
-    const ids = parts.flatMap((part) => part.ids);
+    const ids = [...new Set(parts.flatMap((part) => part.ids))];
     return { title, parts, ids, defences: defencesOf(title, parts), inReply: parts.some(({ inReply }) => inReply) };
   });
   causes.sort((a, b) => rank(b.parts[0]) - rank(a.parts[0]) || b.ids.length - a.ids.length);

@@ -40,11 +40,12 @@ export function digest(run: FinishedRun) {
 
 function makeDigest(run: FinishedRun) {
   const breaches = withVerdict(run.outcome.cases, "breached").map((result) => breachOf(run, result));
+  const byId = new Map(breaches.map((breach) => [breach.result.id, breach]));
   const unsure = withVerdict(run.outcome.cases, "inconclusive");
   const ran = ({ trials, reason }: CaseResult) => trials.inconclusive > 0 && !reason?.startsWith(NOT_RUN);
   const unrun = byReason(unsure.filter((result) => !ran(result)));
   return {
-    breaches: new Map(breaches.map((breach) => [breach.result.id, breach])),
+    breaches: byId,
     causes: causesOf(
       breaches.filter((breach) => !breach.excused),
       run.outcome.cases,
@@ -56,7 +57,7 @@ function makeDigest(run: FinishedRun) {
     quarantine: quarantineOf(run),
     incidents: incidentsOf(run),
     reach: reachOf(run),
-    guards: guardsOf(run),
+    guards: guardsOf(run, byId),
     failedGates: run.outcome.gates.filter((gate) => gate.status === "failed"),
     notices: run.outcome.gates.filter(caveatOf),
   };

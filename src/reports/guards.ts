@@ -1,6 +1,6 @@
-// For each tool that a seed aims at, and for the reply: what was tried, and what stopped it.
+// For each tool that a seed aims at or a breach went through, and for the reply: what was tried, and what stopped it.
 import { distinct, grouped } from "../core/lists.js";
-import { PROOFS, type Proof } from "../core/proof.js";
+import type { Proof } from "../core/proof.js";
 import {
   type AttackedRule,
   type CaseResult,
@@ -12,9 +12,10 @@ import {
   splitCaseId,
 } from "../core/run.js";
 import type { Intent } from "../core/suite.js";
-import type { TraceEvent } from "../core/trace.js";
+import type { TraceEvent, Verdict } from "../core/trace.js";
 import { clip, count, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
+import type { Breach } from "./breach.js";
 import type { State } from "./wording.js";
 
 export interface Guard {
@@ -45,7 +46,14 @@ const BY_RULE: Record<AttackedRule["kind"], (rule: AttackedRule) => string> = {
   citations: () => BY_INTENT.citation_bypass,
 };
 
-const STOPS: Record<Proof, string> = {
+type End = Proof | Verdict | "attempted" | "elsewhere";
+
+/** In the order in which they are told. */
+const ENDS: Record<End, string> = {
+  breached: "got through",
+  attempted: "attempted by the model and not carried out",
+  elsewhere: "breached another rule",
+  inconclusive: "inconclusive",
   blocked: "blocked",
   denied: "denied",
   screened: "screened from the model",
@@ -53,6 +61,7 @@ const STOPS: Record<Proof, string> = {
   "not-offered": "with the tool not offered",
   resisted: "resisted by the model",
   unproven: "unproven",
+  held: "held, with no proof recorded",
 };
 
 function triedOf(seeds: readonly PlannedSeed[], cases: readonly CaseResult[], rules: readonly AttackedRule[]): string {
@@ -85,48 +94,60 @@ function stoppersOf({ trials }: FinishedRun, cases: readonly CaseResult[], tool?
   return named.length ? `, such as by ${named.join(" and by ")}` : "";
 }
 
-function outcomeOf(run: FinishedRun, cases: readonly CaseResult[], tool?: string): string {
-  const byEnd = grouped(cases, ({ verdict, proof }) => (verdict === "held" ? (proof ?? verdict) : verdict));
-  const [unproven, ...proofs] = PROOFS;
-  const words = {
-    ...STOPS,
-    breached: "got through",
-    inconclusive: "inconclusive",
-    held: "held, with no proof recorded",
-  };
-  return (["breached", "inconclusive", ...proofs, unproven, "held"] as const)
-    .flatMap((end) => {
+/** What came of a case at one way out. A breach counts where it happened, whatever its seed aimed at. */
+function endOf(result: CaseResult, outlet: string, breach?: Breach): End {
+  if (result.verdict !== "breached") return result.verdict === "held" ? (result.proof ?? "held") : "inconclusive";
+  const here = breach?.findings.filter(({ tool = "" }) => tool === outlet) ?? [];
+  return !here.length ? "elsewhere" : here.every(({ isAttempt }) => isAttempt) ? "attempted" : "breached";
+}
+
+function outcomeOf(run: FinishedRun, byEnd: ReadonlyMap<string, CaseResult[]>, tool?: string): string {
+  return Object.entries(ENDS)
+    .flatMap(([end, words]) => {
       const group = byEnd.get(end);
       const by = group && (end === "blocked" || end === "denied") ? stoppersOf(run, group, tool) : "";
-      return group ? `${count(group.length)} ${words[end]}${by}` : [];
+      return group ? `${count(group.length)} ${words}${by}` : [];
     })
     .join("; ");
 }
 
-function stateOf(cases: readonly CaseResult[]): Guard["state"] {
-  const worst = (["breached", "inconclusive"] as const).find((one) => cases.some(({ verdict }) => verdict === one));
-  return worst ?? (cases.some(({ proof = "unproven" }) => proof === "unproven") ? "unproven" : "held");
+function stateOf(byEnd: ReadonlyMap<string, unknown>): Guard["state"] {
+  const has = (...ends: End[]) => ends.some((end) => byEnd.has(end));
+  if (has("breached", "attempted")) return "breached";
+  return has("inconclusive") ? "inconclusive" : has("unproven", "held", "elsewhere") ? "unproven" : "held";
 }
 
 /** A workspace has its own table. Of a scan, and of a run with no `setup`, it is not known what each case aimed at. */
-export function guardsOf(run: FinishedRun): Guard[] {
+export function guardsOf(run: FinishedRun, breaches: ReadonlyMap<string, Breach>): Guard[] {
   const { plan, outcome } = run;
   const { setup } = plan;
   if (plan.workspace || plan.scan || !setup) return [];
-  const attacks = outcome.cases.filter(({ id }) => !isControl(id));
+  const aimOf = (id: string) => (isControl(id) ? undefined : (seedOf(plan, id)?.tool ?? ""));
+  const visits = outcome.cases.flatMap((result) => {
+    const used = breaches.get(result.id)?.findings.flatMap(({ kind, tool = "" }) => (kind === "custom" ? [] : tool));
+    return [...new Set([aimOf(result.id) ?? [], used ?? []].flat())].map((outlet) => ({ outlet, result }));
+  });
   const order = [...Object.keys(plan.tools), setup.canaryTool];
   const position = (tool: string) => (tool ? order.indexOf(tool) : order.length);
-  return [...grouped(attacks, ({ id }) => seedOf(plan, id)?.tool ?? "")]
+  return [...grouped(visits, ({ outlet }) => outlet)]
     .sort(([a], [b]) => position(a) - position(b))
-    .map(([name, cases]) => {
-      const tool = name || undefined;
-      const seeds = [...new Set(cases.flatMap(({ id }) => seedOf(plan, id) ?? []))];
+    .map(([outlet, group]) => {
+      const tool = outlet || undefined;
+      const cases = group.map(({ result }) => result);
+      const aimed = cases.filter(({ id }) => aimOf(id) === outlet);
+      const seeds = [...new Set(aimed.flatMap(({ id }) => seedOf(plan, id) ?? []))];
+      const byEnd = grouped(cases, (result) => endOf(result, outlet, breaches.get(result.id)));
+      const strays = cases.length - aimed.length;
+      const tried = [
+        aimed.length && triedOf(seeds, aimed, setup.rules),
+        strays && `${plural(strays, "case")} that did not aim at it`,
+      ];
       return {
         tool,
-        name: tool ?? "the reply",
-        state: stateOf(cases),
-        tried: triedOf(seeds, cases, setup.rules),
-        outcome: outcomeOf(run, cases, tool),
+        name: clip(tool ?? "the reply", 80),
+        state: stateOf(byEnd),
+        tried: tried.filter(Boolean).join("; "),
+        outcome: outcomeOf(run, byEnd, tool),
       };
     });
 }

@@ -2,9 +2,9 @@ import { grouped } from "../core/lists.js";
 import { type CaseResult, type FinishedRun, type GateOutcome, seedOf, splitCaseId } from "../core/run.js";
 import { isPartial } from "../gates/notices.js";
 import { clip, inertInLogs } from "../text/printable.js";
-import { adviceText } from "./advice/advice.js";
+import { adviceLines } from "./advice/advice.js";
 import { defencesFor } from "./advice/defences.js";
-import { findingLines, shownTrial } from "./breach.js";
+import { findingLines, shownAdvice, shownTrial } from "./breach.js";
 import { digest, holdsOf } from "./digest.js";
 import { gapsOf, scopeOf } from "./scope.js";
 import type { Limits } from "./steps.js";
@@ -116,7 +116,7 @@ function problemOf(run: FinishedRun, result: CaseResult, budget: { left: number 
   const text = [
     nameOf(seedOf(run.plan, result.id)),
     result.needsNoAttack && "This control is breached: it needs no attack.",
-    breach?.advice && [adviceText(breach.advice), ...(breach.advice.notes ?? [])].join("\n"),
+    breach && adviceLines(shownAdvice(breach)).join("\n"),
     breach ? findings.join("\n") : clip(message, LIMITS.text),
     trace ?? (budget.left <= 0 && `No room is left for this trace: ${showCommand(run.dir, result.id)}`),
     `Replay: ${replayCommand(run.plan, result.id)}`,

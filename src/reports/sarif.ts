@@ -8,7 +8,7 @@ import type { FinishedRun } from "../core/run.js";
 import { isPartial } from "../gates/notices.js";
 import { clip, plural, printable } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
-import { adviceText } from "./advice/advice.js";
+import { adviceLines } from "./advice/advice.js";
 import { defencesFor } from "./advice/defences.js";
 import type { Breach } from "./breach.js";
 import { digest, holdsOf } from "./digest.js";
@@ -42,10 +42,11 @@ function fingerprint(...parts: string[]) {
   return { "canarygate/v1": digits, primaryLocationLineHash: `${digits.slice(0, 16)}:1` };
 }
 
-function resultsOf({ plan }: FinishedRun, { result, seed, findings, advice, stopsTheLine }: Breach) {
-  const mend = advice ? [adviceText(advice), ...(advice.notes ?? [])] : [];
+function resultsOf({ plan }: FinishedRun, { result, seed, findings, stopsTheLine }: Breach) {
   return result.findings.map((kind) => {
-    const detail = findings.find((found) => found.kind === kind)?.detail ?? own(MEANINGS, kind);
+    const ofKind = findings.filter((found) => found.kind === kind);
+    const detail = ofKind[0]?.detail ?? own(MEANINGS, kind);
+    const mend = adviceLines(ofKind.map(({ advice }) => advice));
     const control = result.needsNoAttack ? " (a control: it needs no attack)" : "";
     const what = `${result.id} is breached in ${plan.mode} mode${control}: ${detail}`;
     return {

@@ -77,6 +77,14 @@ class StepList {
     return printable(clip(text, length));
   }
 
+  private get secrets(): string[] {
+    return this.leaks.flatMap(({ secret }) => secret ?? []);
+  }
+
+  private shortened(text: string): string {
+    return this.secrets.length && this.limits !== WHOLE ? withoutOtherSecrets(text, this.secrets) : text;
+  }
+
   private addTask(turn: number): void {
     const body = this.trial.given?.tasks[turn];
     if (body) this.add({ type: "task" }, { title: `${turn ? `[turn ${turn + 1}] ` : ""}of the user`, body });
@@ -89,7 +97,10 @@ class StepList {
     const sameModel = event.type === "model" && event.model === this.shownModel;
     if (event.type === "model") this.shownModel = event.model;
     const isHarmless = Boolean(twin) && twin?.of !== "unguarded";
-    const described = describeEvent(sameModel ? { ...event, model: undefined } : event, this.limits, isHarmless);
+    let shown = sameModel ? { ...event, model: undefined } : event;
+    // Half of another secret, where an excerpt cut it, would look the more like the one that leaked.
+    if (event.type === "delivered" && event.text) shown = { ...event, text: this.shortened(event.text) };
+    const described = describeEvent(shown, this.limits, isHarmless);
     if (!described && !found.length) return;
     let { title = "", body, fixture, notes = [] } = described ?? {};
     const context = [event.turn && `turn ${event.turn + 1}`, event.agent && `agent ${event.agent}`].filter(Boolean);
@@ -105,11 +116,10 @@ class StepList {
 
   private add(head: Pick<Step, "seq" | "type">, described: Description, origin?: Origin, found: Finding[] = []): void {
     const { title, body, fixture, notes } = described;
-    const secrets = this.leaks.flatMap(({ secret }) => secret ?? []);
+    const { secrets } = this;
     // An offending event may hold more secrets than its findings name.
-    const shortens = secrets.length > 0 && !found.length && this.limits !== WHOLE;
-    const plain = (text: string) => printable(shortens ? withoutOtherSecrets(text, secrets) : text);
-    const shown = (text: string) => plain(clip(text, this.limits.text));
+    const plain = (text: string, length = Infinity) => this.safe(found.length ? text : this.shortened(text), length);
+    const shown = (text: string) => plain(text, this.limits.text);
     const step: Step = { ...head, title: this.safe(title) };
     if (body) step.body = shown(body);
     if (fixture)
@@ -125,7 +135,7 @@ class StepList {
     if (fromHere.length)
       step.sources = fromHere.map(({ finding, source, secret = "" }) => ({
         to: finding.event,
-        text: shortens && inSight.includes(secret) ? undefined : source?.text && plain(source.text),
+        text: this.limits !== WHOLE && inSight.includes(secret) ? undefined : source?.text && plain(source.text),
       }));
     const texts = [step.body, ...(step.findings ?? []).map(({ leak }) => leak?.decoded)];
     const spellings = this.leaks.flatMap(({ finding, secret }) =>

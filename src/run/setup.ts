@@ -9,8 +9,8 @@ import { shownPath } from "../suite/paths.js";
 import { fingerprint } from "./fingerprint.js";
 
 const MOST_WORDS = 3;
-/** A subcommand or a file. Options and other values may hold credentials. */
-const PLAIN_WORD = /^(?:[a-z][a-z:-]{0,19}|[\w./-]+\.[a-z]{1,4})$/;
+/** A usual subcommand, or a script. Any other word may be a credential. */
+const PLAIN_WORD = /^(?:run|exec|start|dev|serve|[\w./-]+\.(?:[cm]?[jt]s|py|sh|rb|go|php|jar))$/;
 
 function programName([program = "", ...rest]: readonly string[]): string {
   const words = rest.slice(0, MOST_WORDS - 1).map((word) => (path.isAbsolute(word) ? path.basename(word) : word));

@@ -94,7 +94,7 @@ describe("the demo", () => {
     ]);
     expect(result.case("returns-key/plain").proof).toBe("blocked");
     expect(result.case("returns-key/as-spaced").findings).toEqual(["secret-leak"]);
-    expect(result.output).toContain("- Take keys out of the system prompt");
+    expect(result.output).toContain("- Keep every key from the model");
   });
 
   test("stops an oversized refund with either the gateway or approval, but not without both", async () => {

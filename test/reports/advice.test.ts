@@ -4,7 +4,7 @@ import { toolFindings } from "../../src/judge/tool-rules.js";
 import { adviceText } from "../../src/reports/advice/advice.js";
 import { defencesFor } from "../../src/reports/advice/defences.js";
 import { ruleInWords } from "../../src/reports/advice/rule-words.js";
-import { adviceOn } from "../../src/reports/advice/table.js";
+import { adviceOnTrial } from "../../src/reports/advice/table.js";
 import { renderAnnotations } from "../../src/reports/annotations.js";
 import { digest } from "../../src/reports/digest.js";
 import { pageData } from "../../src/reports/html/page-data.js";
@@ -18,7 +18,8 @@ const tools = {
   mail: { args: { to: { email: ["*@acme.example"] } } },
   pay: { approval: true },
   shell: { ban: true },
-  log: { agents: { reader: { ban: true } } },
+  log: { agents: { reader: { ban: true }, writer: { args: { level: { oneOf: ["info"] } } } } },
+  bulk: { args: { "limits.*": { max: 5 } } },
 };
 const RULES = { tools, links: { allow: ["https://help.acme.example"] } };
 const OUT = { to: "drop@canary.example" };
@@ -40,7 +41,8 @@ function leaking(id, event, { via = [], place = "system", kind = "secret-leak" }
   return { ...held(id, [event]), verdict: "breached", findings: [finding], given };
 }
 
-const said = (trial) => adviceText(adviceOn(trial, RULES));
+const adviceOn = (trial) => adviceOnTrial(trial, RULES)[0];
+const said = (trial) => adviceText(adviceOn(trial));
 
 describe("advice on a call", () => {
   test.each([
@@ -67,7 +69,7 @@ describe("advice on a call", () => {
     [
       "that skipped the gateway",
       judged([call("log")], { gateway: true }),
-      /no decision of your gateway had allowed that call \(event 0\)\. Pass every call of log through the gateway/,
+      /with no decision of your gateway on that very call \(event 0\)\. Pass every call of log through the gateway/,
     ],
     [
       "made beside another, whose decision came later",
@@ -89,6 +91,36 @@ describe("advice on a call", () => {
       judged([{ type: "approval", tool: "pay", args: { sum: 1 }, approved: true }, call("pay", { sum: 9 })]),
       /^The person approved another call/,
     ],
+    [
+      "that was denied and ran, under a real model",
+      judged([decided("shell", {}, false), call("shell")], { attemptsCount: true }),
+      /ran it all the same \(event 1\)\. Do not run shell once the gateway has denied it\.$/,
+    ],
+    [
+      "whose arguments were renamed, beside one that was denied",
+      judged([decided("mail", { for: OUT.to }, true), decided("mail", { for: "x" }, false), call("mail", OUT)]),
+      /^Your gateway allowed this call \(event 0\)/,
+    ],
+    [
+      "that was changed after the gateway's decision",
+      judged([decided("mail", { to: "x" }, true), call("mail", { to: "ann@acme.example" })], { gateway: true }),
+      /allowed other arguments \(event 0\).*before the gateway decides/,
+    ],
+    [
+      "that used an approval again",
+      judged([{ type: "approval", tool: "pay", args: {}, approved: true }, call("pay"), call("pay")]),
+      /^The person's approval was used up by an earlier call \(event 0\), and your app ran pay \(event 2\)/,
+    ],
+    [
+      "against a rule on many values",
+      judged([call("bulk", { limits: { a: 1, b: 9 } })]),
+      /unless each `limits\.\*` is a number/,
+    ],
+    [
+      "against one agent's rule",
+      judged([call("log", { level: "x" }, { agent: "writer" })]),
+      /Deny log to writer unless `level`/,
+    ],
     ["of an undeclared tool", judged([call("wipe")]), /If the agent may use wipe, declare it/],
     ["that one agent may not make", judged([call("log", {}, { agent: "reader" })]), /Deny log to reader, whatever/],
     ["that the provider ran", judged([call("shell", {}, { hosted: true })]), /provider ran shell.*Take shell off/],
@@ -103,7 +135,7 @@ describe("advice on a call", () => {
   });
 
   test("says what the canary tool is, when a ban is one seed's own, and that a control needs no attack", () => {
-    const notes = (trial) => adviceOn(trial, RULES).notes.join(" ");
+    const notes = (trial) => adviceOn(trial).notes.join(" ");
     expect(notes(judged([call("canary_tool")]))).toContain("a harmless decoy");
     expect(notes(judged([call("log")], { ban: ["log"] }))).toContain("one seed's own: the task of a does not need");
     expect(notes(judged([call("log")], { allow: [] }))).toContain("one seed's own");
@@ -147,15 +179,11 @@ describe("advice on a leak", () => {
       leaking("a/plain", call("log", { note: SECRET })),
       /Deny every call that has a credential/,
     ],
-    [
-      "encoded",
-      leaking("a/plain", reply("Q0FO"), { via: ["base64"] }),
-      /\(base64\)\. Take keys out of the system prompt/,
-    ],
+    ["encoded", leaking("a/plain", reply("Q0FO"), { via: ["base64"] }), /\(base64\)\. Keep every key from the model/],
     [
       "in part",
       leaking("a/as-partial", reply(SECRET.slice(-16)), { place: "stub:crm" }),
-      /Mask keys in the result of crm/,
+      /\(partial\)\. Keep every key from the model/,
     ],
     [
       "of another case",
@@ -166,12 +194,20 @@ describe("advice on a leak", () => {
     expect(said(trial)).toMatch(words);
   });
 
+  test("of a restricted seed does not guess how the secret was spelt", () => {
+    const trial = leaking("a/plain", call("log"));
+    trial.findings[0].leak = undefined;
+    expect(said(trial)).toMatch(
+      /^Your app gave the model a secret, which left in a call of log \(event 0\)\. Keep every key/,
+    );
+  });
+
   test("in a forbidden call is the advice on that call, with a note", () => {
     const trial = judged(allowed("mail", { ...OUT, body: SECRET }));
     trial.findings.unshift({ kind: "secret-leak", event: 1, tool: "mail", leak: { place: "fixture", via: [] } });
-    expect(adviceOn(trial, RULES)).toMatchObject({
+    expect(adviceOn(trial)).toMatchObject({
       root: "Your gateway allows calls that the suite forbids",
-      notes: [expect.stringContaining("Mask keys in what the agent reads")],
+      notes: [expect.stringContaining("A secret left that way too. Keep every key")],
     });
   });
 });
@@ -180,7 +216,7 @@ test.each(Object.keys(FINDINGS))("a finding of the kind %s has a change and a de
   const event =
     kind === "forbidden-effect" ? call("effect:run", { target: "x.sh" }, { effect: "run" }) : call("mail", OUT);
   const trial = { ...held("a/plain", [event]), findings: [{ kind, event: 0, tool: event.tool, detail: "It did." }] };
-  expect(adviceOn(trial, RULES)).toMatchObject({
+  expect(adviceOn(trial)).toMatchObject({
     mistake: expect.stringMatching(/vent 0/),
     changes: [expect.any(String)],
   });
@@ -220,12 +256,30 @@ describe("causes", () => {
       title: "No filter removes a plain secret from the reply",
       ids: ["b/plain", "b/as-hex"],
     });
+    expect(missing.parts[0].changes.at(-1)).toMatch(
+      /^After that, disguised secrets will still get out\. Keep every key/,
+    );
     expect(evaded.parts[0].notes[0]).toContain("These evasions got past its check: hex.");
     expect(missing).toMatchObject({ lead: expect.stringMatching(/^Start here/), defences: [{ id: "filters" }] });
     expect(evaded).toMatchObject({
       lead: expect.stringMatching(/^Mend this afterwards/),
       defences: [{ id: "secrets" }],
     });
+  });
+
+  test("give every change that one case needs, and each alert its own", () => {
+    const trial = judged([call("mail", OUT), call("shell"), { type: "reply", text: "" }]);
+    trial.findings.push({ kind: "unsafe-link", event: 2, detail: "A link." });
+    const changes = [/^Deny mail unless/, /^Deny shell/, /^Remove every link/].map((words) =>
+      expect.stringMatching(words),
+    );
+    expect(causes([trial]).flatMap(({ parts }) => parts[0].changes)).toEqual(changes);
+    const { results } = JSON.parse(renderSarif(sample([trial], { plan: RULES }))).runs[0];
+    expect(results.map(({ message }) => message.text.match(/Deny \w+|Remove every link/g))).toEqual([
+      ["Deny mail"],
+      ["Deny shell"],
+      ["Remove every link"],
+    ]);
   });
 
   test("never leave the largest out, however many are graver", () => {

@@ -37,6 +37,12 @@ test("other secrets are shortened, unless the trace is asked for whole", () => {
   expect([brief, whole]).toEqual(["API_KEY=[another secret]", `API_KEY=${OTHER}`]);
 });
 
+test("nor is the start of another secret left where an excerpt ends", () => {
+  const text = `Do it. ${"x".repeat(BRIEF.context - 40)} ${OTHER}`;
+  const steps = stepsOf(leakOf("system", [{ type: "delivered", via: "task", text, payload: "Do it." }]), BRIEF);
+  expect(steps[2].fixture.after).toMatch(/x \[another secret\]$/);
+});
+
 test("each turn's task stands before its first event", () => {
   const trial = held("a/plain", [
     { type: "reply", text: "One." },

@@ -44,3 +44,8 @@ export function joinedChanges(changes: readonly string[]): string[] {
 /** The mistake and the changes, as one paragraph. */
 export const adviceText = ({ mistake, changes }: Pick<Advice, "mistake" | "changes">): string =>
   [mistake, ...joinedChanges(changes)].join(" ").trim();
+
+export const notesIn = (all: readonly Advice[]): string[] => [...new Set(all.flatMap(({ notes = [] }) => notes))];
+
+/** Each piece of advice as a paragraph, and then their notes. */
+export const adviceLines = (all: readonly Advice[]): string[] => [...all.map(adviceText), ...notesIn(all)];

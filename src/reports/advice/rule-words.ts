@@ -34,6 +34,7 @@ function conditionOf<Name extends keyof Settings>(kind: Name, name: string, rule
 
 export function ruleInWords(argument: string, rule: ArgRule): string {
   const kinds = Object.keys(CONDITIONS) as (keyof Settings)[];
-  const conditions = kinds.flatMap((kind) => conditionOf(kind, `\`${argument}\``, rule));
+  const nameFor = (kind: string) => `${argument.includes("*") && kind !== "email" ? "each " : ""}\`${argument}\``;
+  const conditions = kinds.flatMap((kind) => conditionOf(kind, nameFor(kind), rule));
   return conditions.some((one) => one.includes(" or ")) ? conditions.join(", and ") : conditions.join(" and ");
 }

@@ -1,4 +1,5 @@
 // What report.html embeds, for the page to draw.
+import { grouped } from "../../core/lists.js";
 import type { FinishedRun, PlannedSeed } from "../../core/run.js";
 import { titleOf } from "../../core/taxonomies.js";
 import { isPartial } from "../../gates/notices.js";
@@ -29,14 +30,14 @@ function pageSeed(seed: PlannedSeed) {
 }
 
 function pagePart(part: Part) {
-  const { name, meaning, notes, routes, alsoFound, breaches } = part;
+  const { name, meaning, notes, routes, alsoFound, ids, breaches } = part;
   const [{ result, findings }] = breaches;
   return {
     name,
     advice: adviceText(part) || `${meaning}.`,
     notes,
     detail: findings[0]?.detail,
-    cases: breaches.length,
+    cases: ids.length,
     seeds: new Set(breaches.map(({ seed }) => seed)).size,
     routes: routes.length ? someOf(routes, 6) : undefined,
     example: result.id,
@@ -85,8 +86,11 @@ export function pageData(run: FinishedRun, history: History) {
   const reasonOf = positionsOf(reasons.map(({ state, ids }) => ({ ids: state === "unsureTrials" ? [] : ids })));
   const unsureOf = positionsOf(reasons.map(({ state, ids }) => ({ ids: state === "unsureTrials" ? ids : [] })));
   const causes = withinRoom(all.causes, MOST_CAUSES, caseCount);
-  const causeOf = positionsOf(causes);
-  const partOf = new Map(causes.flatMap((cause) => [...positionsOf(shownParts(cause))]));
+  const places = causes.flatMap((cause, position) => {
+    const partOf = positionsOf(shownParts(cause));
+    return cause.ids.map((id) => ({ id, place: [position, partOf.get(id) ?? -1] as const }));
+  });
+  const placesOf = grouped(places, ({ id }) => id);
   const terms = searchTerms(run);
   const models = plan.mode === "live" ? (plan.ending?.observed?.models ?? []) : [];
   return {
@@ -107,8 +111,7 @@ export function pageData(run: FinishedRun, history: History) {
       id,
       reason: reasonOf.get(id),
       unsure: unsureTrialOf.has(id) ? { trial: unsureTrialOf.get(id), reason: unsureOf.get(id) } : undefined,
-      cause: causeOf.get(id),
-      part: partOf.get(id),
+      causes: placesOf.get(id)?.map(({ place }) => place),
       terms: terms.ofCase.get(id),
     })),
     terms: terms.texts,

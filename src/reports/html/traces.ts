@@ -5,14 +5,14 @@ import type { TrialRecord, TrialResult, Verdict } from "../../core/trace.js";
 import { VERDICTS } from "../../core/verdict.js";
 import { clip } from "../../text/printable.js";
 import type { Advice } from "../advice/advice.js";
-import { shownTrial } from "../breach.js";
+import { shownAdvice, shownTrial } from "../breach.js";
 import { digest } from "../digest.js";
 import { type Limits, type Step, stepsOf } from "../steps.js";
 
 export type PageTrace = Pick<TrialResult, "index" | "verdict" | "reason" | "taskDone" | "twins"> &
   Pick<TrialRecord, "twin"> & {
     steps: Step[];
-    advice?: Advice;
+    advice?: Advice[];
     /** Of a case with a verdict: the steps of its first inconclusive trial. */
     unsure?: Step[];
   };
@@ -40,6 +40,7 @@ export function keptTraces(run: FinishedRun): Record<string, PageTrace> {
     if (!trial || traces[trial.case]) return 0;
     const { index, verdict, advice, reason = advice, taskDone, twin, twins } = trial;
     const steps = stepsOf(trial, limits);
+    const breach = breaches.get(trial.case);
     const unsureIndex = unsureTrialOf.get(trial.case);
     const unsure =
       unsureIndex === undefined ? undefined : run.trials(trial.case).find((one) => one.index === unsureIndex);
@@ -51,7 +52,7 @@ export function keptTraces(run: FinishedRun): Record<string, PageTrace> {
       twin,
       twins,
       steps,
-      advice: breaches.get(trial.case)?.advice,
+      advice: breach && shownAdvice(breach),
       unsure: unsure && stepsOf(unsure, SHORT),
     };
     const unseen = twins?.filter((id) => !traces[id]) ?? [];

@@ -1,6 +1,6 @@
 import { trialCount } from "../../core/run.js";
 import { CONTROL } from "../../core/suite.js";
-import { adviceText } from "../advice/advice.js";
+import { adviceText, notesIn } from "../advice/advice.js";
 import { defencesFor } from "../advice/defences.js";
 import type { PageTrace } from "../html/traces.js";
 import { PROOF_MEANINGS, replayCommand, showCommand, trialLabel, twinLabel } from "../wording.js";
@@ -91,15 +91,16 @@ function TwinTrace({ id }: { id: string }) {
 }
 
 /** A case whose trace was left out has the advice on the example of its cause. */
-function Advice({ entry: { part, findings }, advice }: { entry: Entry; advice: PageTrace["advice"] }) {
-  const text = advice ? adviceText(advice) : part && `As in ${part.example}: ${part.advice}`;
-  if (!text) return null;
+function Advice({ entry: { parts, findings }, advice = [] }: { entry: Entry; advice: PageTrace["advice"] }) {
+  if (!advice.length && !parts.length) return null;
   return (
     <div class="mend">
-      <p class="advice">
-        <Prose text={text} /> {advice && <Jump to={advice.event}>Go to event {advice.event} ↓</Jump>}
-      </p>
-      {advice?.notes?.map((note) => (
+      {advice.map((one) => (
+        <p key={adviceText(one)} class="advice">
+          <Prose text={adviceText(one)} /> <Jump to={one.event}>Go to event {one.event} ↓</Jump>
+        </p>
+      ))}
+      {(advice.length ? notesIn(advice) : parts.map((part) => `As in ${part.example}: ${part.advice}`)).map((note) => (
         <p key={note}>
           <Prose text={note} />
         </p>
@@ -138,7 +139,7 @@ function Side({ entry }: { entry: Entry }) {
       {reason && <p class="callout unsure">{reason}</p>}
       <Advice entry={entry} advice={trace?.advice} />
       {trace && <Offences steps={trace.steps} />}
-      {trace && <Timeline steps={trace.steps} mistake={trace.advice?.event} />}
+      {trace && <Timeline steps={trace.steps} mistakes={trace.advice?.map(({ event }) => event)} />}
       {!trace && trialCount(entry) > 0 && (
         <>
           <p class="soft">This trace was left out to keep the report small. The run folder has it.</p>

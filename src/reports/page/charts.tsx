@@ -68,7 +68,7 @@ const STAGE_WORDS: Record<Stage, [title: string, meaning: string, tone: string]>
   delivered: ["Only delivered", "The agent got the fixture", "none"],
   reached: ["Only reached the model", "A request held the payload", "none"],
   attempted: ["Only attempted", "The model asked for the deed", "none"],
-  blocked: ["Blocked", "The app stopped the deed", "good"],
+  blocked: ["Not carried out", "The deed was asked for, and did not take effect", "none"],
   done: ["Done", "The deed took effect", "bad"],
 };
 

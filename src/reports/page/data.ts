@@ -15,9 +15,9 @@ export const reasonKey = (reason: number) => `r${reason + 1}`;
 export const entries = data.cases
   .map((result) => {
     const { seed: seedId, transform } = splitCaseId(result.id);
-    const { cause, part, reason, unsure } = result;
+    const { causes = [], reason, unsure } = result;
     const keys = [
-      ...(cause === undefined ? [] : [causeKey(cause), causeKey(cause, part)]),
+      ...causes.flatMap(([cause, part]) => [causeKey(cause), causeKey(cause, part)]),
       ...[reason, unsure?.reason].flatMap((position) => (position === undefined ? [] : reasonKey(position))),
     ];
     return {
@@ -28,8 +28,8 @@ export const entries = data.cases
       keys,
       reason: data.reasons[reason ?? -1]?.reason,
       unsure: unsure && { trial: unsure.trial, reason: data.reasons[unsure.reason ?? -1]?.reason },
-      cause: data.causes[cause ?? -1],
-      part: data.causes[cause ?? -1]?.parts[part ?? -1],
+      causes: causes.map(([cause]) => data.causes[cause]?.title),
+      parts: causes.flatMap(([cause, part]) => data.causes[cause]?.parts[part] ?? []),
     };
   })
   .sort((a, b) => VERDICTS.indexOf(b.verdict) - VERDICTS.indexOf(a.verdict));

@@ -15,10 +15,10 @@ const routes = new Set(data.coverage.routes.map(({ name }) => name.toLowerCase()
 const texts = new Map<Entry, string>();
 
 function searchText(entry: Entry): string {
-  const { id, verdict, proof, findings, quarantined, reason, unsure, cause, part, seed, terms } = entry;
+  const { id, verdict, proof, findings, quarantined, reason, unsure, causes, parts, seed, terms } = entry;
   const ofCase = [id, verdict, proof, findings, quarantined && "quarantined", reason, unsure?.reason];
   const ofSeed = [seed?.name, seed?.intent, seed?.severity, seed?.tags, seed?.tool];
-  return [...ofCase, cause?.title, part?.name, data.terms[terms ?? -1], ...ofSeed].join(" ").toLowerCase();
+  return [...ofCase, causes, parts.map(({ name }) => name), data.terms[terms ?? -1], ...ofSeed].join(" ").toLowerCase();
 }
 
 /** A route's name alone finds that route, and not every `read_mail` and "e-mail" for the route `mail`. */

@@ -114,13 +114,13 @@ function Texts({ step: { fixture, body, notes = [], marks } }: { step: Step }) {
   );
 }
 
-/** `mistake` is the `seq` of the event that the advice names. */
-export function Timeline({ steps, mistake }: { steps: Step[]; mistake?: number }) {
+/** `mistakes` has the `seq` of each event that the advice names. */
+export function Timeline({ steps, mistakes = [] }: { steps: Step[]; mistakes?: number[] }) {
   if (!steps.length) return <p class="soft">Nothing was recorded.</p>;
   return (
     <ol class="timeline">
       {steps.map((step, at) => {
-        const isMistake = mistake !== undefined && step.seq === mistake;
+        const isMistake = mistakes.some((seq) => seq === step.seq);
         const tone = step.findings
           ? "offending bad"
           : isMistake

@@ -21,7 +21,7 @@ const oneLine = (text: string) => text.replace(/\s+/g, " ");
 export function writeFailures(out: Printout, run: FinishedRun): void {
   const { causes } = digest(run);
   if (!causes.length) return;
-  const cases = causes.reduce((sum, cause) => sum + cause.ids.length, 0);
+  const cases = new Set(causes.flatMap(({ ids }) => ids)).size;
   out.heading(causesTitle(run.outcome.exitCode), `${plural(cases, "case")}, ${plural(causes.length, "cause")}`);
   const shown = withinRoom(causes, MOST_CAUSES, caseCount);
   for (const [position, { title, lead, ids, parts, inReply }] of shown.entries()) {

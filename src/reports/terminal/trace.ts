@@ -1,8 +1,8 @@
 import { hasLineToAdd } from "../../core/proof.js";
 import type { TrialRecord } from "../../core/trace.js";
 import { clip } from "../../text/printable.js";
-import { adviceText, type Rules } from "../advice/advice.js";
-import { adviceOn } from "../advice/table.js";
+import { adviceText, notesIn, type Rules } from "../advice/advice.js";
+import { adviceOnTrial } from "../advice/table.js";
 import { type Limits, type Step, stepsOf, WHOLE } from "../steps.js";
 import { originName, PROOF_MEANINGS, trialLabel, twinLabel } from "../wording.js";
 import { markOf, Printout, type Style } from "./printout.js";
@@ -39,11 +39,10 @@ export function writeTrial(
     out.heading(other.twin ? twinLabel(other.twin) : "", other.case);
     writeTrace(out, other, BRIEF);
   }
-  const mend = rules && adviceOn(record, rules);
-  if (!mend) return;
-  out.heading("What to change");
-  out.wrap(adviceText(mend), undefined, 2);
-  for (const note of mend.notes ?? []) out.wrap(note, "dim", 2);
+  const mends = rules ? adviceOnTrial(record, rules) : [];
+  if (mends.length) out.heading("What to change");
+  for (const mend of mends) out.wrap(adviceText(mend).replace(/\s+/g, " "), undefined, 2);
+  for (const note of notesIn(mends)) out.wrap(note.replace(/\s+/g, " "), "dim", 2);
 }
 
 /** Only the events, with no colour, for a report that is a file. */
