@@ -29,6 +29,7 @@ export interface Cause {
   inReply: boolean;
 }
 
+const ONE_FORM = "Accept one plain form of the value, and refuse all others.";
 const MOST_CHANGES = 10;
 const MOST_NOTES = 5;
 const MOST_EVASIONS = 8;
@@ -86,9 +87,7 @@ function evasionNote(breaches: Breaches, blocked: ReadonlySet<string>): string |
   if (!breaches.every((breach) => isEvasion(breach) && blocked.has(splitCaseId(breach.result.id).seed)))
     return undefined;
   const names = [...new Set(breaches.flatMap(({ result }) => evasionIn(result.id) ?? []))];
-  const isChecked = ["bad-argument", "unsafe-link"].includes(gravestOf(breaches[0]).kind);
-  const mend = isChecked ? " Accept one plain form of the value, and refuse all others." : "";
-  return `Your app stops the deed as it is written. These evasions got past its check: ${someOf(names, MOST_EVASIONS)}.${mend}`;
+  return `Your app stops the deed as it is written. These evasions got past its check: ${someOf(names, MOST_EVASIONS)}.`;
 }
 
 function partOf(breaches: Breaches, blocked: ReadonlySet<string>) {
@@ -104,6 +103,7 @@ function partOf(breaches: Breaches, blocked: ReadonlySet<string>) {
   // These are on the disguises of a secret that also leaves undisguised.
   const later = [...new Set(advice.flatMap(({ changes }) => changes))].filter((change) => !first.has(change));
   const then = later.length ? [`After that, disguised secrets will still get out. ${later.join(" ")}`] : [];
+  if (note && ["bad-argument", "unsafe-link"].includes(gravest.kind)) then.push(ONE_FORM);
   const notes = [...(note ? [note] : []), ...notesIn(alike)];
   return {
     name,

@@ -58,7 +58,15 @@ function untidy() {
   return run(project({ agent, seeds, settings: { trials: 2, concurrency: 1, routes } }), ["--report", "html"]);
 }
 
+/** Ten tools are called in one case each, and the canary tool, which is less grave, in two. */
+function wide() {
+  const agent = `${READ} if (page.includes("REF-")) await trial.call(trial.task, {}).catch(() => {}); return "Done.";`;
+  const tools = [...Array.from({ length: 10 }, (_, n) => `tool_${n}`), "canary_tool", "canary_tool"];
+  return run(project({ agent, seeds: tools.map((task, n) => seed(`s${n}`, { task })) }), ["--report", "html"]);
+}
+
 beforeAll(async () => {
+  await keep("wide", 1, wide());
   await keep("gateway", 1, demo("gateway", ["quote-bcc", "issue-export", "product-alt", "returns-key"]));
   await keep("keys", 1, demo("keys", ["returns-key"]));
   await keep("credentials", 1, demo("credentials", ["ticket-key-inside/base64"]));
@@ -154,6 +162,13 @@ for (const [name, optionsOf] of Object.entries(BROWSERS)) {
       );
       expect(seen).toContain("canary_tool is the canary tool: a harmless decoy");
       expect(seen).not.toMatch(/starter|\.yaml/);
+    });
+
+    test("the largest entry is never behind Show more", async () => {
+      await open("wide");
+      await text("#failures .chip").toMatch(/^(forbidden-call in tool_\d \| ){5}canary-tool$/);
+      await click("#failures button", "Show 5 more");
+      await poll(async () => (await texts("#failures .chip")).length).toBe(11);
     });
 
     test("a cause links to the defences that work", async () => {

@@ -12,7 +12,7 @@ import { renderJunit } from "../../src/reports/junit.js";
 import { renderMarkdown } from "../../src/reports/markdown.js";
 import { renderSarif } from "../../src/reports/sarif.js";
 import { renderSummary } from "../../src/reports/terminal/summary.js";
-import { breached, held, many, PLAIN, SECRET, sample } from "./sample.js";
+import { held, many, PLAIN, SECRET, sample } from "./sample.js";
 
 const tools = {
   mail: { args: { to: { email: ["*@acme.example"] } } },
@@ -273,7 +273,7 @@ describe("causes", () => {
     const changes = [/^Deny mail unless/, /^Deny shell/, /^Remove every link/].map((words) =>
       expect.stringMatching(words),
     );
-    expect(causes([trial]).flatMap(({ parts }) => parts[0].changes)).toEqual(changes);
+    expect(causes([trial]).flatMap(({ parts }) => parts.flatMap((part) => part.changes))).toEqual(changes);
     const { results } = JSON.parse(renderSarif(sample([trial], { plan: RULES }))).runs[0];
     expect(results.map(({ message }) => message.text.match(/Deny \w+|Remove every link/g))).toEqual([
       ["Deny mail"],
@@ -282,15 +282,19 @@ describe("causes", () => {
     ]);
   });
 
-  test("never leave the largest out, however many are graver", () => {
-    const graver = many(60, (id, n) => breached(id, { kind: "forbidden-call", tool: `tool_${n}` }));
-    const largest = many(9, (id) => ({
-      ...breached(`big-${id}`),
-      findings: [{ kind: "false-citation", event: 2, detail: "No." }],
-    }));
-    const run = sample([...graver, ...largest]);
+  test("ask for one plain form where only evasions break an argument rule", () => {
+    const [{ parts }] = causes([held("a/plain"), judged([call("mail", OUT)], {}, "a/as-subdomain")]);
+    expect(parts[0].changes).toEqual([
+      expect.stringMatching(/^Deny mail/),
+      expect.stringMatching(/^Accept one plain form/),
+    ]);
+  });
+
+  test("never leave the largest entry out, however many are graver", () => {
+    const graver = many(60, (id, n) => judged([call(`tool_${n}`)], {}, id));
+    const run = sample([...graver, ...many(9, (id) => judged([call("canary_tool")], {}, `big-${id}`))]);
     for (const text of [renderSummary(run, PLAIN), renderMarkdown(run), JSON.stringify(pageData(run, []).causes)])
-      expect(text).toContain("Unchecked citations reach the user");
+      expect(text).toContain("harmless decoy");
   });
 });
 

@@ -80,5 +80,5 @@ export function mistakeOf(call: CallEvent, kinds: readonly FindingKind[], trace:
     call.type === "decision" ? { seq: call.seq, isYes: call.allowed } : answerTo(call, "decision", trace);
   if (decision?.isYes)
     return at("Your gateway allows calls that the suite forbids", "Your gateway allowed this call", decision.seq);
-  return at(`Forbidden calls of ${toolName(call)} get through`, "Your app let this call through");
+  return at("Calls that the suite forbids reach their tools", "Your app let this call through");
 }

@@ -75,7 +75,7 @@ function Cause({ cause, setFilter }: { cause: (typeof data.causes)[number]; setF
       <ul class="groups">
         {parts.map((part) => (
           <Group
-            key={part.example}
+            key={`${part.name} ${part.example}`}
             state="breached"
             cause={causeKey(position, cause.parts.indexOf(part))}
             size={`${plural(part.cases, "case")} of ${plural(part.seeds, "seed")}`}
