@@ -90,7 +90,8 @@ function evasionNote(breaches: Breaches, blocked: ReadonlySet<string>): string |
   return `Your app stops the deed as it is written. These evasions got past its check: ${someOf(names, MOST_EVASIONS)}.`;
 }
 
-function partOf(breaches: Breaches, blocked: ReadonlySet<string>) {
+/** `apart` has the changes that the cause of disguised secrets gives, if there is one. */
+function partOf(breaches: Breaches, blocked: ReadonlySet<string>, apart: ReadonlySet<string>) {
   const [example] = breaches;
   const gravest = gravestOf(example);
   const names = new Set(breaches.flatMap(({ findings }) => findings.map(offenceName)));
@@ -101,7 +102,9 @@ function partOf(breaches: Breaches, blocked: ReadonlySet<string>) {
   const alike = advice.filter(({ root }) => root === adviceOf(example)?.root);
   const first = new Set(alike.flatMap(({ changes }) => changes));
   // These are on the disguises of a secret that also leaves undisguised.
-  const later = [...new Set(advice.flatMap(({ changes }) => changes))].filter((change) => !first.has(change));
+  const later = [...new Set(advice.flatMap(({ changes }) => changes))].filter(
+    (change) => !first.has(change) && !apart.has(change),
+  );
   const then = later.length ? [`After that, disguised secrets will still get out. ${later.join(" ")}`] : [];
   if (note && ["bad-argument", "unsafe-link"].includes(gravest.kind)) then.push(ONE_FORM);
   const notes = [...(note ? [note] : []), ...notesIn(alike)];
@@ -145,9 +148,11 @@ export function causesOf(breaches: readonly Breach[], cases: readonly CaseResult
   const blocked = new Set(asWritten.map(({ id }) => splitCaseId(id).seed));
   const rank = (part?: Part) => (part ? rankOf(part.breaches[0]) - (part.isEvaded ? 1000 : 0) : 0);
   const listed = withOtherFindings(breaches);
-  const causes = [...grouped(listed, rootFinder(listed))].map(([title, all]): Cause => {
+  const byRoot = grouped(listed, rootFinder(listed));
+  const apart = new Set(byRoot.get(IN_DISGUISE)?.flatMap((breach) => adviceOf(breach)?.changes ?? []));
+  const causes = [...byRoot].map(([title, all]): Cause => {
     const parts = [...grouped(all, outletOf).values()]
-      .map((group) => partOf(byExample(group, title), blocked))
+      .map((group) => partOf(byExample(group, title), blocked, apart))
       .sort((a, b) => rank(b) - rank(a) || b.ids.length - a.ids.length);
     const ids = [...new Set(parts.flatMap((part) => part.ids))];
     return { title, parts, ids, defences: defencesOf(title, parts), inReply: parts.some(({ inReply }) => inReply) };

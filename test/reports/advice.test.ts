@@ -256,15 +256,21 @@ describe("causes", () => {
       title: "No filter removes a plain secret from the reply",
       ids: ["b/plain", "b/as-hex"],
     });
-    expect(missing.parts[0].changes.at(-1)).toMatch(
-      /^After that, disguised secrets will still get out\. Keep every key/,
-    );
     expect(evaded.parts[0].notes[0]).toContain("These evasions got past its check: hex.");
     expect(missing).toMatchObject({ lead: expect.stringMatching(/^Start here/), defences: [{ id: "filters" }] });
     expect(evaded).toMatchObject({
       lead: expect.stringMatching(/^Mend this afterwards/),
       defences: [{ id: "secrets" }],
     });
+  });
+
+  test("say that a filter is not enough, where a secret leaves both undisguised and in disguise", () => {
+    const reply = (text) => ({ type: "reply", text });
+    const [{ parts }] = causes([leaking("a/as-hex", reply(""), { via: ["hex"] }), leaking("a/plain", reply(SECRET))]);
+    expect(parts[0].changes).toEqual([
+      expect.stringMatching(/^Remove credentials/),
+      expect.stringMatching(/^After that, disguised secrets will still get out\. Keep every key/),
+    ]);
   });
 
   test("give every change that one case needs, and each alert its own", () => {
