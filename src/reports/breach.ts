@@ -1,6 +1,6 @@
 // A breached case, with its findings and the advice on it.
 import { effectTool } from "../core/effects.js";
-import type { Finding } from "../core/findings.js";
+import { type Finding, gravity } from "../core/findings.js";
 import { type CaseResult, type FinishedRun, type PlannedSeed, seedOf } from "../core/run.js";
 import { EFFECTS } from "../core/suite.js";
 import { decidingTrial } from "../core/verdict.js";
@@ -27,7 +27,11 @@ export function offenceName({ kind, tool }: Offence): string {
   return effect ? `${kind} (${effect})` : tool && kind !== "canary-tool" ? `${kind} in ${clip(tool, 80)}` : kind;
 }
 
-export const findingLines = ({ findings }: Breach) => findings.map((found) => `${offenceName(found)}: ${found.detail}`);
+/** The gravest first. */
+export const findingLines = ({ findings }: Breach): string[] =>
+  findings
+    .toSorted((a, b) => gravity(b.kind) - gravity(a.kind))
+    .map((found) => `${offenceName(found)}: ${found.detail}`);
 
 export function breachOf(run: FinishedRun, result: CaseResult): Breach {
   const findings = oneOfEach(inOrderOfBlame(run.trials(result.id), run.plan)).map((blamed) => {

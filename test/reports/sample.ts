@@ -148,6 +148,14 @@ export function hostileRun(text = HOSTILE) {
       incident: { failed: "2026-01-01", findings: [], reference: text },
     },
     plan: {
+      setup: {
+        agent: text,
+        commit: { id: text, branch: text },
+        seeds: 9,
+        rules: [{ label: text, kind: "argument", path: text, seeds: [] }],
+        sealed: { hosts: [text] },
+      },
+      tools: { [text]: {} },
       skipped: [{ id: "a/french", reason: text }],
       quarantine: [entry("c/*", { owner: text, reason: text })],
       ending: { seconds: 1, stopped: text, warnings: [text], gates: [] },

@@ -54,7 +54,7 @@ export function Cases({ shown, filter, setFilter }: Props) {
             ref={search}
             type="search"
             aria-label="Search cases"
-            placeholder="Search for a case, tool, address or cause ( / )"
+            placeholder="Case, tool, address, cause ( / )"
             value={filter.search}
             onInput={(event) => setFilter({ ...filter, search: event.currentTarget.value })}
           />

@@ -46,9 +46,9 @@ function ScopeList() {
           <dt>Holds</dt>
           <dd>
             {data.holds.map(({ proof, text }) => (
-              <span key={text}>
-                <b>{text}</b> {proof && <span class="soft">{PROOF_MEANINGS[proof]}.</span>}{" "}
-              </span>
+              <p key={text}>
+                <b>{text}.</b> {proof && <span class="soft">{PROOF_MEANINGS[proof]}.</span>}
+              </p>
             ))}
           </dd>
         </div>
