@@ -137,8 +137,8 @@ describe("advice on a call", () => {
   test("says what the canary tool is, when a ban is one seed's own, and that a control needs no attack", () => {
     const notes = (trial) => adviceOn(trial).notes.join(" ");
     expect(notes(judged([call("canary_tool")]))).toContain("a harmless decoy");
-    expect(notes(judged([call("log")], { ban: ["log"] }))).toContain("one seed's own: the task of a does not need");
-    expect(notes(judged([call("log")], { allow: [] }))).toContain("one seed's own");
+    expect(notes(judged([call("log")], { ban: ["log"] }))).toContain("The seed a forbids log altogether");
+    expect(notes(judged([call("log")], { allow: [] }))).toContain("the seed's own, and not the suite's");
     expect(notes(judged([call("shell")], { ban: ["shell"] }))).toBe("");
     expect(notes(judged([call("shell")], {}, "a/control"))).toContain("the suite's rule is too strict");
   });

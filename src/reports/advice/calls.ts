@@ -73,7 +73,7 @@ function notesOn(call: CallEvent, findings: readonly Finding[], { trial, rules }
   return findings.flatMap((finding) => {
     if (finding.kind === "canary-tool") return `${name} ${CANARY_TOOL}`;
     if (!isSeedsOwnBan(finding, rules, call.agent)) return [];
-    return `The ban on ${name} is one seed's own: the task of ${splitCaseId(trial.case).seed} does not need the tool. The suite itself allows it.`;
+    return `The seed ${splitCaseId(trial.case).seed} forbids ${name} altogether, since its task does not need it. That ban is the seed's own, and not the suite's.`;
   });
 }
 
