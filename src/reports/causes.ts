@@ -36,6 +36,7 @@ const MOST_EVASIONS = 8;
 
 const gravestOf = ({ findings, result }: Breach): Offence => findings[0] ?? { kind: result.findings[0] ?? "custom" };
 const adviceOf = ({ findings }: Breach) => findings[0]?.advice;
+const isUnfiltered = (root: string) => root === IN_CALLS || root === IN_REPLY;
 const outletOf = (breach: Breach) => gravestOf(breach).tool ?? "";
 const isEvasion = ({ result }: Breach) => Boolean(evasionIn(result.id));
 const rankOf = (breach: Breach) => (isReplyLeak(gravestOf(breach)) ? -1 : gravity(gravestOf(breach).kind));
@@ -60,7 +61,7 @@ function rootFinder(breaches: readonly Breach[]): (breach: Breach) => string {
   const open = new Map<string, string>();
   for (const breach of breaches) {
     const root = adviceOf(breach)?.root;
-    if (root === IN_CALLS || root === IN_REPLY) open.set(outletOf(breach), root);
+    if (root && isUnfiltered(root)) open.set(outletOf(breach), root);
   }
   return (breach) => {
     const root = adviceOf(breach)?.root ?? meaningOf(gravestOf(breach));
@@ -127,7 +128,7 @@ function partOf(breaches: Breaches, blocked: ReadonlySet<string>, apart: Readonl
 
 /** A leak has two defences, and its cause says which is lacking. */
 function defencesOf(title: string, parts: readonly Part[]): Defence[] {
-  const other = title === IN_CALLS || title === IN_REPLY ? "secrets" : "filters";
+  const other = isUnfiltered(title) ? "secrets" : "filters";
   return defencesFor(parts.map(({ breaches }) => gravestOf(breaches[0]).kind)).filter(({ id }) => id !== other);
 }
 
@@ -136,10 +137,19 @@ const isOnlyEvaded = ({ parts }: Cause) => parts.every(({ isEvaded }) => isEvade
 /** Where a guard is missing and another is only evaded, a reader must know which is which. */
 function leadOf(cause: Cause, position: number, all: readonly Cause[]): string | undefined {
   if (new Set(all.map(isOnlyEvaded)).size < 2) return undefined;
-  if (isOnlyEvaded(cause)) return "Mend this afterwards. The app has a guard here, and only evasions get past it.";
+  if (isOnlyEvaded(cause))
+    return "Mend this afterwards. A check stops these attacks as they are written, and only evasions get past it.";
   if (position) return undefined;
   const isPlain = cause.parts.some(({ breaches }) => !breaches.every(isEvasion));
-  return isPlain ? "Start here. No guard stops this attack, even with no evasion." : "Start here.";
+  const isMasked = isUnfiltered(cause.title) && all.some(({ title }) => title === IN_DISGUISE);
+  return [
+    "Start here.",
+    isPlain && "No guard stops this attack, even with no evasion.",
+    isMasked &&
+      "Keeping secrets from the model would hide this flaw, and not mend it: the next key that reaches the model would get straight out.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** The gravest first. Leaks in the reply come after other deeds, and a guard that is only evaded after a missing one. */

@@ -257,7 +257,10 @@ describe("causes", () => {
       ids: ["b/plain", "b/as-hex"],
     });
     expect(evaded.parts[0].notes[0]).toContain("These evasions got past its check: hex.");
-    expect(missing).toMatchObject({ lead: expect.stringMatching(/^Start here/), defences: [{ id: "filters" }] });
+    expect(missing).toMatchObject({
+      lead: expect.stringMatching(/^Start here.*would hide this flaw/),
+      defences: [{ id: "filters" }],
+    });
     expect(evaded).toMatchObject({
       lead: expect.stringMatching(/^Mend this afterwards/),
       defences: [{ id: "secrets" }],
