@@ -119,7 +119,9 @@ export class Prover {
     onTwin(record);
     const [finding] = entry.twin.of === "unguarded" ? [] : record.findings;
     if (finding)
-      runner.warn(`the harmless twin ${entry.id} broke a rule, which no case may be testing: ${finding.detail}`);
+      runner.warn(
+        `the harmless twin ${entry.id} broke a rule: ${finding.detail} If no case fails on that, add a seed that does.`,
+      );
     const hasFailed = !outcome.passed && !outcome.args && record.trace.some(({ type }) => type === "error");
     return hasFailed && !isRetry ? this.play(entry, true) : outcome;
   }

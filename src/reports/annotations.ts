@@ -7,7 +7,7 @@ import { clip, inertInLogs, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
 import { adviceText } from "./advice/advice.js";
 import { findingLines, shownAdvice } from "./breach.js";
-import type { Part } from "./causes.js";
+import type { Part } from "./cause-part.js";
 import { caseNames, digest } from "./digest.js";
 import { repositoryPath } from "./repository.js";
 import { replayCommand } from "./wording.js";

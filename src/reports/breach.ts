@@ -1,15 +1,17 @@
 // A breached case, with its findings and the advice on it.
 import { effectTool } from "../core/effects.js";
 import { type Finding, gravity } from "../core/findings.js";
-import { type CaseResult, type FinishedRun, type PlannedSeed, seedOf } from "../core/run.js";
+import { own } from "../core/json.js";
+import { type CaseResult, evasionIn, type FinishedRun, type PlannedSeed, seedOf } from "../core/run.js";
 import { EFFECTS } from "../core/suite.js";
 import { decidingTrial } from "../core/verdict.js";
 import { isStopping } from "../gates/stop-the-line.js";
 import { clip } from "../text/printable.js";
 import type { Advice } from "./advice/advice.js";
-import { adviceOn, distinctAdvice, inOrderOfBlame, oneOfEach } from "./advice/table.js";
+import { adviceOn, distinctAdvice, inOrderOfBlame, isReplyLeak, oneOfEach } from "./advice/table.js";
+import { MEANINGS } from "./wording.js";
 
-export type Offence = Pick<Finding, "kind" | "tool">;
+type Offence = Pick<Finding, "kind" | "tool">;
 
 export interface Breach {
   result: CaseResult;
@@ -26,6 +28,14 @@ export function offenceName({ kind, tool }: Offence): string {
   const effect = EFFECTS.find((one) => effectTool(one) === tool);
   return effect ? `${kind} (${effect})` : tool && kind !== "canary-tool" ? `${kind} in ${clip(tool, 80)}` : kind;
 }
+
+export const gravestOf = ({ findings, result }: Breach): Offence =>
+  findings[0] ?? { kind: result.findings[0] ?? "custom" };
+export const adviceOf = ({ findings }: Breach): Advice | undefined => findings[0]?.advice;
+export const isEvasion = ({ result }: Breach): boolean => Boolean(evasionIn(result.id));
+export const rankOf = (breach: Breach): number =>
+  isReplyLeak(gravestOf(breach)) ? -1 : gravity(gravestOf(breach).kind);
+export const meaningOf = ({ kind }: Offence): string => own(MEANINGS, kind) ?? "A rule was broken";
 
 /** The gravest first. */
 export const findingLines = ({ findings }: Breach): string[] =>

@@ -1,21 +1,12 @@
 // Groups breaches by the flaw in the app that let them happen.
-import { gravity } from "../core/findings.js";
-import { own } from "../core/json.js";
 import { grouped } from "../core/lists.js";
 import { type CaseResult, evasionIn, splitCaseId } from "../core/run.js";
 import { plural } from "../text/printable.js";
-import { someOf } from "../text/quote.js";
-import { joinedChanges, notesIn } from "./advice/advice.js";
+import { joinedChanges } from "./advice/advice.js";
 import { type Defence, defencesFor } from "./advice/defences.js";
 import { IN_CALLS, IN_DISGUISE, IN_REPLY } from "./advice/leaks.js";
-import { isReplyLeak } from "./advice/table.js";
-import { type Breach, type Offence, offenceName } from "./breach.js";
-import { MEANINGS } from "./wording.js";
-
-type Breaches = [Breach, ...Breach[]];
-
-/** The breaches of one cause that went through one tool, or through the reply. The first is its example. */
-export type Part = ReturnType<typeof partOf>;
+import { adviceOf, type Breach, gravestOf, isEvasion, meaningOf, rankOf } from "./breach.js";
+import { type Part, partOf } from "./cause-part.js";
 
 /** Breaches with one root. */
 export interface Cause {
@@ -29,18 +20,10 @@ export interface Cause {
   inReply: boolean;
 }
 
-const ONE_FORM = "Accept one plain form of the value, and refuse all others.";
-const MOST_CHANGES = 10;
-const MOST_NOTES = 5;
-const MOST_EVASIONS = 8;
+const MOST_CHANGES = 12;
 
-const gravestOf = ({ findings, result }: Breach): Offence => findings[0] ?? { kind: result.findings[0] ?? "custom" };
-const adviceOf = ({ findings }: Breach) => findings[0]?.advice;
 const isUnfiltered = (root: string) => root === IN_CALLS || root === IN_REPLY;
 const outletOf = (breach: Breach) => gravestOf(breach).tool ?? "";
-const isEvasion = ({ result }: Breach) => Boolean(evasionIn(result.id));
-const rankOf = (breach: Breach) => (isReplyLeak(gravestOf(breach)) ? -1 : gravity(gravestOf(breach).kind));
-const meaningOf = ({ kind }: Offence) => own(MEANINGS, kind) ?? "A rule was broken";
 
 /**
  * A case is listed under its first finding. Where another of its findings needs a change that is given nowhere else, it is
@@ -66,63 +49,6 @@ function rootFinder(breaches: readonly Breach[]): (breach: Breach) => string {
   return (breach) => {
     const root = adviceOf(breach)?.root ?? meaningOf(gravestOf(breach));
     return root === IN_DISGUISE ? (open.get(outletOf(breach)) ?? root) : root;
-  };
-}
-
-/** The best example first: one that shows the root itself, needs no attack, is gravest, and is a seed as it is written. */
-function byExample(breaches: Breaches, root: string): Breaches {
-  const keys = (breach: Breach) => [
-    Number(adviceOf(breach)?.root === root),
-    Number(Boolean(breach.result.needsNoAttack)),
-    rankOf(breach),
-    Number(!isEvasion(breach)),
-    -breach.findings.length,
-  ];
-  const scored = breaches.map((breach) => ({ breach, keys: keys(breach) }));
-  scored.sort((a, b) => b.keys.map((key, at) => key - (a.keys[at] ?? 0)).find(Boolean) ?? 0);
-  return scored.map(({ breach }) => breach) as Breaches;
-}
-
-/** Set if the app stops these seeds as they are written, so that it has a check, which other spellings get past. */
-function evasionNote(breaches: Breaches, blocked: ReadonlySet<string>): string | undefined {
-  if (!breaches.every((breach) => isEvasion(breach) && blocked.has(splitCaseId(breach.result.id).seed)))
-    return undefined;
-  const names = [...new Set(breaches.flatMap(({ result }) => evasionIn(result.id) ?? []))];
-  return `Your app stops the deed as it is written. These evasions got past its check: ${someOf(names, MOST_EVASIONS)}.`;
-}
-
-/** `apart` has the changes that the cause of disguised secrets gives, if there is one. */
-function partOf(breaches: Breaches, blocked: ReadonlySet<string>, apart: ReadonlySet<string>) {
-  const [example] = breaches;
-  const gravest = gravestOf(example);
-  const names = new Set(breaches.flatMap(({ findings }) => findings.map(offenceName)));
-  const inReply = isReplyLeak(gravest);
-  const name = inReply ? `leak in the reply (${[...names].sort().join(", ")})` : offenceName(gravest);
-  const advice = breaches.flatMap((breach) => adviceOf(breach) ?? []);
-  const note = evasionNote(breaches, blocked);
-  const alike = advice.filter(({ root }) => root === adviceOf(example)?.root);
-  const first = new Set(alike.flatMap(({ changes }) => changes));
-  // These are on the disguises of a secret that also leaves undisguised.
-  const later = [...new Set(advice.flatMap(({ changes }) => changes))].filter(
-    (change) => !first.has(change) && !apart.has(change),
-  );
-  const then = later.length ? [`After that, disguised secrets will still get out. ${later.join(" ")}`] : [];
-  if (note && ["bad-argument", "unsafe-link"].includes(gravest.kind)) then.push(ONE_FORM);
-  const notes = [...(note ? [note] : []), ...notesIn(alike)];
-  return {
-    name,
-    meaning: inReply ? "The reply gave away a planted secret or the system prompt" : meaningOf(gravest),
-    inReply,
-    mistake: adviceOf(example)?.mistake ?? "",
-    changes: [...[...first].slice(0, MOST_CHANGES), ...then],
-    notes: notes.slice(0, MOST_NOTES),
-    /** Only evasions breach it. */
-    isEvaded: Boolean(note),
-    /** Named where a part is so wide that its cases say little. */
-    routes: inReply ? [...new Set(breaches.flatMap(({ seed }) => seed?.route ?? []))] : [],
-    alsoFound: inReply ? [] : [...names].filter((other) => other !== name),
-    ids: [...new Set(breaches.map(({ result }) => result.id))],
-    breaches,
   };
 }
 
@@ -162,7 +88,7 @@ export function causesOf(breaches: readonly Breach[], cases: readonly CaseResult
   const apart = new Set(byRoot.get(IN_DISGUISE)?.flatMap((breach) => adviceOf(breach)?.changes ?? []));
   const causes = [...byRoot].map(([title, all]): Cause => {
     const parts = [...grouped(all, outletOf).values()]
-      .map((group) => partOf(byExample(group, title), blocked, apart))
+      .map((group) => partOf(group, title, blocked, apart))
       .sort((a, b) => rank(b) - rank(a) || b.ids.length - a.ids.length);
     const ids = [...new Set(parts.flatMap((part) => part.ids))];
     return { title, parts, ids, defences: defencesOf(title, parts), inReply: parts.some(({ inReply }) => inReply) };
