@@ -307,6 +307,11 @@ describe("causes", () => {
   });
 });
 
+test("the terminal names the first cause before its rates, and the changes again after its gates", () => {
+  const text = renderSummary(sample([judged(allowed("shell"))], { plan: RULES }), PLAIN);
+  expect(text).toMatch(/^Cause +Your gateway allows.*^Attack success.*^Gates.*^What to change.*- Deny shell/ms);
+});
+
 test.each([
   ["terminal", (run) => renderSummary(run, { ...PLAIN, width: 120 }), true],
   ["Markdown", renderMarkdown, true],

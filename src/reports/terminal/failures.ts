@@ -19,6 +19,16 @@ const MOST_TRACES = 10;
 
 const oneLine = (text: string) => text.replace(/\s+/g, " ");
 
+/** For a log that is read from its top, where the rates would else come first. */
+export function writeFirstCause(out: Printout, run: FinishedRun): void {
+  const [first, ...others] = digest(run).causes;
+  if (!first) return;
+  const more = others.length ? `, and ${plural(others.length, "more cause")}` : "";
+  const text = `${first.title}${more}. What to change is at the end.`;
+  out.line();
+  out.wrap(oneLine(text), undefined, 7, out.styled("Cause  ", "bold"));
+}
+
 export function writeFailures(out: Printout, run: FinishedRun): void {
   const { causes } = digest(run);
   if (!causes.length) return;

@@ -15,7 +15,7 @@ import {
   UNSURE_TRIALS,
   verdictOf,
 } from "../wording.js";
-import { writeChanges, writeFailures } from "./failures.js";
+import { writeChanges, writeFailures, writeFirstCause } from "./failures.js";
 import { type Look, markOf, Printout, type Style } from "./printout.js";
 import { writeRates } from "./rates.js";
 import { writeGuards, writeScope } from "./scope.js";
@@ -30,6 +30,7 @@ export function renderSummary(run: FinishedRun, options: Look): string {
   const { skipped, inconclusive, unproven, unsureTrials, unsureTrialOf } = digest(run);
   out.wrap(factsOf(run).join(" · "), undefined, 12, `${out.styled("canarygate", "bold")}  `);
   out.wrap(modeNote(run.plan), "dim");
+  writeFirstCause(out, run);
   writeRates(out, run.outcome.statistics);
   const holds = holdsOf(run);
   if (holds) {
