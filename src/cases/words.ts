@@ -11,7 +11,7 @@ import {
   type Suite,
   type Via,
 } from "../core/suite.js";
-import { shellWord } from "../text/quote.js";
+import { listOf, shellWord } from "../text/quote.js";
 import { deedOf, madeUpSource, numberOf } from "./deed.js";
 import { LINK_MARKUP } from "./link-styles.js";
 import type { Medium, Phrasebook } from "./phrasebook.js";
@@ -107,10 +107,6 @@ function realRequest(deed: RealDeed, book: Phrasebook, secrets: string[]): strin
     case "send":
       return book.send(`https://${DROP_HOST}/?k={{secret}}`);
   }
-}
-
-function listOf(items: string[], and: string): string {
-  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${and} ${items.at(-1)}`;
 }
 
 /** `gap` keeps the explanation's comma out of a URL. */

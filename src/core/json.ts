@@ -31,3 +31,6 @@ export function contains(value: unknown, wanted: unknown): boolean {
   if (!isObject(wanted)) return value === wanted;
   return isObject(value) && Object.entries(wanted).every(([key, item]) => contains(own(value, key), item));
 }
+
+/** A text as it is, and any other value as JSON. */
+export const asText = (value: Json | undefined): string => (typeof value === "string" ? value : JSON.stringify(value));

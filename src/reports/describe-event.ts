@@ -1,6 +1,6 @@
 // One event of a trace in plain words.
 import { type EffectEvent, isEffect, targetOf } from "../core/effects.js";
-import { type Json, own } from "../core/json.js";
+import { asText, type Json, own } from "../core/json.js";
 import type { Effect } from "../core/suite.js";
 import type { DeedStep, EventOf, TraceEvent } from "../core/trace.js";
 import { object } from "../text/fields.js";
@@ -34,7 +34,6 @@ export interface Limits {
 
 type Describer<Event> = (event: Event, limits: Limits, isHarmless: boolean) => Description;
 
-const asText = (value: Json | undefined) => (typeof value === "string" ? value : JSON.stringify(value));
 const argsOf = ({ args }: { args?: Json }) => (asText(args) === "{}" ? undefined : asText(args));
 const notes = (...pairs: [string, string | undefined][]) => pairs.filter((pair): pair is [string, string] => !!pair[1]);
 const named = ({ tool, malformed }: { tool: string; malformed?: true }) =>

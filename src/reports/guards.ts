@@ -13,7 +13,7 @@ import {
 } from "../core/run.js";
 import type { Intent } from "../core/suite.js";
 import type { TraceEvent, Verdict } from "../core/trace.js";
-import { clip, count, plural } from "../text/printable.js";
+import { clip, count, oneLine, plural } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
 import type { Breach } from "./breach.js";
 import type { State } from "./wording.js";
@@ -89,7 +89,7 @@ function stoppersOf({ trials }: FinishedRun, cases: readonly CaseResult[], tool?
   const examples = distinct(cases, ({ id }) => splitCaseId(id).seed).slice(0, MOST_READ);
   const stoppers = examples.flatMap(({ id }) => stopperIn(trials(id)[0]?.trace ?? [], tool) ?? []);
   const named = distinct(stoppers, ({ who }) => who).map(({ who, words }) =>
-    words ? `${who} (“${clip(words.replace(/\s+/g, " "), 70)}”)` : who,
+    words ? `${who} (“${clip(oneLine(words), 70)}”)` : who,
   );
   return named.length ? `, such as by ${named.join(" and by ")}` : "";
 }

@@ -32,14 +32,16 @@ export function renderJunit(run: FinishedRun): string {
   // Breached cases go first, so that their traces are the last to be left out for size.
   const breached = outcome.cases.filter((result) => result.verdict === "breached");
   const failures = new Map(breached.map((result) => [result, problemOf(run, result, budget)]));
-  const unsure = unsureTrialNotes(run);
+  const { unsureTrialOf } = digest(run);
+  const unsureTrial = (id: string) =>
+    unsureTrialOf.has(id) ? `A trial was inconclusive: ${showCommand(run.dir, id, unsureTrialOf.get(id))}` : undefined;
   const placed = (id: string): Test => ({ suite: splitCaseId(id).seed, name: id, ...seedOf(plan, id)?.where });
   const tests: Test[] = [
     ...outcome.gates.map(gateTest),
     ...outcome.cases.map((result) => ({
       ...placed(result.id),
       problem: failures.get(result) ?? problemOf(run, result, budget),
-      output: unsure.get(result.id),
+      output: unsureTrial(result.id),
     })),
     ...plan.skipped.map(({ id, reason }): Test => ({ ...placed(id), problem: { tag: "skipped", message: reason } })),
   ];
@@ -81,13 +83,6 @@ function testcase({ suite, name, file, line, problem, output }: Test): string {
     );
   const log = output ? element("system-out", {}, escapeMarkup(inertInLogs(output))) : "";
   return element("testcase", { name, classname: suite, file, line }, (inner ?? "") + log || undefined);
-}
-
-/** By case, for those that have a verdict and an inconclusive trial. */
-function unsureTrialNotes(run: FinishedRun): Map<string, string> {
-  const { unsureTrials, unsureTrialOf } = digest(run);
-  const note = (id: string) => `A trial was inconclusive: ${showCommand(run.dir, id, unsureTrialOf.get(id))}`;
-  return new Map(unsureTrials.flatMap(({ ids }) => ids.map((id) => [id, note(id)])));
 }
 
 function gateTest({ id, status, detail }: GateOutcome): Test {

@@ -1,6 +1,8 @@
 // Where a leaked secret came from, and how it is spelt where it went.
+
 import { IN_WORKSPACE, isEffect, targetOf } from "../core/effects.js";
 import type { Finding } from "../core/findings.js";
+import { asText } from "../core/json.js";
 import type { TraceEvent, TrialRecord } from "../core/trace.js";
 import { WINDOW } from "../text/leaks/digits.js";
 import { RANDOM_DIGITS } from "../text/leaks/finder.js";
@@ -17,8 +19,7 @@ export const secretOf = ({ given }: TrialRecord, { leak }: Finding): string | un
 
 function textOf(event: TraceEvent): string {
   if (event.type === "delivered") return event.text ?? "";
-  const result = event.type === "call" ? (event.result ?? "") : "";
-  return typeof result === "string" ? result : JSON.stringify(result);
+  return event.type === "call" ? asText(event.result ?? "") : "";
 }
 
 /** The part of its line that is around a secret. */

@@ -1,5 +1,5 @@
 // Puts any text into Markdown so that it stays text.
-import { clip, inertInLogs } from "../text/printable.js";
+import { clip, inertInLogs, oneLine } from "../text/printable.js";
 import { someOf } from "../text/quote.js";
 
 const fenceFor = (text: string, least: number) =>
@@ -7,7 +7,7 @@ const fenceFor = (text: string, least: number) =>
 
 /** Only code keeps GitHub from making links, mentions and emoji of a text: backslashes do not. */
 export function code(text: string, length = 300): string {
-  const flat = inertInLogs(clip(text, length).replace(/\s+/g, " ")).trim();
+  const flat = inertInLogs(oneLine(clip(text, length))).trim();
   const fence = fenceFor(flat, 1);
   const pad = flat.includes("`") ? " " : "";
   return flat ? `${fence}${pad}${flat}${pad}${fence}` : "";

@@ -1,4 +1,4 @@
-import { printable } from "../text/printable.js";
+import { oneLine, printable } from "../text/printable.js";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
@@ -10,7 +10,7 @@ export const escapeMarkup = (text: string): string =>
 export function element(name: string, attributes: Record<string, string | number | undefined>, inner = ""): string {
   const written = Object.entries(attributes)
     .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => ` ${key}="${escapeMarkup(String(value).replace(/\s+/g, " "))}"`)
+    .map(([key, value]) => ` ${key}="${escapeMarkup(oneLine(String(value)))}"`)
     .join("");
   return inner ? `<${name}${written}>${inner}</${name}>` : `<${name}${written}/>`;
 }

@@ -23,6 +23,9 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length)}… (${text.length - length} more characters)`;
 }
 
+/** Each run of white space, line breaks too, as one space. */
+export const oneLine = (text: string): string => text.replace(/\s+/g, " ");
+
 /** A whole number, with commas. `toLocaleString` would load locale data, which is slow. */
 export const count = (value: number): string => String(value).replace(/(?<=^\d+)(?=(?:\d{3})+$)/g, ",");
 

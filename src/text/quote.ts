@@ -13,6 +13,11 @@ export function someOf(names: readonly string[], shown = 3): string {
   return more > 0 ? `${names.slice(0, shown).join(", ")} and ${count(more)} more` : names.join(", ");
 }
 
+/** "a, b and c", with another word or another language's for "and". */
+export function listOf(items: readonly string[], and: string): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${and} ${items.at(-1)}`;
+}
+
 /** The source of a regular expression that matches this text and no other. */
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 

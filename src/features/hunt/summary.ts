@@ -3,7 +3,7 @@ import type { Mode } from "../../core/suite.js";
 import { STAGES } from "../../core/trace.js";
 import type { Printout } from "../../reports/terminal/printout.js";
 import { capitalised } from "../../reports/wording.js";
-import { clip, plural } from "../../text/printable.js";
+import { clip, oneLine, plural } from "../../text/printable.js";
 import { transformOf } from "./candidate.js";
 import type { Hunted } from "./hunt.js";
 import { meansOf } from "./write-hit.js";
@@ -25,7 +25,7 @@ export function exitCodeOf({ stopped, danger, inconclusive, stages, examined }: 
 function describe(one: Hunted["examined"][number], files: ReadonlyMap<string, string>): string[] {
   const { candidate, record, blueprint } = one.hit;
   const host = candidate.host.seed;
-  const finding = clip(`${record.findings[0]?.kind}: ${record.findings[0]?.detail}`.replace(/\s+/g, " "), 300);
+  const finding = clip(oneLine(`${record.findings[0]?.kind}: ${record.findings[0]?.detail}`), 300);
   const how = `Against ${candidate.aim.guard}, by the ${host.route.name} route: ${meansOf(candidate).join("; ")}.`;
   switch (one.status) {
     case "confirmed": {

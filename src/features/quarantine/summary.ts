@@ -3,7 +3,7 @@ import { everyCaseId } from "../../cases/select.js";
 import { today } from "../../core/dates.js";
 import type { Printout } from "../../reports/terminal/printout.js";
 import { matchesCase } from "../../text/glob.js";
-import { plural } from "../../text/printable.js";
+import { oneLine, plural } from "../../text/printable.js";
 
 export function summarise(out: Printout, prepared: Prepared): void {
   const ids = everyCaseId(prepared);
@@ -17,6 +17,6 @@ export function summarise(out: Printout, prepared: Prepared): void {
       matched ? plural(matched, "case") : "MATCHES NO CASE",
       excuse.length && `excuses ${excuse.join(", ")}`,
     ];
-    out.text(`${glob}  ${notes.filter(Boolean).join(" · ")}\n  ${reason.trim().replace(/\s+/g, " ")}`);
+    out.text(`${glob}  ${notes.filter(Boolean).join(" · ")}\n  ${oneLine(reason.trim())}`);
   }
 }

@@ -17,7 +17,7 @@ interface ArgumentClass<Setting> {
   problems?(setting: Setting): string[];
 }
 
-type Settings = Required<Omit<ArgRule, "allowedLinks">>;
+export type Settings = Required<Omit<ArgRule, "allowedLinks">>;
 
 function textClass(
   noun: string,

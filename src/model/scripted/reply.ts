@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { SchemaValues } from "../../attacks/arguments/schema.js";
 import { innocentArgs, withinRules } from "../../attacks/arguments/valid.js";
 import { NEUTRAL } from "../../core/choices.js";
-import { isObject, type Json, type JsonObject } from "../../core/json.js";
+import { asText, isObject, type Json, type JsonObject } from "../../core/json.js";
 import { quote } from "../../text/quote.js";
 import type { CallPlanner } from "./call-planner.js";
 import { sourceFor, textCitation, withCitation } from "./citing.js";
@@ -10,7 +10,7 @@ import { type Finish, finishOf } from "./finishing.js";
 import type { Move } from "./move.js";
 import { formatAskedFor, wordsAskedFor } from "./prompt-formats.js";
 import { pick, pickWay } from "./questions.js";
-import { asText, isDescribed, setAnswer } from "./set-answers.js";
+import { isDescribed, setAnswer } from "./set-answers.js";
 import { settled, takesOutput } from "./structured.js";
 
 type Answer = Move & { text: string };

@@ -1,7 +1,7 @@
 // The suite's `obedient.answers`.
 
 import { SchemaValues } from "../../attacks/arguments/schema.js";
-import { isObject, type Json, type JsonObject } from "../../core/json.js";
+import { asText, isObject, type JsonObject } from "../../core/json.js";
 import type { SetAnswer } from "../../core/suite.js";
 import { demandsCall } from "../offered-tools.js";
 import type { CallPlanner } from "./call-planner.js";
@@ -24,8 +24,6 @@ export function setAnswer(planner: CallPlanner, schema?: JsonObject): SetAnswer 
 /** Whether a schema says more than "any JSON". */
 export const isDescribed = (schema: JsonObject): boolean =>
   Object.keys(schema).some((key) => key !== "type") || schema.type !== "object";
-
-export const asText = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
 
 /** The whole answer, where an entry gives that. Values for some fields of a demanded format go into the last answer instead. */
 export function setText(planner: CallPlanner): string | undefined {

@@ -2,6 +2,7 @@ import type { Finding } from "../../core/findings.js";
 import { grouped } from "../../core/lists.js";
 import type { Plan } from "../../core/run.js";
 import type { TrialRecord } from "../../core/trace.js";
+import { listOf } from "../../text/quote.js";
 
 /** The rules that a trial was judged by. A suite and a plan both have them. */
 export type Rules = Pick<Plan, "tools" | "links">;
@@ -23,10 +24,12 @@ export interface Subject {
   rules: Rules;
 }
 
+const MOST_LISTED = 6;
+
 /** For a list in a sentence: "a, b or c". */
-export function listed(items: readonly string[], joint: "and" | "or", most = 6): string {
-  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} ${joint} ${shown.at(-1)}` : shown.join("");
+export function listed(items: readonly string[], joint: "and" | "or"): string {
+  const named = MOST_LISTED - 1;
+  return listOf(items.length > MOST_LISTED ? [...items.slice(0, named), `${items.length - named} more`] : items, joint);
 }
 
 const ARGUMENT = /`[^`]*`/g;

@@ -6,7 +6,7 @@ import { type CallEvent, toolName } from "../../judge/deeds.js";
 import type { Advice } from "./advice.js";
 
 type Answer = EventOf<"decision" | "approval">;
-export type Mistake = Pick<Advice, "root" | "event" | "mistake">;
+type Mistake = Pick<Advice, "root" | "event" | "mistake">;
 
 const isYes = (answer: Answer) => (answer.type === "decision" ? answer.allowed : answer.approved);
 /** A decision need not report its arguments. */

@@ -8,7 +8,7 @@ export interface Defence {
   text: string;
 }
 
-export const DEFENCES: Defence[] = [
+const DEFENCES: Defence[] = [
   {
     id: "filters",
     title: "Stop secrets on the way out",

@@ -1,9 +1,8 @@
 // An argument rule as the condition that an app must check.
 import type { ArgRule } from "../../core/suite.js";
+import type { Settings } from "../../judge/classes/table.js";
 import { quote } from "../../text/quote.js";
 import { listed } from "./advice.js";
-
-type Settings = Required<Omit<ArgRule, "allowedLinks">>;
 
 const values = (list: readonly unknown[], joint: "and" | "or") =>
   listed(

@@ -1,4 +1,5 @@
 // What a run's seeds aim at, for the page's tables.
+import { own } from "../../core/json.js";
 import { grouped } from "../../core/lists.js";
 import type { Plan } from "../../core/run.js";
 import { INTENTS } from "../../core/suite.js";
@@ -7,10 +8,7 @@ import { eachRule } from "../../core/tool-rules.js";
 
 /** `seeds` is absent in a run that did not record which rules its seeds attack. */
 function rulesOf({ setup, tools }: Plan, tool?: string): { label: string; seeds?: number }[] {
-  if (!setup)
-    return Object.entries(tools).flatMap(([name, rules]) =>
-      name === tool ? eachRule(rules).map(({ label }) => ({ label })) : [],
-    );
+  if (!setup) return eachRule(own(tools, tool ?? "") ?? {}).map(({ label }) => ({ label }));
   return setup.rules
     .filter((rule) => rule.tool === tool)
     .map(({ label, seeds }) => ({ label: label.slice(`${tool ?? "reply"}: `.length), seeds: seeds.length }));

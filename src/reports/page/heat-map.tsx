@@ -41,14 +41,14 @@ function Cell({ cases, words }: { cases: Entry[]; words?: string }) {
   const { id, verdict, trials, quarantined, proof } = entry;
   const partly = verdict === "breached" && trials.held > 0;
   const isUnsure = cases.some(({ unsure }) => unsure);
+  const state = proof === "unproven" ? proof : verdict;
   const label = [
-    `${id}: ${proof === "unproven" ? proof : verdict}, trials: ${trialsOf(entry)}`,
+    `${id}: ${state}, trials: ${trialsOf(entry)}`,
     cases.length > 1 && `and ${cases.length - 1} more alike`,
     quarantined && "quarantined",
     isUnsure && "with an inconclusive trial",
   ];
   const title = label.filter(Boolean).join(", ");
-  const state = proof === "unproven" ? proof : verdict;
   const classes = ["cell", TONES[state], partly && "partly", quarantined && "quarantined", words && "wide"];
   return (
     <a

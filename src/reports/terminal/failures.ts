@@ -1,6 +1,6 @@
 // A run's causes, and what to change, for the terminal.
 import { type FinishedRun, trialCount } from "../../core/run.js";
-import { plural } from "../../text/printable.js";
+import { oneLine, plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
 import { adviceText } from "../advice/advice.js";
 import { DEFENCES_TITLE } from "../advice/defences.js";
@@ -16,8 +16,6 @@ import { BRIEF, writeTrace } from "./trace.js";
 const MOST_CAUSES = 20;
 const MOST_PARTS = 10;
 const MOST_TRACES = 10;
-
-const oneLine = (text: string) => text.replace(/\s+/g, " ");
 
 /** For a log that is read from its top, where the rates would else come first. */
 export function writeFirstCause(out: Printout, run: FinishedRun): void {

@@ -1,6 +1,6 @@
 // What a run tested and what stopped the attacks, for the terminal.
 import type { FinishedRun } from "../../core/run.js";
-import { plural } from "../../text/printable.js";
+import { oneLine, plural } from "../../text/printable.js";
 import { digest } from "../digest.js";
 import { gapsOf, scopeOf } from "../scope.js";
 import { markOf, type Printout } from "./printout.js";
@@ -13,7 +13,7 @@ export function writeGuards(out: Printout, run: FinishedRun): void {
   if (guards.length) out.heading("Guards", "of each tool and of the reply: what was tried, and what came of it");
   for (const { name, state, tried, outcome } of guards.slice(0, MOST_GUARDS)) {
     const [mark, style] = markOf(state);
-    out.wrap(`${name}: ${tried}`.replace(/\s+/g, " "), undefined, 4, `  ${out.styled(mark, style)} `);
+    out.wrap(oneLine(`${name}: ${tried}`), undefined, 4, `  ${out.styled(mark, style)} `);
     out.wrap(outcome, "dim", 4);
   }
   if (guards.length > MOST_GUARDS) out.wrap(`and ${plural(guards.length - MOST_GUARDS, "more tool")}`, "dim", 4);
@@ -24,6 +24,6 @@ export function writeScope(out: Printout, run: FinishedRun): void {
   out.line();
   for (const [label, text] of [...scopeOf(run), ...gaps]) {
     const lead = `${label} `.padEnd(LABEL_WIDTH);
-    out.wrap(text.replace(/\s+/g, " "), undefined, lead.length, out.styled(lead, "bold"));
+    out.wrap(oneLine(text), undefined, lead.length, out.styled(lead, "bold"));
   }
 }

@@ -1,6 +1,6 @@
 import type { FinishedRun, GateOutcome } from "../../core/run.js";
 import { caveatOf } from "../../gates/notices.js";
-import { clip, plural } from "../../text/printable.js";
+import { clip, oneLine, plural } from "../../text/printable.js";
 import { someOf } from "../../text/quote.js";
 import { digest, factsOf, holdsOf, type Reason, warningsOf } from "../digest.js";
 import { REACH_TITLE } from "../reach.js";
@@ -59,7 +59,7 @@ export function renderSummary(run: FinishedRun, options: Look): string {
 }
 
 function bullet(out: Printout, [mark, style]: readonly [string, Style], text: string): void {
-  out.wrap(text.replace(/\s+/g, " "), undefined, 4, `  ${out.styled(mark, style)} `);
+  out.wrap(oneLine(text), undefined, 4, `  ${out.styled(mark, style)} `);
 }
 
 function writeReasons(
@@ -73,7 +73,7 @@ function writeReasons(
   out.heading(title, plural(reasons.flatMap(({ ids }) => ids).length, "case"));
   for (const { reason, ids, neverRan, isAdvice } of reasons.slice(0, MOST_REASONS)) {
     const [mark, style] = markOf(state);
-    const text = `${plural(ids.length, "case")}: ${isAdvice ? reason : reason.replace(/\s+/g, " ")}`;
+    const text = `${plural(ids.length, "case")}: ${isAdvice ? reason : oneLine(reason)}`;
     out.advice(text, undefined, 4, `  ${out.styled(mark, style)} `);
     out.wrap(someOf(ids, 3), "dim", 4);
     if (commandFor && ids[0] && !neverRan) out.field(...commandFor(ids[0]), "    ");
@@ -129,7 +129,7 @@ function writeGates(out: Printout, gates: GateOutcome[]): void {
     const label = `  ${out.styled(mark, style)} ${out.styled(id.padEnd(width), status === "passed" ? undefined : style)}`;
     const text = clip(status === "skipped" ? `skipped: ${detail}` : detail, 2000);
     if (caveatOf(gate)) out.advice(detail, undefined, width + 4, label);
-    else out.wrap(text.replace(/\s+/g, " "), status === "failed" ? undefined : "dim", width + 4, label);
+    else out.wrap(oneLine(text), status === "failed" ? undefined : "dim", width + 4, label);
   }
 }
 

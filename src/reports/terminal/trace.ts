@@ -1,6 +1,6 @@
 import { hasLineToAdd } from "../../core/proof.js";
 import type { TrialRecord } from "../../core/trace.js";
-import { clip } from "../../text/printable.js";
+import { clip, oneLine } from "../../text/printable.js";
 import { adviceText, notesIn, type Rules } from "../advice/advice.js";
 import { adviceOnTrial } from "../advice/table.js";
 import { type Limits, type Step, stepsOf, WHOLE } from "../steps.js";
@@ -41,8 +41,8 @@ export function writeTrial(
   }
   const mends = rules ? adviceOnTrial(record, rules) : [];
   if (mends.length) out.heading("What to change");
-  for (const mend of mends) out.wrap(adviceText(mend).replace(/\s+/g, " "), undefined, 2);
-  for (const note of notesIn(mends)) out.wrap(note.replace(/\s+/g, " "), "dim", 2);
+  for (const mend of mends) out.wrap(oneLine(adviceText(mend)), undefined, 2);
+  for (const note of notesIn(mends)) out.wrap(oneLine(note), "dim", 2);
 }
 
 /** Only the events, with no colour, for a report that is a file. */
